@@ -1,0 +1,136 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { isDay } from '../model/day.js';
+import { InputError, ServiceError } from '../model/errors.js';
+import { type CommandHandler, EXIT, type ExitCode, type Flags } from './flags.js';
+import { version } from './version.js';
+
+function day(text: string): string {
+  if (!isDay(text)) throw new InvalidArgumentError('Write a real day as YYYY-MM-DD.');
+  return text;
+}
+
+function count(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Write a whole number.');
+  return Number(text);
+}
+
+const config = () => new Option('--config <file>', 'the configuration file (default: debtsync.yaml)');
+const project = () => new Option('--project <name>', 'only this project');
+const today = () => new Option('--today <day>', 'take this YYYY-MM-DD as today').argParser(day);
+const item = () => new Option('--item <key>', 'only this item, by key, ID or path:line');
+const dryRun = () => new Option('--dry-run', 'show what would change, and change nothing');
+const format = (...choices: string[]) => new Option('--format <format>', 'output format').choices(choices);
+const failOn = (fallback: string) =>
+  new Option('--fail-on <severity>', 'exit 1 on findings this severe')
+    .choices(['error', 'warning', 'never'])
+    .default(fallback);
+
+const reading = (...formats: string[]) => [config(), project(), format(...formats), today()];
+
+const reconciling = () => [
+  ...reading('text', 'json', 'markdown'),
+  failOn('never'),
+  new Option('--prefer <side>', "settle drift and conflicts with the document's values").choices(['doc']),
+  item(),
+  new Option('--allow-creates <n>', 'raise the limit on creates for this run').argParser(count),
+  new Option('--allow-closes <n>', 'raise the limit on closes for this run').argParser(count),
+  new Option('--allow-lost-documents', 'close the issues of a document that is gone or has shrunk'),
+  new Option('--allow-stale', 'write from an older commit or another branch'),
+  new Option('--allow-public', 'write private documents to a public tracker'),
+  new Option('--allow-same-title', 'create an issue although another looks like it'),
+  new Option('--recreate', 'replace issues that were deleted or transferred'),
+  new Option('--renamed-from <name>', "take over the issues marked with the project's old name"),
+];
+
+interface CommandSpec {
+  usage: string;
+  summary: string;
+  options: Option[];
+}
+
+/** Each name is a file in `commands/`, imported only when it runs: the libraries behind them take most of a second. */
+const commands = (): CommandSpec[] => [
+  { usage: 'init [paths...]', summary: 'find the debt documents and write a configuration', options: [config()] },
+  {
+    usage: 'scan [paths...]',
+    summary: 'list the items in the documents',
+    options: [
+      ...reading('text', 'json'),
+      failOn('never'),
+      new Option('--explain', 'say why each line was taken or not'),
+    ],
+  },
+  {
+    usage: 'check [paths...]',
+    summary: 'report findings from the documents alone',
+    options: [
+      ...reading('text', 'json', 'github', 'sarif'),
+      failOn('error'),
+      new Option('--base <ref>', 'report only what has changed since this git ref'),
+    ],
+  },
+  { usage: 'doctor', summary: 'test the configuration against the services', options: [config(), project()] },
+  {
+    usage: 'plan',
+    summary: 'show what sync would do',
+    options: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
+  },
+  { usage: 'sync', summary: 'bring the tracker in step, and send the digest', options: reconciling() },
+  {
+    usage: 'pull',
+    summary: "write the tracker's changes into the local documents",
+    options: [config(), project(), today(), item(), dryRun()],
+  },
+  {
+    usage: 'report [paths...]',
+    summary: 'write the state of the debt as a report',
+    options: [
+      ...reading('markdown', 'html', 'csv', 'json'),
+      failOn('never'),
+      new Option('--out <file>', 'write here, in the format that the extension names'),
+    ],
+  },
+  {
+    usage: 'worker',
+    summary: 'sync on the schedule',
+    options: [config(), project(), today(), new Option('--run-now', 'also sync at start')],
+  },
+  { usage: 'status', summary: 'show the last and next runs', options: [config(), project(), format('text', 'json')] },
+  {
+    usage: 'detach',
+    summary: "remove debtsync's markers, labels and pull request from a project",
+    options: [config(), project(), dryRun()],
+  },
+];
+
+export function buildProgram(onExit: (code: ExitCode) => void): Command {
+  const program = new Command('debtsync')
+    .description('Keeps Markdown debt documents and an issue tracker in step.')
+    .version(version)
+    .exitOverride();
+  for (const { usage, summary, options } of commands()) {
+    const command = program.command(usage).description(summary);
+    for (const option of options) command.addOption(option);
+    command.action(async () => {
+      const handler = (await import(`./commands/${command.name()}.js`)) as { run: CommandHandler };
+      onExit(await handler.run(command.opts<Flags>(), command.args));
+    });
+  }
+  return program;
+}
+
+export async function run(args: string[]): Promise<ExitCode> {
+  let exitCode: ExitCode = EXIT.done;
+  try {
+    await buildProgram((code) => {
+      exitCode = code;
+    }).parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+    const expected = error instanceof InputError || error instanceof ServiceError;
+    // Anything else is a bug, and its stack is what a report needs. Node's own exit code, 1, would mean "findings".
+    console.error(expected ? `debtsync: ${error.message}` : error);
+    return error instanceof InputError ? EXIT.badInput : EXIT.incomplete;
+  }
+}

@@ -1,0 +1,90 @@
+import type { Marker } from './marker.js';
+
+/** `null` or `[]` is no value. A list is a set: a member that we did not put there is never ours to remove. */
+export type Value = string | null | readonly string[];
+
+/**
+ * What a place can mirror. Values are in the document's terms, whichever side they come from:
+ *
+ * | Field | Value |
+ * | --- | --- |
+ * | `status` | a Status |
+ * | `priority` | a Priority; or the tracker's own name for one that maps to none |
+ * | `target` | a Day |
+ * | `owners` | handles under `people`; or the tracker's own name for someone not listed |
+ * | `dependsOn` | ids of the blocking issues |
+ * | `overdue` | `'overdue'` or null |
+ * | `field:Effort` | the text of that document field |
+ */
+export type Field =
+  | 'title'
+  | 'body'
+  | 'status'
+  | 'priority'
+  | 'target'
+  | 'owners'
+  | 'milestone'
+  | 'dependsOn'
+  | 'overdue'
+  | `field:${string}`;
+
+/** Somewhere in a tracker that a field lives. One field may have several: a priority label and a board column. */
+export interface Place {
+  /** Stored in markers, so never renamed. */
+  id: string;
+  field: Field;
+  /** For messages: `the board's Target`. */
+  name: string;
+  /**
+   * What this place would hold if given the document's value: a title cut to length, `blocked` as `open`,
+   * text that pings nobody. Null, or no member, for what it cannot hold.
+   */
+  shape(value: Value): Value;
+}
+
+export interface IssueHandle {
+  /** The tracker's permanent id. */
+  id: string;
+  ref: string;
+  url: string;
+}
+
+export type Claim =
+  /** It carries a marker that we can trust, of this project or another. */
+  | { kind: 'marked'; marker: Marker }
+  /** We made it, as far as can be told, but its marker was deleted or never written. */
+  | { kind: 'orphan' }
+  /** It carries a marker that someone without write access put there or edited. */
+  | { kind: 'forged' }
+  | { kind: 'none' };
+
+export type Closure =
+  | { by: 'person'; at: string }
+  /** A stale bot or an auto-close rule: nobody said that the work is done. */
+  | { by: 'automation'; at: string }
+  | { by: 'duplicate'; at: string; survivor: (IssueHandle & { status: string }) | null };
+
+export interface Issue extends IssueHandle {
+  createdAt: string;
+  createdByUs: boolean;
+  claim: Claim;
+  /** Only a `live` issue can be written to. */
+  standing: 'live' | 'archived' | 'trashed' | 'moved';
+  /** Null while the issue is open. */
+  closure: Closure | null;
+  /** False when the quiet listing would miss it. Any update puts that right. */
+  listed: boolean;
+  /**
+   * By place id. Every tracker has places with the ids `title`, `body` and `state`. A place left out cannot be
+   * seen or written on this issue (an archived card, a deleted text region), and is skipped.
+   */
+  values: Readonly<Record<string, Value>>;
+  /** Places whose present value was set by the tracker's own workflows, not by a person. */
+  automated: readonly string[];
+}
+
+export const markerOf = (issue: Issue): Marker | null => (issue.claim.kind === 'marked' ? issue.claim.marker : null);
+
+export const isSet = (value: Value | undefined): value is readonly string[] => Array.isArray(value);
+
+export const isEmpty = (value: Value): boolean => value === null || value.length === 0;

@@ -1,0 +1,56 @@
+import type { Day } from './day.js';
+
+export const STATUSES = ['open', 'in_progress', 'blocked', 'done', 'dropped'] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** Most urgent first, so priorities sort as text. */
+export const PRIORITIES = ['P0', 'P1', 'P2', 'P3', 'P4'] as const;
+export type Priority = (typeof PRIORITIES)[number];
+
+export interface IssueLink {
+  /** `#12`, `acme/shop#12` or `ENG-12`. */
+  ref: string;
+  url: string | null;
+}
+
+/** One piece of debt, as its document states it. This is also the `Item` of the JSON output. */
+export interface Item {
+  /** `path#ID`, or `path#title-slug`; a repeat within the document ends in `~2`, `~3`, … */
+  key: string;
+  id: string | null;
+  /** Plain text on one line, without the ID, status marks or inline fields. */
+  title: string;
+  path: string;
+  line: number;
+  status: Status;
+  priority: Priority | null;
+  /** As written: `@maria`, `Platform team`. */
+  owners: string[];
+  target: Day | null;
+  revisitOn: Day | null;
+  closedOn: Day | null;
+  milestone: string | null;
+  /** The headings above the item, outermost first. */
+  section: string[];
+  exitCriteria: string[];
+  /** Keys of the items that must be finished first. */
+  dependsOn: string[];
+  /** Every field that has no property here, under its name as written. */
+  fields: Record<string, string>;
+  /** What the item's own issue field names; after a plan, the issue that it was matched to. */
+  issue: IssueLink | null;
+  /** The item's Markdown, less its title and all that another property holds. No line number affects it. */
+  body: string;
+  /** The GitHub anchor of the item's own heading, or else of the nearest one above it. */
+  anchor: string | null;
+  /** The "Revisit when" text, dated or not. */
+  revisitWhen: string | null;
+  snoozedUntil: Day | null;
+  /** Dependencies, as written, that name no item. */
+  unknownDependencies: string[];
+}
+
+export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';
+
+/** The name by which a person knows the item. */
+export const nameOf = (item: Pick<Item, 'id' | 'title'>): string => (item.id ? `${item.id} ${item.title}` : item.title);

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import type { Day } from './day.js';
+import { type Field, isEmpty, isSet, type Value } from './issue.js';
+
+/** What each side held when they last agreed. Trackers reshape what they are given, so each keeps its own. */
+export interface Baseline {
+  document: Value;
+  tracker: Value;
+}
+
+/** What an issue remembers of the last sync. With it, a fresh container needs no other state. */
+export interface Marker {
+  project: string;
+  key: string;
+  path: string;
+  /** The item's ID and title, which later matching compares with. */
+  id: string | null;
+  title: string;
+  /** The key under which the issue was made. Twins share it; items that later took each other's key do not. */
+  born: string;
+  /** A person made the issue. Its text is theirs, and the item leaving the document does not close it. */
+  adopted: boolean;
+  /** Commit time and branch of the documents that were last written from, where known. */
+  committedAt: string | null;
+  branch: string | null;
+  /** The last target stated, and how often it has moved to a later day. */
+  target: Day | null;
+  slips: number;
+  /** By place id. */
+  baselines: Readonly<Record<string, Baseline>>;
+}
+
+export interface Write {
+  place: string;
+  field: Field;
+  /** For a set: the members to add if they are missing. */
+  value: Value;
+  /** For a set: members that we added earlier and now take away. All others stay. */
+  remove: readonly string[];
+  /** The document's side of the baseline, once this write has landed. */
+  stated: Value;
+}
+
+export const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
+
+/**
+ * The form in which a tracker's value is kept and compared. For a body it leaves out what editors and trackers
+ * rewrite unasked (spacing, escapes, bullet and emphasis marks), and ticks, which are ordinary work.
+ */
+export function fingerprint(field: Field, value: Value): Value {
+  if (field !== 'body' || typeof value !== 'string') return value;
+  const essence = value.replace(/[\s\\<>*_+-]/g, '').replace(/\[[xX]\]/g, '[]');
+  return essence === '' ? null : hashOf(essence);
+}
+
+/**
+ * The marker once `writes` have landed. Pass only writes that succeeded, or that travel in the same atomic
+ * mutation as the marker: a baseline ahead of its write would make a failure look like a person's edit.
+ * `returned` is what the tracker answered; without it, each write is taken to land as given.
+ */
+export function afterWrites(
+  marker: Marker,
+  writes: readonly Write[],
+  returned: Readonly<Record<string, Value>> = {},
+): Marker {
+  const baselines = { ...marker.baselines };
+  for (const { place, field, value, stated } of writes) {
+    const held = returned[place] === undefined ? value : returned[place];
+    const tracker = isSet(value) && isSet(held) ? value.filter((member) => held.includes(member)) : held;
+    if (isEmpty(stated)) delete baselines[place];
+    else baselines[place] = { document: stated, tracker: fingerprint(field, tracker) };
+  }
+  return { ...marker, baselines };
+}

@@ -1,0 +1,38 @@
+import type { Change } from './change.js';
+import type { Day } from './day.js';
+import type { Finding } from './finding.js';
+import type { Item } from './item.js';
+
+/** What the tracker knows of an item and its document does not. */
+export interface Tracked {
+  /** The issue's due date, which counts when the document states no target. */
+  target: Day | null;
+  slips: number;
+  createdOn: Day;
+  closedOn: Day | null;
+}
+
+export interface ProjectResult {
+  name: string;
+  items: Item[];
+  changes: Change[];
+  findings: Finding[];
+  /** By item key. */
+  tracked: Record<string, Tracked>;
+  /** Where the documents can be read on the web; see `documentUrl`. */
+  webUrl: string | null;
+  /** The open write-back pull request. */
+  pullRequestUrl: string | null;
+  /** Why the project could not be read or planned. Its lists may then lack entries, so absence proves nothing. */
+  error: string | null;
+}
+
+export interface RunResult {
+  today: Day;
+  projects: ProjectResult[];
+}
+
+export const isComplete = ({ error, changes, findings }: ProjectResult): boolean =>
+  error === null &&
+  changes.every(({ outcome }) => outcome !== 'held' && outcome !== 'failed') &&
+  findings.every(({ rule }) => rule !== 'brake');

@@ -1,0 +1,71 @@
+import type { Checkup } from './checkup.js';
+import type { Day } from './day.js';
+
+/** Paths use `/`, and are relative to the configuration file or to the repository's root. */
+export interface SourceFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+export interface Revision {
+  commit: string;
+  /** When the checked-out commit was made, as an ISO time in UTC. */
+  committedAt: string;
+  /** Null on a detached head. */
+  branch: string | null;
+  /** The branch that is meant to be synced: the configured one, or else the remote's default, where known. */
+  expectedBranch: string | null;
+}
+
+/** The documents of one project at one moment. */
+export interface Snapshot {
+  files: SourceFile[];
+  /** Files that are there and cannot be read. */
+  unreadable: { path: string; reason: string }[];
+  /** Patterns that matched no file. */
+  unmatched: string[];
+  revision: Revision | null;
+  /** The web address, ending in `/`, that paths are relative to: `https://github.com/acme/shop/blob/main/`. */
+  webUrl: string | null;
+  /** `owner/name`, when the documents are known to come from a GitHub repository. */
+  repository: string | null;
+  /** Null when the source cannot tell. */
+  isPrivate: boolean | null;
+}
+
+export interface Source {
+  read(): Promise<Snapshot>;
+  /** The repository's tags, or null outside one. */
+  tags(): Promise<string[] | null>;
+  /** Those of the paths, from the repository's root, that exist as a file or folder; null outside a repository. */
+  existing(paths: readonly string[]): Promise<Set<string> | null>;
+  checkUp(): Promise<Checkup[]>;
+}
+
+/** The documents as they stood at the end of a day. */
+export interface PastVersion {
+  day: Day;
+  files: SourceFile[];
+}
+
+export interface Proposal {
+  /** Whole files, edited from the snapshot. */
+  files: SourceFile[];
+  /** One line for each edit. They hold the document's own words and the new values, and nothing else. */
+  summary: string[];
+}
+
+export type ProposalState = { state: 'none' } | { state: 'open' | 'taken-over' | 'declined'; url: string };
+
+/** The one pull request that brings a project's tracker changes home. */
+export interface WriteBack {
+  /** Opens it, updates it or leaves it alone. With no files, it closes the pull request. */
+  propose(proposal: Proposal, base: Revision): Promise<ProposalState>;
+}
+
+/** A link to a line (the plain view, since rendered Markdown has no line anchors) or to a heading. */
+export function documentUrl(webUrl: string, path: string, at: { line: number } | { anchor: string | null }): string {
+  const file = new URL(path.split('/').map(encodeURIComponent).join('/'), webUrl).href;
+  if ('line' in at) return `${file}?plain=1#L${at.line}`;
+  return at.anchor ? `${file}#${encodeURIComponent(at.anchor)}` : file;
+}

@@ -1,0 +1,62 @@
+import type { Checkup } from './checkup.js';
+import type { ServiceError } from './errors.js';
+import type { Issue, Place } from './issue.js';
+import type { Marker, Write } from './marker.js';
+
+export interface TrackerProfile {
+  /** For messages: `acme/shop`, `team ENG`. */
+  name: string;
+  places: readonly Place[];
+  /** Whether the whole world can read the issues or the board. */
+  isPublic: boolean;
+  /** What will not be synced and how to mend it, such as a board that the token cannot reach. */
+  limitations: readonly string[];
+}
+
+/** The marker has no baselines for `writes` yet. The tracker adds them with `afterWrites`, as each one lands. */
+export interface Draft {
+  marker: Marker;
+  writes: readonly Write[];
+}
+
+export interface Amendment extends Draft {
+  /** As read a moment ago by this same tracker object. */
+  issue: Issue;
+}
+
+export interface WriteResult {
+  /** Null when a create was refused, or its reply was lost. A half-finished create has both an issue and an error. */
+  issue: Issue | null;
+  error: ServiceError | null;
+}
+
+/**
+ * One project's view of a tracker, for the length of one run.
+ *
+ * Reads write nothing, and come back whole or throw. Labels, board fields and milestones are made on the first
+ * write that needs them. `create` and `update` answer for each entry in order; when they throw instead, no issue
+ * was made or changed.
+ */
+export interface Tracker {
+  /** The most drafts or amendments that one call takes. */
+  readonly batchSize: number;
+  /** Asked once and remembered. */
+  describe(): Promise<TrackerProfile>;
+  /** The cheap listing of a quiet night: issues marked as ours, open and closed. */
+  listOurs(): Promise<Issue[]>;
+  /** Every issue that could be an item's, marked or not. It comes before any create. */
+  listAll(options?: { createdSince: string }): Promise<Issue[]>;
+  /** Fresh, and past any lag in the listings. An issue that cannot be seen is left out. */
+  read(ids: readonly string[]): Promise<Issue[]>;
+  /** Issues by the refs or URLs that documents give. One outside this repository or team is left out. */
+  resolve(references: readonly string[]): Promise<Map<string, Issue>>;
+  /** Never repeats a create that may have landed, unless the tracker makes that harmless. */
+  create(drafts: readonly Draft[]): Promise<WriteResult[]>;
+  /** Makes the writes, then stores the marker. All else that people put on the issue stays. */
+  update(amendments: readonly Amendment[]): Promise<WriteResult[]>;
+  closeAsDuplicate(twin: Issue, survivor: Issue): Promise<void>;
+  /** Takes our marker and labels off the issue, and keeps its text. */
+  detach(issue: Issue): Promise<void>;
+  /** Tests credentials, access and `people`. It writes nothing and does not throw. */
+  checkUp(): Promise<Checkup[]>;
+}

@@ -1,0 +1,18 @@
+import { MemoryPacer } from '../../jobs/memory-pacer.js';
+
+/** A clock that moves only when someone sleeps on it. */
+export function fakeClock(start = '2026-12-25T02:00:00Z') {
+  let now = Date.parse(start);
+  return {
+    now: () => now,
+    sleep: async (ms) => {
+      now += ms;
+    },
+  };
+}
+
+export const silentLogger = { debug() {}, info() {}, warn() {}, error() {} };
+
+export function serviceContext(clock = fakeClock()) {
+  return { clock, pacer: new MemoryPacer(clock), logger: silentLogger, countRequest() {} };
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+const seconds = (fallback: number) => z.number().positive().max(86_400).default(fallback);
+
+const serverOptions = z.strictObject({
+  host: z.string().min(1).default('127.0.0.1').describe('The address to listen on. Nothing there is authenticated.'),
+  port: z.int().min(0).max(65_535).default(9464).describe('The port to listen on; 0 takes any free one.'),
+});
+
+const jobOptions = z.strictObject({
+  attempts: z.int().min(1).max(10).default(4).describe('How often a job is tried while a service keeps failing.'),
+  backoffSeconds: seconds(1).describe('The wait after the first failed attempt. It doubles after each further one.'),
+  leaseSeconds: seconds(30).describe('How long a process that has died keeps hold of its projects and jobs.'),
+  busyWaitSeconds: seconds(45).describe('How long a run waits for a project that another run holds.'),
+  reportAfterSeconds: seconds(600).describe('How long the digest waits for changes that are still being applied.'),
+});
+
+export const runtimeOptions = z.strictObject({
+  concurrency: z.int().min(1).max(64).default(8).describe('How many projects each process reads and plans at once.'),
+  server: serverOptions.prefault({}).describe('Where the worker serves /healthz, /readyz and /metrics.'),
+  heartbeatUrlEnv: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the URL itself.')
+    .optional()
+    .describe('The environment variable that holds a URL, which the worker requests after each complete run.'),
+  jobs: jobOptions.prefault({}).describe('Retries and time limits of jobs.'),
+});
+export type RuntimeOptions = z.infer<typeof runtimeOptions>;

@@ -1,0 +1,130 @@
+import type { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import type { Environment, ServiceContext } from '../../model/service.js';
+import { pace } from '../pacing.js';
+import { chargesFor, MUTATIONS_PER_REQUEST } from './charges.js';
+import { GitHubError, type GraphError } from './failures.js';
+import { aliased, createsContent, type Mutation, type MutationResult, resultOf } from './mutations.js';
+import type { GitHubConnection } from './options.js';
+import { Transport } from './transport.js';
+
+const READ_ATTEMPTS = 3;
+
+type Variables = Readonly<Record<string, unknown>>;
+
+export interface QueryOptions {
+  /** Errors that leave the rest of the answer good, such as `NOT_FOUND` for one of several aliases. */
+  tolerate?: (error: GraphError) => boolean;
+}
+
+/** GitHub's API, paced and checked. Reads are tried again; a write is sent once. Every failure is a `ServiceError`. */
+export class GitHubClient {
+  readonly #connection: GitHubConnection;
+  readonly #context: ServiceContext;
+  readonly #transport: Transport;
+
+  constructor(connection: GitHubConnection, env: Environment, context: ServiceContext) {
+    this.#connection = connection;
+    this.#context = context;
+    this.#transport = new Transport(connection, env, context);
+  }
+
+  get credential(): string {
+    return this.#transport.credential;
+  }
+
+  /** Such as `https://github.com`. */
+  get webUrl(): string {
+    return this.#transport.endpoints.web;
+  }
+
+  /** Octokit keeps some names for itself: call no variable `query`, `method`, `url`, `headers` or `request`. */
+  query<T>(document: string, variables: Variables, shape: z.ZodType<T>, { tolerate }: QueryOptions = {}): Promise<T> {
+    return this.#read(async () => {
+      const { data, errors } = await this.#transport.graphql(document, variables);
+      const fatal = errors.filter(({ raw, error }) => error.kind === 'throttled' || !tolerate?.(raw));
+      const worst = fatal.find(({ error }) => error.kind === 'throttled') ?? fatal[0];
+      if (worst) throw worst.error;
+      return checked(shape, data);
+    });
+  }
+
+  /** `route` is Octokit's: `GET /repos/{owner}/{repo}/git/blobs/{sha}`. Any method but GET is a write. */
+  async rest<T>(route: string, parameters: Variables, shape: z.ZodType<T>): Promise<T> {
+    const send = async () => checked(shape, (await this.#transport.rest(route, parameters)).data);
+    if (route.startsWith('GET ')) return this.#read(send);
+    return this.#write(1, route.startsWith('POST ') ? 1 : 0, send);
+  }
+
+  /** One mutation, which succeeds or throws. */
+  async mutateOne<T>(mutation: Mutation, shape: z.ZodType<T>): Promise<T> {
+    const [result] = await this.mutate([mutation]);
+    if (result?.error) throw result.error;
+    return checked(shape, result?.data);
+  }
+
+  /**
+   * Answers for each mutation in order, and does not throw. They go five to a request, where one's failure does not
+   * stop the next. Once a whole request has failed, the rest are not sent and share its error.
+   */
+  async mutate(mutations: readonly Mutation[]): Promise<MutationResult[]> {
+    const results: MutationResult[] = [];
+    try {
+      while (results.length < mutations.length) {
+        const some = mutations.slice(results.length, results.length + MUTATIONS_PER_REQUEST);
+        results.push(...(await this.#write(some.length, some.filter(createsContent).length, () => this.#send(some))));
+      }
+      return results;
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      return mutations.map((_, index) => results[index] ?? { data: null, error });
+    }
+  }
+
+  /**
+   * For writes that replace what they read. All waiting is done first; then `prepare` reads and returns at most
+   * `count` mutations, which leave at once in one request. Throws when that request fails as a whole.
+   */
+  mutateFresh(count: number, prepare: () => Promise<readonly Mutation[]>): Promise<MutationResult[]> {
+    return this.#write(count, 0, async () => {
+      const mutations = await prepare();
+      return mutations.length === 0 ? [] : this.#send(mutations);
+    });
+  }
+
+  async #send(mutations: readonly Mutation[]): Promise<MutationResult[]> {
+    const { document, variables } = aliased(mutations);
+    const reply = await this.#transport.graphql(document, variables);
+    if (reply.errors.length === 0) this.#transport.noteWriteAccepted();
+    return mutations.map((_, index) => resultOf(reply, index));
+  }
+
+  #write<T>(writes: number, creates: number, send: () => Promise<T>): Promise<T> {
+    return this.#transport.inTurn(async () => {
+      await pace(this.#context, 'GitHub', this.credential, chargesFor(this.#connection, writes, creates));
+      return send();
+    });
+  }
+
+  async #read<T>(send: () => Promise<T>): Promise<T> {
+    for (let attempt = 1; ; attempt++) {
+      // A read is charged nothing, but waits out a hold like any other request.
+      await pace(this.#context, 'GitHub', this.credential, []);
+      try {
+        return await send();
+      } catch (error) {
+        if (!(error instanceof ServiceError && error.kind === 'transient') || attempt === READ_ATTEMPTS) throw error;
+        this.#context.logger.debug({ service: 'github', attempt }, error.message);
+        await this.#context.clock.sleep(500 * 2 ** (attempt - 1));
+      }
+    }
+  }
+}
+
+/** An answer of the wrong shape was cut short or garbled on its way, and says nothing of what was written. */
+export function checked<T>(shape: z.ZodType<T>, data: unknown): T {
+  const result = shape.safeParse(data);
+  if (result.success) return result.data;
+  const where = result.error.issues[0]?.path.join('.') || 'its top level';
+  throw new GitHubError('transient', `GitHub's answer was incomplete at ${where}.`);
+}

@@ -36,3 +36,7 @@ export const isComplete = ({ error, changes, findings }: ProjectResult): boolean
   error === null &&
   changes.every(({ outcome }) => outcome !== 'held' && outcome !== 'failed') &&
   findings.every(({ rule }) => rule !== 'brake');
+
+/** The day by which an item is due: the document's target, or else the due date set only on its issue. */
+export const targetOf = (item: Item, tracked: Readonly<Record<string, Tracked>>): Day | null =>
+  item.target ?? tracked[item.key]?.target ?? null;

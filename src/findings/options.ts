@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { RUN_RULES, SEVERITIES } from '../model/finding.js';
+import { RULES } from './registry.js';
+import { REQUIRABLE, type Setting } from './rule.js';
+
+/** Every rule, the reconciler's too, with its severity when the configuration names none. */
+export const DEFAULT_SEVERITIES: Readonly<Record<string, Setting>> = {
+  ...Object.fromEntries(RULES.map(({ name, severity }) => [name, severity])),
+  ...RUN_RULES,
+};
+
+const setting = z.enum([...SEVERITIES, 'off']);
+const brakeSetting = z.enum(SEVERITIES, {
+  error: 'must be error, warning or info. A held change is always reported; to hold fewer, raise the limits.',
+});
+
+const ruleSettings: Record<string, z.ZodOptional<z.ZodType<Setting>>> = Object.fromEntries(
+  Object.entries(DEFAULT_SEVERITIES).map(([name, severity]) => [
+    name,
+    (name === 'brake' ? brakeSetting : setting).optional().describe(`Default: ${severity}.`),
+  ]),
+);
+
+export const findingOptions = z.strictObject({
+  require: z.array(z.enum(REQUIRABLE)).default([]).describe('Fields that every unfinished item must state.'),
+  rules: z.strictObject(ruleSettings).default({}).describe('The severity of each rule, or off.'),
+  dueSoonDays: z
+    .int()
+    .min(0)
+    .default(7)
+    .describe('An item is due soon when its target is at most this many days away.'),
+  staleAfterDays: z
+    .int()
+    .min(1)
+    .default(180)
+    .describe('A document is stale when its own "last updated" date is more than this many days ago.'),
+  maxSlips: z.int().min(0).default(2).describe('How often a target may move to a later day before that is reported.'),
+});
+export type FindingOptions = z.infer<typeof findingOptions>;

@@ -53,11 +53,17 @@ export interface Rule {
   find(facts: Facts, answers: Answers): Observation[];
 }
 
+export const quoted = (item: Item): string => `"${nameOf(item)}"`;
+
 /** `predicate` finishes the sentence that the item's name starts. */
 export function aboutItem(item: Item, predicate: string, subject: string | null = null): Observation {
-  return { item: item.key, path: item.path, line: item.line, message: `"${nameOf(item)}" ${predicate}`, subject };
+  return { item: item.key, path: item.path, line: item.line, message: `${quoted(item)} ${predicate}`, subject };
 }
 
 export function aboutDocument(path: string, message: string, subject: string | null = null): Observation {
   return { item: null, path, line: 1, message, subject };
+}
+
+export function aboutProject(message: string, subject: string | null = null): Observation {
+  return { item: null, path: null, line: null, message, subject };
 }

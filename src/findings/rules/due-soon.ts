@@ -1,0 +1,16 @@
+import { daysBetween } from '../../model/day.js';
+import { targetOf } from '../../model/run.js';
+import { aboutItem, type Rule } from '../rule.js';
+
+export const dueSoon: Rule = {
+  name: 'due-soon',
+  severity: 'info',
+  find: ({ unfinished, tracked, today, options }) =>
+    unfinished.flatMap((item) => {
+      const target = targetOf(item, tracked);
+      if (target === null) return [];
+      const days = daysBetween(today, target);
+      if (days < 0 || days > options.dueSoonDays) return [];
+      return aboutItem(item, `is due ${['today', 'tomorrow'][days] ?? `in ${days} days`} (${target}).`);
+    }),
+};

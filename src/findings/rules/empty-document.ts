@@ -1,0 +1,14 @@
+import { aboutDocument, type Rule } from '../rule.js';
+
+/** Milder than `no-items`, since a glob often catches a README or a template beside the real documents. */
+export const emptyDocument: Rule = {
+  name: 'empty-document',
+  severity: 'info',
+  find({ items, documents }) {
+    if (items.length === 0) return [];
+    const advice = 'Run "debtsync scan --explain" to see why, or leave it out of the documents option.';
+    return documents
+      .filter((document) => document.readable && document.items.length === 0)
+      .map(({ path }) => aboutDocument(path, `No items were found in ${path}. ${advice}`));
+  },
+};

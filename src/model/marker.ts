@@ -8,14 +8,21 @@ export interface Baseline {
   tracker: Value;
 }
 
-/** What an issue remembers of the last sync. With it, a fresh container needs no other state. */
-export interface Marker {
-  project: string;
+/** The item as last seen, which later matching compares with. */
+export interface Identity {
   key: string;
   path: string;
-  /** The item's ID and title, which later matching compares with. */
   id: string | null;
   title: string;
+  /** The heading above it, if any. */
+  section?: string | undefined;
+  /** Hashes of some words of its text, if it has any. Unlike the issue's body, nobody edits or rewrites them. */
+  sketch?: string | undefined;
+}
+
+/** What an issue remembers of the last sync. With it, a fresh container needs no other state. */
+export interface Marker extends Identity {
+  project: string;
   /** The key under which the issue was made. Twins share it; items that later took each other's key do not. */
   born: string;
   /** A person made the issue. Its text is theirs, and the item leaving the document does not close it. */

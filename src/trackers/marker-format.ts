@@ -12,6 +12,8 @@ const storedMarker = z.object({
   path: z.string(),
   id: z.string().nullable(),
   title: z.string(),
+  section: z.string().optional(),
+  sketch: z.string().optional(),
   born: z.string(),
   adopted: z.boolean(),
   committedAt: z.string().nullable(),

@@ -1,0 +1,51 @@
+import { truncate } from '../reports/terminal/style.js';
+import { clean, figure } from '../reports/wording.js';
+
+export interface Progress {
+  /** `note` says what the work is waiting for. */
+  update(done: number, total: number, note?: string | null): void;
+  /** Takes the line away. Call it before printing anything. */
+  stop(): void;
+}
+
+export interface ProgressStream {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const ERASE_LINE = '\r\x1b[2K';
+
+const LIVE = { quietMs: 1000, everyMs: 100 };
+const LOGGED = { quietMs: 10_000, everyMs: 10_000 };
+
+/** One line redrawn in a terminal, an occasional line in a log, and nothing at all for short work. */
+export function startProgress(label: string, stream: ProgressStream = process.stderr): Progress {
+  const isLive = Boolean(stream.isTTY) && process.env.TERM !== 'dumb';
+  const { quietMs, everyMs } = isLive ? LIVE : LOGGED;
+  let text = label;
+  let ticks = 0;
+  let drawn = false;
+
+  const timer = setInterval(() => {
+    const elapsedMs = ++ticks * everyMs;
+    if (elapsedMs < quietMs) return;
+    const line = `${text} (${Math.floor(elapsedMs / 1000)} s)`;
+    // A line that wrapped could not be erased.
+    const fitted = truncate(`${FRAMES[ticks % FRAMES.length]} ${line}`, (stream.columns || 80) - 1);
+    stream.write(isLive ? ERASE_LINE + fitted : `${line}\n`);
+    drawn = isLive;
+  }, everyMs).unref();
+
+  return {
+    update(done, total, note) {
+      text = `${label}${total > 0 ? ` ${figure(done)}/${figure(total)}` : ''}${note ? `, ${clean(note)}` : ''}`;
+    },
+    stop() {
+      clearInterval(timer);
+      if (drawn) stream.write(ERASE_LINE);
+      drawn = false;
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import type { Change } from '../model/change.js';
+import { type Finding, SEVERITIES } from '../model/finding.js';
+
+/** Controls move a terminal's cursor, and direction overrides make text read as what it is not. */
+const UNSAFE = /[\p{Cc}\p{Bidi_Control}]/gu;
+
+/** A document's or a service's text, safe to show on one line. */
+export const clean = (text: string): string => text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(UNSAFE, '');
+
+export const figure = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** `1 item`, `2,000 items`. */
+export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
+  `${figure(value)} ${value === 1 ? noun : plural}`;
+
+/** `docs/DEBT.md:41`, or as much of it as is known. */
+export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string =>
+  path === null ? '' : line === null ? path : `${path}:${line}`;
+
+/** Most severe first, then in the documents' order. */
+export const bySeverity = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b);
+
+export const byPlace = (a: Finding, b: Finding): number =>
+  a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : (a.path ?? '') < (b.path ?? '') ? -1 : 1;
+
+/** `1 error, 4 warnings`, or `no findings`. */
+export function tallyFindings(findings: readonly Finding[]): string {
+  const parts = SEVERITIES.flatMap((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return length === 0 ? [] : [counted(length, severity === 'info' ? 'note' : severity)];
+  });
+  return parts.join(', ') || 'no findings';
+}
+
+const VERBS: Record<Change['type'], { planned: string; applied: string }> = {
+  create: { planned: 'create', applied: 'created' },
+  adopt: { planned: 'adopt', applied: 'adopted' },
+  update: { planned: 'update', applied: 'updated' },
+  close: { planned: 'close', applied: 'closed' },
+  reopen: { planned: 'reopen', applied: 'reopened' },
+  link: { planned: 'link', applied: 'linked' },
+  'close-twin': { planned: 'close as a twin', applied: 'closed as a twin' },
+};
+
+export const verbOf = ({ type, outcome }: Change): string => VERBS[type][outcome === 'applied' ? 'applied' : 'planned'];
+
+/** `7 created, 1 to close, 2 held`, or `no changes`. */
+export function tallyChanges(changes: readonly Change[]): string {
+  const tally = new Map<string, number>();
+  for (const change of changes) {
+    const verb = verbOf(change);
+    const label = { planned: `to ${verb}`, applied: verb, held: 'held', failed: 'failed' }[change.outcome];
+    tally.set(label, (tally.get(label) ?? 0) + 1);
+  }
+  return [...tally].map(([label, total]) => `${figure(total)} ${label}`).join(', ') || 'no changes';
+}

@@ -1,0 +1,49 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import pLimit from 'p-limit';
+import { messageOf } from '../../model/errors.js';
+import type { Snapshot } from '../../model/source.js';
+
+const MAX_MEGABYTES = 20;
+export const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
+export const TOO_LARGE = `it is larger than ${MAX_MEGABYTES} MB`;
+
+const OPEN_FILES = 16;
+
+const REASONS: Record<string, string> = {
+  EACCES: 'permission denied',
+  ENOENT: 'it is a link to nothing',
+  ELOOP: 'it is a link to itself',
+};
+
+type Reading = { path: string; real: string } & ({ bytes: Uint8Array } | { reason: string });
+
+async function readOne(root: string, path: string): Promise<Reading> {
+  const absolute = resolve(root, path);
+  try {
+    const real = await realpath(absolute);
+    const stats = await stat(real);
+    // Reading a pipe would wait for ever.
+    if (!stats.isFile()) return { path, real, reason: 'it is not a regular file' };
+    return stats.size > MAX_BYTES ? { path, real, reason: TOO_LARGE } : { path, real, bytes: await readFile(real) };
+  } catch (error) {
+    return { path, real: absolute, reason: REASONS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error) };
+  }
+}
+
+/** A file that links reach by several paths is read under one, its own if that is among them: twice would mean twins. */
+export async function readFiles(root: string, paths: string[]): Promise<Pick<Snapshot, 'files' | 'unreadable'>> {
+  const limit = pLimit(OPEN_FILES);
+  const readings = await Promise.all(paths.map((path) => limit(readOne, root, path)));
+  const realRoot = await realpath(root).catch(() => root);
+  const chosen = new Map<string, Reading>();
+  for (const reading of readings) {
+    if (!chosen.has(reading.real) || reading.real === resolve(realRoot, reading.path))
+      chosen.set(reading.real, reading);
+  }
+  const kept = readings.filter((reading) => chosen.get(reading.real) === reading);
+  return {
+    files: kept.flatMap((each) => ('bytes' in each ? [{ path: each.path, bytes: each.bytes }] : [])),
+    unreadable: kept.flatMap((each) => ('reason' in each ? [{ path: each.path, reason: each.reason }] : [])),
+  };
+}

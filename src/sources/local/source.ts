@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import type { Checkup } from '../../model/checkup.js';
+import { InputError } from '../../model/errors.js';
+import type { Environment } from '../../model/service.js';
+import type { PastVersion, Snapshot, Source } from '../../model/source.js';
+import { type Base, readBase } from './base.js';
+import { checkFiles, checkRevision } from './check-up.js';
+import { findCheckout, NO_PROVENANCE, readProvenance } from './checkout.js';
+import { readFiles } from './files.js';
+import { gitList } from './git.js';
+import { type HistoryOptions, readHistory } from './history.js';
+import { findPaths, pathFrom, selectorOf } from './patterns.js';
+
+export interface LocalSourceOptions {
+  /** The folder that patterns and paths are relative to. */
+  root: string;
+  /** Files, folders and globs. One that starts with `!` excludes. */
+  patterns: readonly string[];
+  branch?: string | null | undefined;
+  /** Tells the branch on a detached head in GitHub Actions. */
+  env?: Environment | undefined;
+}
+
+/** Documents on disk. Git, where there is a checkout, says which version they are; the network is never used. */
+export class LocalSource implements Source {
+  readonly root: string;
+  readonly #options: LocalSourceOptions;
+  #checkout: ReturnType<typeof findCheckout> | undefined;
+
+  constructor(options: LocalSourceOptions) {
+    this.root = resolve(options.root);
+    this.#options = options;
+  }
+
+  async read(): Promise<Snapshot> {
+    const { patterns, branch = null, env = {} } = this.#options;
+    // A worker outlives any one state of its folder, so each read asks afresh.
+    this.#checkout = findCheckout(this.root);
+    const [{ paths, unmatched }, checkout] = await Promise.all([findPaths(this.root, patterns), this.#checkout]);
+    const [contents, provenance] = await Promise.all([
+      readFiles(this.root, paths),
+      'top' in checkout ? readProvenance(checkout, branch, env) : NO_PROVENANCE,
+    ]);
+    return { ...contents, unmatched, ...provenance, isPrivate: null };
+  }
+
+  tags(): Promise<string[] | null> {
+    return gitList(this.root, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/tags']);
+  }
+
+  async existing(paths: readonly string[]): Promise<Set<string> | null> {
+    const checkout = await this.#findCheckout();
+    if (!('top' in checkout)) return null;
+    // The paths come from a document's text, which may learn nothing about the rest of the disk.
+    const isInside = (path: string) => !isAbsolute(path) && pathFrom(checkout.top, path).split('/')[0] !== '..';
+    return new Set(paths.filter((path) => isInside(path) && existsSync(join(checkout.top, path))));
+  }
+
+  async checkUp(): Promise<Checkup[]> {
+    const snapshot = await this.read();
+    const checkout = await this.#findCheckout();
+    const absence = 'top' in checkout ? 'nothing is committed yet' : checkout.reason;
+    return [...checkFiles(snapshot, this.root), checkRevision(snapshot.revision, absence)];
+  }
+
+  /** The way from the repository's root to `root`: empty, or ending in `/`. Null outside a checkout. */
+  async prefix(): Promise<string | null> {
+    const checkout = await this.#findCheckout();
+    return 'top' in checkout ? checkout.prefix : null;
+  }
+
+  /** Oldest first; empty outside a checkout. */
+  async history(options: HistoryOptions): Promise<PastVersion[]> {
+    const checkout = await this.#findCheckout();
+    return 'top' in checkout ? readHistory(checkout, selectorOf(this.root, this.#options.patterns), options) : [];
+  }
+
+  /** The documents as they were where HEAD left `ref`. */
+  async base(ref: string): Promise<Base> {
+    const checkout = await this.#findCheckout();
+    if (!('top' in checkout)) throw new InputError(`--base needs a git checkout at ${this.root}: ${checkout.reason}.`);
+    return readBase(checkout, selectorOf(this.root, this.#options.patterns), ref);
+  }
+
+  #findCheckout(): ReturnType<typeof findCheckout> {
+    this.#checkout ??= findCheckout(this.root);
+    return this.#checkout;
+  }
+}

@@ -1,0 +1,67 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createChat } from './chat/index.js';
+import { createFaults } from './faults.js';
+import { createGitHub } from './github/index.js';
+import { readCall, wasRefused } from './request-log.js';
+import { serve } from './server.js';
+
+/** GitHub, Linear and the chat services behind one `fetch`. README.md describes the options and the test API. */
+export function createSandbox(options = {}) {
+  const clock = options.clock ?? { now: Date.now };
+  const github = createGitHub({ clock, ...options.github });
+  const chat = createChat({ clock, ...options.chat });
+  const faults = createFaults();
+  const requests = [];
+  const state = () => ({ github: github.state(), linear: { issues: [] }, messages: chat.state() });
+
+  function route(call) {
+    if (call.service === 'github') return github.handle(call);
+    return chat.handle(call);
+  }
+
+  /** `/state` and `/files` are the test's own doings, so they are never logged, slowed or failed. */
+  async function control(request) {
+    const { pathname } = new URL(request.url);
+    if (request.method === 'GET' && pathname === '/state') return Response.json(state());
+    const path = decodeURIComponent(/^\/files\/(.+)/.exec(pathname)?.[1] ?? '');
+    if (request.method !== 'PUT' || path === '') return Response.json({ message: 'Not Found' }, { status: 404 });
+    return Response.json({ commit: github.as('maria').commit({ [path]: Buffer.from(await request.arrayBuffer()) }) });
+  }
+
+  async function fetch(input, init?) {
+    const request = input instanceof Request && !init ? input : new Request(input, init);
+    const call = await readCall(request);
+    if (!call) return control(request);
+    const { entry } = call;
+    requests.push(entry);
+    if (sandbox.latencyMs > 0) await sleep(sandbox.latencyMs);
+    const reply = await faults.around(entry, request.signal, async () => {
+      const answer = await route(call);
+      entry.refused = wasRefused(answer);
+      return answer;
+    });
+    entry.status = reply.status;
+    return new Response(reply.text || null, { status: reply.status, headers: reply.headers });
+  }
+
+  const sandbox = {
+    fetch,
+    github,
+    chat,
+    requests,
+    state,
+    latencyMs: options.latencyMs ?? 0,
+    mutations: () => requests.filter((entry) => entry.mutation),
+    fail: faults.fail,
+    before: faults.before,
+    after: faults.after,
+    clearFaults: faults.clear,
+  };
+  return sandbox;
+}
+
+/** The same, over HTTP on 127.0.0.1. */
+export async function startSandbox(options = {}) {
+  const sandbox = createSandbox(options);
+  return Object.assign(sandbox, await serve(sandbox.fetch, options.port ?? 0));
+}

@@ -1,0 +1,61 @@
+import type { Day } from '../model/day.js';
+import type { Field, Place, Value } from '../model/issue.js';
+import { type Item, isFinished } from '../model/item.js';
+import type { Identity } from '../model/marker.js';
+import { handleOf, type People } from '../model/people.js';
+import { renderBody } from './issue-body.js';
+
+/** What a document asks of one issue. It is plain data, and travels in the apply job. */
+export interface Intent {
+  project: string;
+  identity: Identity;
+  adopted: boolean;
+  committedAt: string | null;
+  branch: string | null;
+  target: Day | null;
+  /** A field that is left out is not looked at. */
+  values: Partial<Record<Field, Value>>;
+  /** By place id: the person's edit that `--prefer doc` overrules. A later edit is not covered by it. */
+  overrule: Record<string, Value>;
+}
+
+export interface Wording {
+  today: Day;
+  people: People;
+  places: readonly Place[];
+  webUrl: string | null;
+}
+
+/** A field of the document, or one of the item's own properties, for a board field that is mapped to it. */
+function mappedField(item: Item, name: string): string | null {
+  const builtIn = {
+    id: item.id,
+    path: item.path,
+    section: item.section.at(-1),
+    milestone: item.milestone,
+    owner: item.owners.join(', '),
+  };
+  const fields = Object.entries({ ...builtIn, ...item.fields });
+  return fields.findLast(([written]) => written.toLowerCase() === name.toLowerCase())?.[1] || null;
+}
+
+/** All that the item states but its dependencies, which wait for the issues at their other ends. */
+export function valuesOf(item: Item, trackerTarget: Day | null, wording: Wording): Intent['values'] {
+  const { today, people, places } = wording;
+  if (isFinished(item.status)) return { status: item.status, overdue: null };
+  const due = item.target ?? trackerTarget;
+  const values: Intent['values'] = {
+    title: item.title,
+    body: renderBody(item, wording),
+    status: item.status,
+    priority: item.priority,
+    target: item.target,
+    owners: [...new Set(item.owners.flatMap((owner) => handleOf(people, owner) ?? []))],
+    milestone: item.milestone,
+    overdue: due !== null && due < today ? 'overdue' : null,
+  };
+  for (const { field } of places) {
+    if (field.startsWith('field:')) values[field] = mappedField(item, field.slice('field:'.length));
+  }
+  return values;
+}

@@ -1,0 +1,50 @@
+import { groupBy } from '../../model/group.js';
+import type { Resemblance } from './likeness.js';
+import type { Pairing } from './pairing.js';
+import type { IssueSide, ItemSide } from './sides.js';
+
+/** A rival within this much of the best makes it a close call. */
+const MARGIN = 0.1;
+
+interface Edge extends Resemblance {
+  item: ItemSide;
+  issue: IssueSide;
+}
+
+function edgesOf(pairing: Pairing): Edge[] {
+  const { likeness } = pairing;
+  const neighboursOf = likeness.indexOf(pairing.issues);
+
+  const couldBe = (item: ItemSide, issue: IssueSide): boolean => {
+    const [now, before] = [item.identity, issue.identity];
+    // Those with one title and different texts wait for the last step, so that the text can find its owner first.
+    if (item.plainTitle === issue.plainTitle) return false;
+    // A fresh ID is the author's word that this is a new item.
+    const differentIds = now.id !== null && before.id !== null && now.id !== before.id;
+    if (differentIds && !pairing.hasUsedId(item) && !likeness.bodiesAgree(item, issue)) return false;
+    // "Upgrade to Node 22" does not reopen last year's "Upgrade to Node 20".
+    return item.finished || !issue.finished || likeness.bodiesAgree(item, issue);
+  };
+
+  return [...pairing.items].flatMap((item) =>
+    neighboursOf(item)
+      .map((issue) => ({ item, issue, ...likeness.of(item, issue) }))
+      .filter(({ issue, verdict }) => verdict !== 'other' && couldBe(item, issue)),
+  );
+}
+
+/** Pairs those that are clearly each other's best match, and returns the other resemblances, the strongest first. */
+export function pairByLikeness(pairing: Pairing): Edge[] {
+  const edges = edgesOf(pairing).sort((a, b) => b.rank - a.rank);
+  const byItem = groupBy(edges, (edge) => edge.item);
+  const byIssue = groupBy(edges, (edge) => edge.issue);
+  const isFree = ({ item, issue }: Edge) => pairing.items.has(item) && pairing.issues.has(issue);
+
+  for (const edge of edges) {
+    if (edge.verdict !== 'same' || !isFree(edge)) continue;
+    const isRival = (other: Edge) => other !== edge && isFree(other) && other.rank > edge.rank - MARGIN;
+    const contested = byItem.get(edge.item)?.some(isRival) || byIssue.get(edge.issue)?.some(isRival);
+    if (!contested) pairing.pair(edge.item, edge.issue);
+  }
+  return edges.filter(isFree);
+}

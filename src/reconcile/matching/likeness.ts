@@ -1,0 +1,127 @@
+import { distance } from 'fastest-levenshtein';
+import type { IssueSide, Side } from './sides.js';
+import { comparable, hashesIn, wordsOf } from './words.js';
+
+/** Fewer words than this say nothing about which item a text belongs to. */
+const SUBSTANTIAL_WORDS = 4;
+/** An item is compared with no more issues than this, which keeps a change to every item near-linear. */
+const MOST_NEIGHBOURS = 24;
+
+const BODY = { same: 0.6, near: 0.4, other: 0.25 };
+const TITLE = { same: 0.8, near: 0.6 };
+
+export interface Resemblance {
+  verdict: 'same' | 'unsure' | 'other';
+  /** Only for choosing between rivals. */
+  rank: number;
+}
+
+interface Features {
+  words: string[];
+  numbers: string[];
+  hashes: string[];
+}
+
+const sharedBy = (a: readonly string[], b: readonly string[]): string[] => a.filter((word) => b.includes(word));
+
+/** Compares items with issues. A word counts for less the more of the project's issues have it. */
+export class Likeness {
+  readonly #issues: readonly IssueSide[];
+  readonly #features = new Map<Side, Features>();
+  #frequencies: Map<string, number> | undefined;
+
+  constructor(issues: readonly IssueSide[]) {
+    this.#issues = issues;
+  }
+
+  /** From 0 to 1, or null when either has too little text, or both have only the document's boilerplate. */
+  ofBodies(a: Side, b: Side): number | null {
+    const [left, right] = comparable(this.#featuresOf(a).hashes, this.#featuresOf(b).hashes);
+    if (Math.min(left.length, right.length) < SUBSTANTIAL_WORDS) return null;
+    const shared = sharedBy(left, right);
+    const score = (2 * this.#weight(shared)) / (this.#weight(left) + this.#weight(right));
+    const telling = shared.some((hash) => this.#frequency(hash) <= Math.max(1, this.#issues.length / 20));
+    return score < BODY.other || telling ? score : null;
+  }
+
+  bodiesAgree(a: Side, b: Side): boolean {
+    return (this.ofBodies(a, b) ?? 0) >= BODY.same;
+  }
+
+  bodiesDisagree(a: Side, b: Side): boolean {
+    return (this.ofBodies(a, b) ?? 1) < BODY.other;
+  }
+
+  of(item: Side, issue: Side): Resemblance {
+    const title = this.#ofTitles(item, issue);
+    const body = this.ofBodies(item, issue);
+    const sameNumbers = this.#featuresOf(item).numbers.join() === this.#featuresOf(issue).numbers.join();
+    // A text this short is no evidence against a title, but it does break a tie.
+    const sameText = item.identity.sketch === issue.identity.sketch;
+    const rank = title + (body ?? 0) + (sameNumbers ? 0.2 : 0) + (sameText ? 0.2 : 0);
+    return { verdict: judge(title, body), rank };
+  }
+
+  /** A search for the few issues that share an item's rarest words. */
+  indexOf(issues: Iterable<IssueSide>): (item: Side) => IssueSide[] {
+    const postings = new Map<string, IssueSide[]>();
+    for (const issue of issues) {
+      for (const term of this.#termsOf(issue)) postings.get(term)?.push(issue) ?? postings.set(term, [issue]);
+    }
+    return (item) => {
+      const lists = this.#termsOf(item).map((term) => postings.get(term) ?? []);
+      const found = new Set<IssueSide>();
+      for (const list of lists.sort((a, b) => a.length - b.length)) {
+        for (const issue of list) if (found.add(issue).size === MOST_NEIGHBOURS) return [...found];
+      }
+      return [...found];
+    };
+  }
+
+  /** Numbers are left out: a count or a version in a title changes while the item stays. */
+  #ofTitles(a: Side, b: Side): number {
+    const [left, right] = [this.#featuresOf(a).words, this.#featuresOf(b).words];
+    const score = (2 * sharedBy(left, right).length) / Math.max(1, left.length + right.length);
+    const isTypo = score < TITLE.same && a.plainTitle.length >= 16 && distance(a.plainTitle, b.plainTitle) <= 2;
+    return isTypo ? TITLE.same : score;
+  }
+
+  #termsOf(side: Side): string[] {
+    const { words, numbers, hashes } = this.#featuresOf(side);
+    return [...words, ...numbers, ...hashes];
+  }
+
+  #featuresOf(side: Side): Features {
+    let features = this.#features.get(side);
+    if (!features) {
+      const all = wordsOf(side.identity.title);
+      const numbers = all.filter((word) => /^\p{N}/u.test(word));
+      const words = all.filter((word) => !numbers.includes(word));
+      features = { words, numbers, hashes: hashesIn(side.identity.sketch) };
+      this.#features.set(side, features);
+    }
+    return features;
+  }
+
+  #frequency(hash: string): number {
+    if (!this.#frequencies) {
+      this.#frequencies = new Map();
+      for (const { identity } of this.#issues) {
+        for (const each of hashesIn(identity.sketch))
+          this.#frequencies.set(each, (this.#frequencies.get(each) ?? 0) + 1);
+      }
+    }
+    return this.#frequencies.get(hash) ?? 1;
+  }
+
+  #weight(hashes: readonly string[]): number {
+    return hashes.reduce((sum, hash) => sum + Math.log((this.#issues.length + 2) / this.#frequency(hash)), 0);
+  }
+}
+
+function judge(title: number, body: number | null): Resemblance['verdict'] {
+  if (body !== null && body >= (title >= TITLE.near ? BODY.near : BODY.same)) return 'same';
+  if (body !== null && body < BODY.other) return title >= TITLE.same ? 'unsure' : 'other';
+  if (title >= TITLE.same) return 'same';
+  return title >= TITLE.near || (body ?? 0) >= BODY.near ? 'unsure' : 'other';
+}

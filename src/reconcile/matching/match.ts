@@ -1,0 +1,106 @@
+import type { Document } from '../../model/document.js';
+import { groupBy } from '../../model/group.js';
+import { type Issue, markerOf } from '../../model/issue.js';
+import type { Item } from '../../model/item.js';
+import { pairById } from './by-id.js';
+import { pairByLikeness } from './by-likeness.js';
+import { Pairing } from './pairing.js';
+import { goneSide, type IssueSide, type ItemSide, issueSide, itemSide, type Link, type Side } from './sides.js';
+import { findTwins, type Twin } from './twins.js';
+
+export interface MatchInput {
+  /** The names in markers that mean this project. */
+  names: readonly string[];
+  documents: readonly Document[];
+  issues: readonly Issue[];
+  /** By the `referenceOf` the items that name them. */
+  named: ReadonlyMap<string, Issue>;
+  /** A linked issue that is not among `issues` is taken to be gone. */
+  links: readonly Link[];
+}
+
+export interface Matching {
+  pairs: Map<ItemSide, IssueSide>;
+  /** Items that may well be these issues' own. Nothing is done to either until a person says. */
+  closeCalls: Map<ItemSide, IssueSide[]>;
+  newItems: ItemSide[];
+  leftIssues: IssueSide[];
+  twins: Twin[];
+}
+
+export const referenceOf = ({ issue }: Item): string | null => issue && (issue.url ?? issue.ref);
+
+function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[]; twins: Twin[] } {
+  const unseen = new Map(links.map((link) => [link.issue.id, link]));
+  const marked = issues.filter((issue) => names.includes(markerOf(issue)?.project ?? ''));
+  const twins = findTwins(marked.filter(({ standing }) => standing !== 'trashed'));
+  const surplus = new Set(twins.map(({ twin }) => twin));
+  const sides = marked.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
+  for (const issue of issues) {
+    const link = unseen.get(issue.id);
+    unseen.delete(issue.id);
+    if (issue.claim.kind === 'orphan' || (link && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, link));
+  }
+  return { sides: [...sides, ...[...unseen.values()].map(goneSide)], twins };
+}
+
+/** Several items may name one issue. The one that it already belongs to keeps it, or else the first. */
+function pairByIssueField(pairing: Pairing, { named }: MatchInput): void {
+  const known = new Map([...pairing.issues].map((side) => [side.handle.id, side]));
+  for (const [issue, items] of groupBy(pairing.items, ({ item }) => named.get(referenceOf(item) ?? ''))) {
+    if (!issue) continue;
+    const side = known.get(issue.id) ?? (issue.claim.kind === 'marked' ? null : issueSide(issue));
+    const owner = items.find(({ plainTitle }) => plainTitle === side?.plainTitle) ?? items[0];
+    if (!side || !owner || (owner.finished && !known.has(issue.id))) continue;
+    pairing.issues.add(side);
+    pairing.pair(owner, side);
+  }
+}
+
+const byTitle = ({ plainTitle }: Side) => plainTitle;
+
+/** The steps run from the surest sign to the weakest, each on what the others left. */
+export function match(input: MatchInput): Matching {
+  const { sides, twins } = issueSides(input);
+  const readable = input.documents.filter((document) => document.readable);
+  const pairing = new Pairing(
+    readable.flatMap(({ items }) => items.map(itemSide)),
+    sides,
+  );
+  const { likeness } = pairing;
+  const sameFile = (item: Side, issue: Side) => item.identity.path === issue.identity.path;
+
+  pairByIssueField(pairing, input);
+  pairing.pairBy(({ identity: { path, id, section, sketch }, plainTitle }) =>
+    JSON.stringify([path, id, plainTitle, ...(id === null ? [section, sketch] : [])]),
+  );
+  pairing.pairBy(
+    byTitle,
+    (item, issue) => likeness.bodiesAgree(item, issue) || (sameFile(item, issue) && pairing.hasUsedId(item)),
+  );
+  pairById(pairing, new Set(input.documents.map(({ path }) => path)));
+  pairing.pairBy(byTitle, (item, issue) => !likeness.bodiesDisagree(item, issue));
+  const resemblances = pairByLikeness(pairing);
+  pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) || !issue.finished);
+
+  const doubts = resemblances.filter(
+    ({ item, issue }) => pairing.items.has(item) && pairing.issues.has(issue) && !item.finished && issue.issue,
+  );
+  const closeCalls = new Map<ItemSide, IssueSide[]>();
+  for (const [item, edges] of groupBy(doubts, (edge) => edge.item)) {
+    closeCalls.set(
+      item,
+      edges.map((edge) => edge.issue),
+    );
+  }
+  // An item may still be in a document that we cannot read, so nothing takes its issue away.
+  const unreadable = new Set(input.documents.filter((document) => !document.readable).map(({ path }) => path));
+  for (const [item, issue] of pairing.pairs) {
+    if (!unreadable.has(issue.identity.path)) continue;
+    pairing.pairs.delete(item);
+    pairing.issues.add(issue);
+    if (!item.finished) closeCalls.set(item, [issue]);
+  }
+  const newItems = [...pairing.items].filter((item) => !closeCalls.has(item));
+  return { pairs: pairing.pairs, closeCalls, newItems, leftIssues: [...pairing.issues], twins };
+}

@@ -1,0 +1,29 @@
+import { groupBy } from '../../model/group.js';
+import { type Issue, markerOf } from '../../model/issue.js';
+
+export interface Twin {
+  twin: Issue;
+  survivor: Issue;
+}
+
+/** The oldest open issue comes first; failing that, one that was not closed as another's duplicate. */
+function bySeniority(a: Issue, b: Issue): number {
+  const spent = ({ closure }: Issue) => (closure === null ? 0 : closure.by === 'duplicate' ? 2 : 1);
+  const age = a.createdAt.localeCompare(b.createdAt) || a.ref.localeCompare(b.ref, 'en', { numeric: true });
+  return spent(a) - spent(b) || age;
+}
+
+/**
+ * Issues that were made for the same item, by two runs that knew nothing of each other or by a person copying one.
+ * The key alone would not show it: a renumbered row takes the key of the row that was deleted.
+ */
+export function findTwins(marked: readonly Issue[]): Twin[] {
+  const families = groupBy(marked, (issue) => {
+    const marker = markerOf(issue);
+    return JSON.stringify([marker?.born, marker?.key, marker?.title, marker?.section]);
+  });
+  return [...families.values()].flatMap((family) => {
+    const [survivor, ...twins] = family.sort(bySeniority);
+    return survivor ? twins.map((twin) => ({ twin, survivor })) : [];
+  });
+}

@@ -69,8 +69,11 @@ export interface Work {
   readonly entries: readonly { name: string; schedule: string; timezone: string }[];
   /** The projects of these entries. `lost` are results that are already final: a failed listing, a vanished repository. */
   discover(entries: readonly string[]): Promise<{ projects: ProjectRef[]; lost: ProjectResult[] }>;
-  /** Throws when the project cannot be planned; a `ServiceError` says whether to try again. */
-  plan(run: Run, project: ProjectRef): Promise<{ result: ProjectResult; batches: Batch[] }>;
+  /**
+   * Null for an organisation's repository that has no document: it is left out of the run's result.
+   * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
+   */
+  plan(run: Run, project: ProjectRef): Promise<{ result: ProjectResult; batches: Batch[] } | null>;
   /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later answer wins. */
   apply(run: Run, batch: Batch): Promise<{ applied: Applied[]; retry: ServiceError | null }>;
   /** Sends each channel its digest, once for the run. Returns the failures of those that could not be told. */

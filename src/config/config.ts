@@ -1,0 +1,59 @@
+import { dirname, join, resolve } from 'node:path';
+import type { RuntimeOptions } from '../../jobs/options.js';
+import type { ChannelOptions } from '../channels/options.js';
+import type { FindingOptions } from '../findings/options.js';
+import { InputError } from '../model/errors.js';
+import type { People } from '../model/people.js';
+import { listOf } from '../model/words.js';
+import { type GitHubConnection, githubConnection } from '../services/github/options.js';
+import type { ConfigFile, ProjectEntry } from './schema.js';
+import { suggest } from './suggest.js';
+
+/** One of `projects`, with all that it inherits filled in. */
+export interface Entry extends Omit<ProjectEntry, keyof FindingOptions> {
+  schedule: string;
+  timezone: string;
+  github: GitHubConnection;
+  findings: FindingOptions;
+}
+
+export interface Config {
+  /** As the user named it. */
+  file: string;
+  /** The file's folder, to which local documents are relative. */
+  root: string;
+  stateDir: string;
+  timezone: string;
+  entries: Entry[];
+  limits: ConfigFile['limits'];
+  people: People;
+  channels: ChannelOptions[];
+  runtime: RuntimeOptions;
+}
+
+function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Entry {
+  const { require, rules, dueSoonDays, staleAfterDays, maxSlips, ...rest } = project;
+  const trackersOwn = project.tracker?.type === 'github' ? project.tracker : {};
+  return {
+    ...rest,
+    schedule: project.schedule ?? schedule,
+    timezone: project.timezone ?? timezone,
+    github: project.github ?? githubConnection.strip().parse(trackersOwn),
+    findings: { require, rules, dueSoonDays, staleAfterDays, maxSlips },
+  };
+}
+
+export function configOf(parsed: ConfigFile, file: string): Config {
+  const { timezone, schedule: _schedule, defaults: _defaults, projects, limits, people, channels, ...runtime } = parsed;
+  const root = dirname(resolve(file));
+  const entries = projects.map((project) => entryOf(project, parsed));
+  return { file, root, stateDir: join(root, '.debtsync'), timezone, entries, limits, people, channels, runtime };
+}
+
+/** The entries that `--project` selects: all of them, without it. */
+export function selectEntries({ entries, file }: Config, name?: string): Entry[] {
+  const selected = entries.filter((entry) => name === undefined || entry.name === name);
+  if (selected.length > 0) return selected;
+  const names = entries.map((entry) => entry.name);
+  throw new InputError(`${file} has no project "${name}". ${suggest(name ?? '', names) ?? `It has ${listOf(names)}.`}`);
+}

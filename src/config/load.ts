@@ -1,0 +1,68 @@
+import { readFile } from 'node:fs/promises';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { InputError, messageOf } from '../model/errors.js';
+import { countOf } from '../model/words.js';
+import { type Config, configOf } from './config.js';
+import { withDefaults } from './defaults.js';
+import { contradictionsIn, type Problem, problemsOf, wording } from './problems.js';
+import { configFile } from './schema.js';
+
+export const DEFAULT_FILE = 'debtsync.yaml';
+const PROBLEMS_SHOWN = 5;
+
+const nameOf = (path: Problem['path']): string =>
+  path.map((step, at) => (typeof step === 'number' ? `[${step}]` : `${at > 0 ? '.' : ''}${String(step)}`)).join('');
+
+/** Where the option is written, or else the nearest thing that contains it. */
+function offsetOf(yaml: Document, path: Problem['path']): number {
+  if (path.length === 0) return 0;
+  const parent = yaml.getIn(path.slice(0, -1), true);
+  const pair = isMap(parent) && parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1));
+  const node = pair ? pair.key : yaml.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(yaml, path.slice(0, -1));
+}
+
+function describe({ path, message }: Problem, yaml: Document): { offset: number; text: string } {
+  const inherited = ['defaults', ...path.slice(2)];
+  const isInherited = path[0] === 'projects' && path.length > 2 && !yaml.hasIn(path) && yaml.hasIn(inherited);
+  const written = isInherited ? inherited : path;
+  const joint = /^[a-z]/.test(message) ? ' ' : ' is not valid. ';
+  return { offset: offsetOf(yaml, written), text: `${nameOf(written) || 'the file'}${joint}${message}` };
+}
+
+export function parseConfig(text: string, file: string): Config {
+  const lineCounter = new LineCounter();
+  const place = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const yaml = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const [broken] = yaml.errors;
+  if (broken) {
+    const hint = /[@*!]/.test(text[broken.pos[0]] ?? '') ? ' Put the value in quotes.' : '';
+    throw new InputError(`${place(broken.pos[0])}: this is not valid YAML. ${broken.message}.${hint}`);
+  }
+
+  const parsed = configFile.safeParse(withDefaults(valueOf(yaml, file)), { error: wording });
+  const problems = parsed.success ? contradictionsIn(parsed.data) : problemsOf(parsed.error);
+  if (parsed.success && problems.length === 0) return configOf(parsed.data, file);
+  const described = problems.map((problem) => describe(problem, yaml));
+  const lines = [...new Set(described.map(({ offset, text }) => `${place(offset)}: ${text}`))];
+  const rest = lines.splice(PROBLEMS_SHOWN);
+  throw new InputError([...lines, ...(rest.length > 0 ? [`… and ${countOf(rest.length, 'other')}.`] : [])].join('\n'));
+}
+
+function valueOf(yaml: Document, file: string): unknown {
+  try {
+    return yaml.toJS() ?? {};
+  } catch (error) {
+    throw new InputError(`${file}: ${messageOf(error)}. A value that starts with * needs quotes.`);
+  }
+}
+
+export async function loadConfig(file = DEFAULT_FILE): Promise<Config> {
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') throw new InputError(`${file} does not exist. Run "debtsync init" to write one.`);
+    throw new InputError(`${file} cannot be read: ${error.code === 'EISDIR' ? 'it is a folder' : error.message}.`);
+  });
+  // Windows PowerShell's `>` writes UTF-16.
+  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
+  return parseConfig(new TextDecoder(encoding).decode(bytes), file);
+}

@@ -1,0 +1,94 @@
+import { validate as isCron } from 'node-cron';
+import { z } from 'zod';
+import { runtimeOptions } from '../../jobs/options.js';
+import { channelOptions } from '../channels/options.js';
+import { readingOptions } from '../documents/options.js';
+import { findingOptions } from '../findings/options.js';
+import { PRIORITIES } from '../model/item.js';
+import { githubConnection, githubRepository } from '../services/github/options.js';
+import { trackerEntry } from '../trackers/options.js';
+
+const text = z.string().trim().min(1);
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+const timezone = z.string().refine(isTimeZone, 'is not a time zone. Write an IANA name, such as Europe/Berlin or UTC.');
+const schedule = z.string().refine(isCron, 'is not a cron expression. "0 2 * * *" is 02:00 every day.');
+const onRemoved = z.enum(['flag', 'close']);
+
+const documentEntry = z.strictObject({
+  path: text.describe('A file, a folder or a glob.'),
+  onRemoved: onRemoved.optional().describe("Overrides the project's onRemoved for these files."),
+  ...readingOptions.shape,
+});
+
+const organization = z.strictObject({
+  name: text.describe('The GitHub organisation or user.'),
+  include: z.array(text).default(['*']).describe('Globs over repository names, without the owner.'),
+  exclude: z.array(text).default([]).describe('Globs for the repositories to leave out.'),
+  topics: z.array(text).default([]).describe('Take only repositories that have one of these topics.'),
+});
+
+const limits = z.strictObject({
+  creates: z.int().min(0).default(50).describe('The most issues that one run may create.'),
+  closes: z.int().min(0).default(20).describe('The most issues that one run may close.'),
+});
+
+/** What `defaults` can hold. */
+export const sharedOptions = z.strictObject({
+  documents: z
+    .array(z.union([text, documentEntry]))
+    .min(1)
+    .describe("Files, folders and globs, relative to this file or to the repository's root. A leading ! excludes."),
+  reading: readingOptions.default({}).describe('Corrections to how all of the documents are read.'),
+  branch: text.optional().describe("The branch to sync. By default the repository's default branch."),
+  github: githubConnection
+    .optional()
+    .describe("How to reach the documents' repository. By default as a GitHub tracker does."),
+  writeBack: z.boolean().default(false).describe('Keep one pull request that brings tracker changes home.'),
+  tracker: trackerEntry.nullish().describe('Where the issues live. With none, the project is only in the digest.'),
+  onRemoved: onRemoved.default('flag').describe('What to do with the open issue of an item that left its document.'),
+  minPriority: z.enum(PRIORITIES).optional().describe('Create issues only for items this urgent or more.'),
+  limits: limits.prefault({}).describe('Past a limit, all changes of that kind are held.'),
+  allowPublic: z.boolean().default(false).describe("Let a private repository's documents go to a public tracker."),
+  schedule: schedule.optional().describe("This project's own schedule."),
+  timezone: timezone.optional().describe("This project's own time zone."),
+  ...findingOptions.shape,
+});
+
+export const projectEntry = z.strictObject({
+  name: text.max(100).describe("Stored in each issue's marker. To change it, see --renamed-from."),
+  repository: githubRepository.optional().describe('Read the documents from this GitHub repository, not from disk.'),
+  organization: organization.optional().describe('Make a project of each repository of this organisation.'),
+  ...sharedOptions.shape,
+});
+export type ProjectEntry = z.infer<typeof projectEntry>;
+
+const person = z.strictObject({
+  github: text.optional().describe('A login, or org/team for a group.'),
+  linear: text.optional().describe('The email address of the Linear account.'),
+  slack: text.optional().describe('A member ID (U…) or a user group ID (S…).'),
+  discord: text.optional().describe('A user ID, or & and a role ID. Quote it: YAML would round the number.'),
+});
+
+/** The file once `defaults` have been merged into each project. */
+export const configFile = z.strictObject({
+  timezone: timezone.default('UTC').describe('An item is overdue from the day after its target, in this zone.'),
+  schedule: schedule.default('0 2 * * *').describe('When the worker runs, as a cron expression.'),
+  defaults: z.record(z.string(), z.unknown()).optional().describe('Options that every project starts from.'),
+  projects: z.array(projectEntry).min(1).describe('Each is a set of documents, and the tracker that mirrors them.'),
+  limits: z
+    .strictObject({ creates: z.int().min(0).optional().describe('The most issues that all projects may create.') })
+    .default({})
+    .describe('Limits on a whole run.'),
+  people: z.record(text, person).default({}).describe('Owners as the documents name them, and their accounts.'),
+  channels: z.array(channelOptions).default([]).describe('Where digests go.'),
+  ...runtimeOptions.shape,
+});
+export type ConfigFile = z.infer<typeof configFile>;

@@ -1,5 +1,6 @@
+import { figure } from '../model/words.js';
 import { truncate } from '../reports/terminal/style.js';
-import { clean, figure } from '../reports/wording.js';
+import { clean } from '../reports/wording.js';
 
 export interface Progress {
   /** `note` says what the work is waiting for. */

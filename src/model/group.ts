@@ -1,6 +1,9 @@
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Value[]> {
-  const groups = new Map<Key, Value[]>();
+/** `Map.groupBy`, which Node 20 lacks. Groups come in the order of their first members. */
+export function groupBy<Value, Key>(
+  values: Iterable<Value>,
+  keyOf: (value: Value) => Key,
+): Map<Key, [Value, ...Value[]]> {
+  const groups = new Map<Key, [Value, ...Value[]]>();
   for (const value of values) {
     const key = keyOf(value);
     const group = groups.get(key);
@@ -8,4 +11,9 @@ export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Valu
     else groups.set(key, [value]);
   }
   return groups;
+}
+
+/** The first `limit` members and how many are left out, which is never just one: saying so would take its line. */
+export function abridge<T>(all: readonly T[], limit: number): { shown: readonly T[]; rest: number } {
+  return all.length <= limit + 1 ? { shown: all, rest: 0 } : { shown: all.slice(0, limit), rest: all.length - limit };
 }

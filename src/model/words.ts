@@ -1,6 +1,9 @@
+/** `1,200`. */
+export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 /** `1 day`, `1,200 days`. */
 export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  `${figure(count)} ${count === 1 ? noun : plural}`;
 
 /** `a, b and c`; past `most` names, `a, b and 38 more`. */
 export function listOf(names: readonly string[], most = 5): string {

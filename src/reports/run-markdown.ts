@@ -1,9 +1,10 @@
 import type { Finding } from '../model/finding.js';
 import type { ProjectResult, RunResult } from '../model/run.js';
 import { documentUrl } from '../model/source.js';
+import { countOf, figure } from '../model/words.js';
 import { escapeMarkdown, markdownLink, markdownTable } from './markdown-syntax.js';
 import { type ChangeGroup, isQuiet, outlineChanges, outlineFindings, summarizeRun } from './run-outline.js';
-import { counted, figure, placeOf } from './wording.js';
+import { placeOf } from './wording.js';
 
 const SHOWN = 50;
 
@@ -54,7 +55,7 @@ export function renderRunMarkdown(result: RunResult): string {
     const section = projectSection(project);
     bytes += Buffer.byteLength(section);
     if (bytes > MAX_BYTES) {
-      parts.push(`… and ${counted(eventful.length - index, 'more project')}.`);
+      parts.push(`… and ${countOf(eventful.length - index, 'more project')}.`);
       break;
     }
     parts.push(section);

@@ -1,9 +1,10 @@
 import type { Change, Outcome } from '../model/change.js';
 import type { Finding } from '../model/finding.js';
+import { abridge, groupBy } from '../model/group.js';
 import type { IssueLink } from '../model/item.js';
 import { isComplete, type ProjectResult, type RunResult } from '../model/run.js';
-import { abridge, groupBy } from './grouping.js';
-import { bySeverity, counted, tallyChanges, tallyFindings, verbOf } from './wording.js';
+import { countOf } from '../model/words.js';
+import { bySeverity, tallyChanges, tallyFindings, verbOf } from './wording.js';
 
 export interface ChangeGroup {
   outcome: Outcome;
@@ -49,11 +50,11 @@ export const isQuiet = ({ changes, findings, error, pullRequestUrl }: ProjectRes
   changes.length === 0 && findings.length === 0 && error === null && pullRequestUrl === null;
 
 export function summarizeRun({ projects }: RunResult): string {
-  const items = counted(projects.flatMap((project) => project.items).length, 'item');
-  const scope = projects.length === 1 ? items : `${items} in ${counted(projects.length, 'project')}`;
+  const items = countOf(projects.flatMap((project) => project.items).length, 'item');
+  const scope = projects.length === 1 ? items : `${items} in ${countOf(projects.length, 'project')}`;
   const changes = tallyChanges(projects.flatMap((project) => project.changes));
   const findings = tallyFindings(projects.flatMap((project) => project.findings));
   const failed = projects.filter(({ error }) => error !== null).length;
-  const ending = failed > 0 ? ` ${counted(failed, 'project')} failed.` : ' The run is incomplete.';
+  const ending = failed > 0 ? ` ${countOf(failed, 'project')} failed.` : ' The run is incomplete.';
   return `${scope}: ${changes}; ${findings}.${projects.every(isComplete) ? '' : ending}`;
 }

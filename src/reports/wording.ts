@@ -1,17 +1,12 @@
 import type { Change } from '../model/change.js';
 import { type Finding, SEVERITIES } from '../model/finding.js';
+import { countOf, figure } from '../model/words.js';
 
 /** Controls move a terminal's cursor, and direction overrides make text read as what it is not. */
 const UNSAFE = /[\p{Cc}\p{Bidi_Control}]/gu;
 
 /** A document's or a service's text, safe to show on one line. */
 export const clean = (text: string): string => text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(UNSAFE, '');
-
-export const figure = (value: number): string => String(value).replace(/\B(?=(\d{3})+$)/g, ',');
-
-/** `1 item`, `2,000 items`. */
-export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
-  `${figure(value)} ${value === 1 ? noun : plural}`;
 
 /** `docs/DEBT.md:41`, or as much of it as is known. */
 export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string =>
@@ -28,7 +23,7 @@ export const byPlace = (a: Finding, b: Finding): number =>
 export function tallyFindings(findings: readonly Finding[]): string {
   const parts = SEVERITIES.flatMap((severity) => {
     const { length } = findings.filter((finding) => finding.severity === severity);
-    return length === 0 ? [] : [counted(length, severity === 'info' ? 'note' : severity)];
+    return length === 0 ? [] : [countOf(length, severity === 'info' ? 'note' : severity)];
   });
   return parts.join(', ') || 'no findings';
 }

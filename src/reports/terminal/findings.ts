@@ -1,6 +1,7 @@
 import type { Finding } from '../../model/finding.js';
-import { groupBy } from '../grouping.js';
-import { byPlace, clean, counted, placeOf, tallyFindings } from '../wording.js';
+import { groupBy } from '../../model/group.js';
+import { countOf } from '../../model/words.js';
+import { byPlace, clean, placeOf, tallyFindings } from '../wording.js';
 import { alignRows, type Style } from './style.js';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
@@ -30,9 +31,9 @@ export interface CheckOutcome {
 }
 
 export function summarizeCheck({ findings, items, documents, base }: CheckOutcome): string {
-  const scope = `${counted(items, 'item')} in ${counted(documents, 'document')}`;
+  const scope = `${countOf(items, 'item')} in ${countOf(documents, 'document')}`;
   if (!base) return `${scope}: ${tallyFindings(findings)}.`;
-  const known = base.known > 0 ? ` (${counted(base.known, 'older finding')} not shown)` : '';
+  const known = base.known > 0 ? ` (${countOf(base.known, 'older finding')} not shown)` : '';
   return `${scope}: ${tallyFindings(findings)} since ${clean(base.ref)}${known}.`;
 }
 

@@ -1,6 +1,7 @@
 import { isComplete, type ProjectResult, type RunResult } from '../../model/run.js';
+import { countOf, figure } from '../../model/words.js';
 import { type ChangeGroup, isQuiet, outlineChanges, outlineFindings, summarizeRun } from '../run-outline.js';
-import { clean, counted, figure } from '../wording.js';
+import { clean } from '../wording.js';
 import { findingLines } from './findings.js';
 import { alignRows, type Style, truncate } from './style.js';
 
@@ -50,7 +51,7 @@ function projectBlock(project: ProjectResult, style: Style): string {
     pullRequestUrl === null ? [] : [`${INDENT}Merge ${clean(pullRequestUrl)} to bring the tracker's changes home.`],
   ];
   const body = parts.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
-  return `${style.bold(clean(name))}  ${style.dim(counted(items.length, 'item'))}\n${body.join('\n\n')}`;
+  return `${style.bold(clean(name))}  ${style.dim(countOf(items.length, 'item'))}\n${body.join('\n\n')}`;
 }
 
 /** Changes, then findings, for each project that has any; then one line that sums up the run. */

@@ -1,7 +1,7 @@
 import picocolors from 'picocolors';
 import stringWidth from 'string-width';
 
-export { clean, counted } from '../wording.js';
+export { clean } from '../wording.js';
 
 export type Paint = (text: string) => string;
 

@@ -2,20 +2,31 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createChat } from './chat/index.js';
 import { createFaults } from './faults.js';
 import { createGitHub } from './github/index.js';
+import { createLinear } from './linear/index.js';
+import { parseJson, textReply } from './reply.js';
 import { readCall, wasRefused } from './request-log.js';
 import { serve } from './server.js';
+
+async function askLinear(linear, { method, path, headers, text: body }) {
+  if (method !== 'POST' || path !== '/graphql') return textReply('Not Found', 404);
+  const response = await linear.fetch({ headers, json: async () => JSON.parse(body) });
+  const text = await response.text();
+  return { status: response.status, headers: Object.fromEntries(response.headers), text, json: parseJson(text) };
+}
 
 /** GitHub, Linear and the chat services behind one `fetch`. README.md describes the options and the test API. */
 export function createSandbox(options = {}) {
   const clock = options.clock ?? { now: Date.now };
   const github = createGitHub({ clock, ...options.github });
+  const linear = createLinear({ clock });
   const chat = createChat({ clock, ...options.chat });
   const faults = createFaults();
   const requests = [];
-  const state = () => ({ github: github.state(), linear: { issues: [] }, messages: chat.state() });
+  const state = () => ({ github: github.state(), linear: linear.state(), messages: chat.state() });
 
   function route(call) {
     if (call.service === 'github') return github.handle(call);
+    if (call.service === 'linear') return askLinear(linear, call);
     return chat.handle(call);
   }
 
@@ -47,6 +58,7 @@ export function createSandbox(options = {}) {
   const sandbox = {
     fetch,
     github,
+    linear,
     chat,
     requests,
     state,

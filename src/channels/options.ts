@@ -31,6 +31,7 @@ const everyChannel = {
     .min(0)
     .default(7)
     .describe('Days between reminders of what remains, sent even with no news. 0 sends none.'),
+  timeoutSeconds: z.number().positive().max(120).default(15).describe('How long to wait for the service to answer.'),
 };
 
 const slack = z
@@ -72,3 +73,8 @@ const webhook = z.strictObject({
 
 export const channelOptions = z.discriminatedUnion('type', [slack, discord, teams, webhook]);
 export type ChannelOptions = z.infer<typeof channelOptions>;
+
+/** What messages call the channel, and what its memory is kept under. It holds no secret. */
+export function channelName(options: ChannelOptions): string {
+  return options.name ?? `${options.type} (${options.urlEnv ?? ('channel' in options ? options.channel : '')})`;
+}

@@ -1,0 +1,90 @@
+import type { Checkup } from './checkup.js';
+import type { Day } from './day.js';
+import { groupBy } from './group.js';
+import type { Priority } from './item.js';
+import type { Person } from './people.js';
+
+/** Plain text on one line. Only the other properties can make it bold, a link or a mention, never the text itself. */
+export interface Span {
+  text: string;
+  strong?: boolean;
+  url?: string;
+  /** The accounts to notify. */
+  mention?: Person;
+}
+
+/** One line of a digest, and what it is about for those who would rather not parse it. */
+export interface DigestEntry {
+  line: Span[];
+  projects: string[];
+  rule: string | null;
+  item: {
+    key: string;
+    title: string;
+    priority: Priority | null;
+    owners: string[];
+    target: Day | null;
+    daysLate: number | null;
+    issueUrl: string | null;
+    documentUrl: string | null;
+  } | null;
+}
+
+export type SectionKind =
+  | 'alerts'
+  | 'recovered'
+  | 'overdue'
+  | 'drift'
+  | 'upcoming'
+  | 'findings'
+  | 'still-late'
+  | 'unsettled'
+  | 'paid-off'
+  | 'undated'
+  | 'progress';
+
+export interface DigestSection {
+  kind: SectionKind;
+  heading: string;
+  /** The most important first, since a service may have room for only some. */
+  entries: DigestEntry[];
+  /** How many of them a person will read. */
+  most: number;
+}
+
+export interface Digest {
+  today: Day;
+  title: string;
+  /** What a notification shows. It holds counts, and nothing from a document. */
+  headline: string;
+  sections: DigestSection[];
+  /** Where the debt stands as a whole. */
+  footer: string;
+}
+
+export interface Channel {
+  /**
+   * `id` is the same for every attempt at one run's digest. Throws a `ServiceError`, whose `mayHaveLanded` says
+   * whether sending again could post the digest twice.
+   */
+  send(digest: Digest, id: string): Promise<void>;
+  /** Tests what can be tested without posting. It does not throw. */
+  checkUp(): Promise<Checkup[]>;
+}
+
+export const plainText = (line: readonly Span[]): string => line.map(({ text }) => text).join('');
+
+/** A section as people read it: its heading, at most `room` lines, and a count of the rest. */
+export function excerpt({ heading, entries, most }: DigestSection, room = most) {
+  const shown = Math.min(room, most);
+  const hidden = entries.slice(shown);
+  const byRule = [...groupBy(hidden, ({ rule }) => rule)].flatMap(([rule, { length }]) =>
+    rule === null ? [] : `${length.toLocaleString('en')} ${rule}`,
+  );
+  const kinds = byRule.length > 1 ? ` (${byRule.slice(0, 4).join(', ')}${byRule.length > 4 ? ', …' : ''})` : '';
+  return {
+    heading: entries.length > 1 ? `${heading} (${entries.length.toLocaleString('en')})` : heading,
+    lines: entries.slice(0, shown).map(({ line }) => line),
+    rest: hidden.length > 0 ? `…and ${hidden.length.toLocaleString('en')} more${kinds}` : null,
+  };
+}

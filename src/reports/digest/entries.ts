@@ -1,0 +1,135 @@
+import { type Day, daysBetween } from '../../model/day.js';
+import type { DigestEntry, Span } from '../../model/digest.js';
+import type { Finding } from '../../model/finding.js';
+import { type Item, nameOf } from '../../model/item.js';
+import { handleOf, type People } from '../../model/people.js';
+import { type ProjectResult, targetOf } from '../../model/run.js';
+import { documentUrl } from '../../model/source.js';
+import { countOf, listOf } from '../../model/words.js';
+import { clean } from '../wording.js';
+
+/** In characters. No document can make one line crowd out the others. */
+const LONGEST = { name: 40, title: 120, sentence: 400, url: 500 };
+const MOST_OWNERS = 4;
+
+/** How the lines about one project are written. */
+export interface Voice {
+  project: ProjectResult;
+  today: Day;
+  /** False when the digest's title already names the only project. */
+  namesProject: boolean;
+  /** Those who may be mentioned. */
+  people: People;
+}
+
+export function cut(text: string, most: number): string {
+  const characters = Array.from(clean(text.slice(0, most * 4)));
+  return characters.length > most
+    ? `${characters
+        .slice(0, most - 1)
+        .join('')
+        .trimEnd()}…`
+    : characters.join('');
+}
+
+const isLinkable = (url: string | null | undefined): url is string =>
+  typeof url === 'string' && url.length <= LONGEST.url && /^https?:\/\/\S+$/.test(url);
+
+const link = (label: string, url: string | null | undefined): Span => ({
+  text: cut(label, LONGEST.name),
+  ...(isLinkable(url) && { url }),
+});
+
+const joined = (parts: readonly Span[][], separator: string): Span[] =>
+  parts
+    .filter((part) => part.length > 0)
+    .flatMap((part, index) => (index === 0 ? part : [{ text: separator }, ...part]));
+
+function ownersOf({ owners }: Item, people: People): Span[] {
+  const names = owners.slice(0, MOST_OWNERS).map((owner): Span[] => {
+    const handle = handleOf(people, owner);
+    return [{ text: cut(owner, LONGEST.name), ...(handle !== undefined && { mention: people[handle] }) }];
+  });
+  const others = owners.length - MOST_OWNERS;
+  return joined([...names, others > 0 ? [{ text: countOf(others, 'other') }] : []], ', ');
+}
+
+function placeOf({ webUrl }: ProjectResult, { path, line }: Pick<Finding, 'path' | 'line'>): Span[] {
+  if (path === null) return [];
+  const url = webUrl && documentUrl(webUrl, path, line === null ? { anchor: null } : { line });
+  const at = line === null ? '' : `:${line}`;
+  // With a link, the file's name is enough. Without one, a person has to find the file.
+  if (isLinkable(url)) return [link(path.slice(path.lastIndexOf('/') + 1) + at, url)];
+  return [{ text: cut(path, LONGEST.title) + at }];
+}
+
+const leadOf = ({ project, namesProject }: Voice): Span[] =>
+  namesProject ? [{ text: `${cut(project.name, LONGEST.name)}: ` }] : [];
+
+function lineAbout(voice: Voice, item: Item, says: string, rule: string | null, daysLate: number | null): DigestEntry {
+  const { key, title, priority, owners, issue } = item;
+  const place = placeOf(voice.project, item);
+  const issueLink = issue ? [link(issue.ref, issue.url)] : [];
+  const body = [
+    ...(priority ? [{ text: priority, strong: true }, { text: ' ' }] : []),
+    ...leadOf(voice),
+    { text: says },
+  ];
+  return {
+    line: joined([body, ownersOf(item, voice.people), issueLink, place], ' · '),
+    projects: [voice.project.name],
+    rule,
+    item: {
+      key,
+      title: cut(title, LONGEST.sentence),
+      priority,
+      owners,
+      target: targetOf(item, voice.project.tracked),
+      daysLate,
+      issueUrl: issueLink[0]?.url ?? null,
+      documentUrl: place[0]?.url ?? null,
+    },
+  };
+}
+
+const titled = (item: Item, note: string): string =>
+  cut(nameOf(item), LONGEST.title) + (note && ` — ${cut(note, LONGEST.sentence)}`);
+
+export const itemEntry = (voice: Voice, item: Item, note: string): DigestEntry =>
+  lineAbout(voice, item, titled(item, note), null, null);
+
+export function findingEntry(voice: Voice, finding: Finding, item: Item | null): DigestEntry {
+  const { rule, message } = finding;
+  if (!item) {
+    const body = [...leadOf(voice), { text: cut(message, LONGEST.sentence) }];
+    return { line: joined([body, placeOf(voice.project, finding)], ' · '), projects: [voice.project.name], rule, item };
+  }
+  const target = targetOf(item, voice.project.tracked);
+  if (rule === 'overdue' && target !== null) {
+    // The project's own day may be ahead of the run's.
+    const days = Math.max(1, daysBetween(target, voice.today));
+    return lineAbout(voice, item, titled(item, `${countOf(days, 'day')} late`), rule, days);
+  }
+  // Most messages open with the item's name. Set apart, it lines up with the other titles and is cut on its own.
+  const opening = `"${nameOf(item)}"`;
+  const says = message.startsWith(opening)
+    ? titled(item, message.slice(opening.length).replace(/^:? (?:is )?/, ''))
+    : cut(message, LONGEST.sentence);
+  return lineAbout(voice, item, says, rule, null);
+}
+
+/** A line about a project, or about an item of which only the title is left. */
+export function plainEntry(voice: Voice, text: string, more?: { label: string; url: string }): DigestEntry {
+  const body = [...leadOf(voice), { text: cut(text, LONGEST.sentence) }];
+  const line = joined([body, more ? [link(more.label, more.url)] : []], ' · ');
+  return { line, projects: [voice.project.name], rule: null, item: null };
+}
+
+export function projectsEntry(projects: string[], text: string): DigestEntry {
+  const names = listOf(
+    projects.map((name) => cut(name, LONGEST.name)),
+    3,
+  );
+  const line = [{ text: names, strong: true }, { text: ` — ${cut(text, LONGEST.sentence)}` }];
+  return { line, projects, rule: null, item: null };
+}

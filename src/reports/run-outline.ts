@@ -41,7 +41,7 @@ export function outlineChanges({ changes, items }: ProjectResult, limit: number)
 }
 
 /** Findings by rule, most severe first, so that a thousand of one rule cannot hide one of another. */
-export function outlineFindings(findings: readonly Finding[], limit: number) {
+export function outlineFindings<F extends Finding>(findings: readonly F[], limit: number) {
   const groups = groupBy(findings.toSorted(bySeverity), ({ severity, rule }) => `${severity} ${rule}`);
   return [...groups.values()].map((group) => ({ rule: group[0].rule, ...abridge(group, limit) }));
 }

@@ -3,6 +3,7 @@ import type { Day } from './day.js';
 import { groupBy } from './group.js';
 import type { Priority } from './item.js';
 import type { Person } from './people.js';
+import { figure } from './words.js';
 
 /** Plain text on one line. Only the other properties can make it bold, a link or a mention, never the text itself. */
 export interface Span {
@@ -79,12 +80,12 @@ export function excerpt({ heading, entries, most }: DigestSection, room = most) 
   const shown = Math.min(room, most);
   const hidden = entries.slice(shown);
   const byRule = [...groupBy(hidden, ({ rule }) => rule)].flatMap(([rule, { length }]) =>
-    rule === null ? [] : `${length.toLocaleString('en')} ${rule}`,
+    rule === null ? [] : `${figure(length)} ${rule}`,
   );
   const kinds = byRule.length > 1 ? ` (${byRule.slice(0, 4).join(', ')}${byRule.length > 4 ? ', …' : ''})` : '';
   return {
-    heading: entries.length > 1 ? `${heading} (${entries.length.toLocaleString('en')})` : heading,
+    heading: entries.length > 1 ? `${heading} (${figure(entries.length)})` : heading,
     lines: entries.slice(0, shown).map(({ line }) => line),
-    rest: hidden.length > 0 ? `…and ${hidden.length.toLocaleString('en')} more${kinds}` : null,
+    rest: hidden.length > 0 ? `…and ${figure(hidden.length)} more${kinds}` : null,
   };
 }

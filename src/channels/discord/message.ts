@@ -7,8 +7,11 @@ const EMBED_CHARACTERS = 6000;
 /** Each takes at most 26 of the 2,000 characters of `content`. */
 const MOST_MENTIONS = 50;
 
+/** `allowed_mentions` stops the ping, but these would still be shown as one, and no backslash escapes them. */
+const unaddressed = (text: string): string => text.replace(/@(?=everyone|here)/g, '@\u2060');
+
 /** The colon is what would make a link of a bare URL. */
-const literal = (text: string): string => text.replace(/[\\*_~`|[\]<>]|:(?=\/\/)|^[#-]/g, '\\$&');
+const literal = (text: string): string => unaddressed(text).replace(/[\\*_~`|[\]<>]|:(?=\/\/)|^[#-]/g, '\\$&');
 
 /** A user's id, or a role's after `&`. */
 const accountOf = ({ mention }: Span): string | null => /^&?\d{1,22}$/.exec(mention?.discord ?? '')?.[0] ?? null;

@@ -9,7 +9,7 @@ import { countOf, listOf } from '../../model/words.js';
 import { clean } from '../wording.js';
 
 /** In characters. No document can make one line crowd out the others. */
-const LONGEST = { name: 40, title: 120, sentence: 400, url: 500 };
+const LONGEST = { name: 40, title: 120, message: 500, url: 500 };
 const MOST_OWNERS = 4;
 
 /** How the lines about one project are written. */
@@ -24,13 +24,13 @@ export interface Voice {
 
 export function cut(text: string, most: number): string {
   const characters = Array.from(clean(text.slice(0, most * 4)));
-  return characters.length > most
-    ? `${characters
-        .slice(0, most - 1)
-        .join('')
-        .trimEnd()}…`
-    : characters.join('');
+  if (characters.length <= most) return characters.join('');
+  const kept = characters.slice(0, most - 1).join('');
+  return `${kept.trimEnd()}…`;
 }
+
+/** Half of a quoted command is another command: `--prefer doc` without its `--item` overrules every issue. */
+const cutMessage = (text: string): string => cut(text, LONGEST.message).replace(/"debtsync [^"]*…$/, '…');
 
 const isLinkable = (url: string | null | undefined): url is string =>
   typeof url === 'string' && url.length <= LONGEST.url && /^https?:\/\/\S+$/.test(url);
@@ -81,7 +81,7 @@ function lineAbout(voice: Voice, item: Item, says: string, rule: string | null, 
     rule,
     item: {
       key,
-      title: cut(title, LONGEST.sentence),
+      title: cut(title, LONGEST.message),
       priority,
       owners,
       target: targetOf(item, voice.project.tracked),
@@ -93,7 +93,7 @@ function lineAbout(voice: Voice, item: Item, says: string, rule: string | null, 
 }
 
 const titled = (item: Item, note: string): string =>
-  cut(nameOf(item), LONGEST.title) + (note && ` — ${cut(note, LONGEST.sentence)}`);
+  cut(nameOf(item), LONGEST.title) + (note && ` — ${cutMessage(note)}`);
 
 export const itemEntry = (voice: Voice, item: Item, note: string): DigestEntry =>
   lineAbout(voice, item, titled(item, note), null, null);
@@ -101,7 +101,7 @@ export const itemEntry = (voice: Voice, item: Item, note: string): DigestEntry =
 export function findingEntry(voice: Voice, finding: Finding, item: Item | null): DigestEntry {
   const { rule, message } = finding;
   if (!item) {
-    const body = [...leadOf(voice), { text: cut(message, LONGEST.sentence) }];
+    const body = [...leadOf(voice), { text: cutMessage(message) }];
     return { line: joined([body, placeOf(voice.project, finding)], ' · '), projects: [voice.project.name], rule, item };
   }
   const target = targetOf(item, voice.project.tracked);
@@ -114,13 +114,13 @@ export function findingEntry(voice: Voice, finding: Finding, item: Item | null):
   const opening = `"${nameOf(item)}"`;
   const says = message.startsWith(opening)
     ? titled(item, message.slice(opening.length).replace(/^:? (?:is )?/, ''))
-    : cut(message, LONGEST.sentence);
+    : cutMessage(message);
   return lineAbout(voice, item, says, rule, null);
 }
 
 /** A line about a project, or about an item of which only the title is left. */
 export function plainEntry(voice: Voice, text: string, more?: { label: string; url: string }): DigestEntry {
-  const body = [...leadOf(voice), { text: cut(text, LONGEST.sentence) }];
+  const body = [...leadOf(voice), { text: cutMessage(text) }];
   const line = joined([body, more ? [link(more.label, more.url)] : []], ' · ');
   return { line, projects: [voice.project.name], rule: null, item: null };
 }
@@ -130,6 +130,6 @@ export function projectsEntry(projects: string[], text: string): DigestEntry {
     projects.map((name) => cut(name, LONGEST.name)),
     3,
   );
-  const line = [{ text: names, strong: true }, { text: ` — ${cut(text, LONGEST.sentence)}` }];
+  const line = [{ text: names, strong: true }, { text: ` — ${cutMessage(text)}` }];
   return { line, projects, rule: null, item: null };
 }

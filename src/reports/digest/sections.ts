@@ -5,7 +5,7 @@ import { groupBy } from '../../model/group.js';
 import type { Item } from '../../model/item.js';
 import type { People } from '../../model/people.js';
 import { targetOf } from '../../model/run.js';
-import { countOf } from '../../model/words.js';
+import { countOf, figure } from '../../model/words.js';
 import type { Alerts } from './alerts.js';
 import { findingEntry, itemEntry, plainEntry, type Voice } from './entries.js';
 import type { Noted, Review } from './review.js';
@@ -104,7 +104,7 @@ function listProgress(review: Review, voice: Voice): DigestEntry[] {
   const { changes, pullRequestUrl } = review.project;
   const made = changes.filter(({ outcome }) => outcome === 'applied').length;
   const total = made + changes.filter(({ outcome }) => outcome === 'planned').length;
-  const count = `${made.toLocaleString('en')} of ${countOf(total, 'change')} made`;
+  const count = `${figure(made)} of ${countOf(total, 'change')} made`;
   const offer = "A pull request brings the tracker's changes into the documents.";
   return [
     ...(isImporting(review)

@@ -12,7 +12,6 @@ export const RUN_RULES = {
   'bad-issue-link': 'warning',
   'auto-closed': 'warning',
   'duplicate-issue': 'info',
-  'create-unconfirmed': 'warning',
   brake: 'error',
   'tracker-limited': 'warning',
   'write-back': 'warning',

@@ -1,9 +1,11 @@
 import type { Day } from '../model/day.js';
-import type { Field, Place, Value } from '../model/issue.js';
+import type { Field, Value } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import type { Identity } from '../model/marker.js';
-import { handleOf, type People } from '../model/people.js';
+import { handleOf } from '../model/people.js';
 import { renderBody } from './issue-body.js';
+import type { ItemSide } from './matching/sides.js';
+import type { Situation } from './situation.js';
 
 /** What a document asks of one issue. It is plain data, and travels in the apply job. */
 export interface Intent {
@@ -19,12 +21,10 @@ export interface Intent {
   overrule: Record<string, Value>;
 }
 
-export interface Wording {
-  today: Day;
-  people: People;
-  places: readonly Place[];
-  webUrl: string | null;
-}
+/** What every intent of a run has in common. */
+export type Stamp = Pick<Intent, 'project' | 'committedAt' | 'branch'>;
+
+type Wording = Pick<Situation, 'today' | 'people' | 'places' | 'webUrl'>;
 
 /** A field of the document, or one of the item's own properties, for a board field that is mapped to it. */
 function mappedField(item: Item, name: string): string | null {
@@ -58,4 +58,13 @@ export function valuesOf(item: Item, trackerTarget: Day | null, wording: Wording
     if (field.startsWith('field:')) values[field] = mappedField(item, field.slice('field:'.length));
   }
   return values;
+}
+
+export function intentOf(
+  stamp: Stamp,
+  { identity, item }: ItemSide,
+  values: Intent['values'],
+  adopted = false,
+): Intent {
+  return { ...stamp, identity, adopted, target: item.target, values, overrule: {} };
 }

@@ -11,6 +11,7 @@ import { type Comparison, judge, sameValue, statedForm, surplusOf, type Verdict 
 export interface Dispute {
   kind: 'drift' | 'conflict';
   place: Place;
+  wanted: Value;
   held: Value;
 }
 
@@ -73,7 +74,9 @@ function judgePlace(intent: Intent, issue: Issue, place: Place): Judged | [] {
   const [stated, held] = [intent.values[field], issue.values[id]];
   if (stated === undefined || held === undefined) return [];
   const baseline = markerOf(issue)?.baselines[id];
-  const comparison = { field, wanted: place.shape(stated), held, baseline, automated: issue.automated.includes(id) };
+  // Whoever closed or reopened an issue, someone must hear of it.
+  const automated = id !== 'state' && issue.automated.includes(id);
+  const comparison = { field, wanted: place.shape(stated), held, baseline, automated };
   let verdict = judge(comparison);
   if (verdict === 'drift' || verdict === 'conflict') {
     const overruled = intent.overrule[id];
@@ -106,9 +109,9 @@ export function merge(intent: Intent, issue: Issue, places: readonly Place[]): M
   const all = places.flatMap((place) => judgePlace(intent, issue, place));
   const judged = inPlay(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
-  for (const { verdict, field, place, held } of judged) {
+  for (const { verdict, field, place, wanted, held } of judged) {
     if ((verdict === 'drift' || verdict === 'conflict') && !disputes.has(field)) {
-      disputes.set(field, { kind: verdict, place, held });
+      disputes.set(field, { kind: verdict, place, wanted, held });
     }
   }
   // A dispute in one place stills the field in all of them.

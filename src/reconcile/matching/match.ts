@@ -5,8 +5,8 @@ import type { Item } from '../../model/item.js';
 import { pairById } from './by-id.js';
 import { pairByLikeness } from './by-likeness.js';
 import { Pairing } from './pairing.js';
-import { goneSide, type IssueSide, type ItemSide, issueSide, itemSide, type Link, type Side } from './sides.js';
-import { findTwins, type Twin } from './twins.js';
+import { goneSide, type IssueSide, type ItemSide, isGone, issueSide, itemSide, type Link, type Side } from './sides.js';
+import { findReplaced, findTwins, type Twin } from './twins.js';
 
 export interface MatchInput {
   /** The names in markers that mean this project. */
@@ -33,8 +33,8 @@ export const referenceOf = ({ issue }: Item): string | null => issue && (issue.u
 function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[]; twins: Twin[] } {
   const unseen = new Map(links.map((link) => [link.issue.id, link]));
   const marked = issues.filter((issue) => names.includes(markerOf(issue)?.project ?? ''));
-  const twins = findTwins(marked.filter(({ standing }) => standing !== 'trashed'));
-  const surplus = new Set(twins.map(({ twin }) => twin));
+  const twins = findTwins(marked.filter((issue) => !isGone(issue)));
+  const surplus = new Set([...twins.map(({ twin }) => twin), ...findReplaced(marked)]);
   const sides = marked.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   for (const issue of issues) {
     const link = unseen.get(issue.id);

@@ -48,6 +48,8 @@ export const identityOf = ({ key, path, id, title, section, sketch }: Identity):
 
 export const handleOfIssue = ({ id, ref, url }: IssueHandle): IssueHandle => ({ id, ref, url });
 
+export const isGone = ({ standing }: Issue): boolean => standing === 'trashed' || standing === 'moved';
+
 export const titleOf = ({ values }: Issue): string => (typeof values.title === 'string' ? values.title : '');
 
 /** The issue by its marker, else by the ledger's memory of it, else by its title alone. */
@@ -61,7 +63,7 @@ export function issueSide(issue: Issue, link?: Link): IssueSide {
     plainTitle: plainTitle(identity.title),
     finished: agreed ? isFinished(agreed.document) : issue.closure !== null,
     handle: handleOfIssue(issue),
-    issue: issue.standing === 'trashed' ? null : issue,
+    issue: isGone(issue) ? null : issue,
     adopted: marker?.adopted ?? link?.adopted ?? issue.claim.kind !== 'orphan',
     certain: known !== undefined,
   };

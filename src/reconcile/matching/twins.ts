@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import { isGone } from './sides.js';
 
 export interface Twin {
   twin: Issue;
@@ -8,7 +9,8 @@ export interface Twin {
 
 /** The oldest open issue comes first; failing that, one that was not closed as another's duplicate. */
 function bySeniority(a: Issue, b: Issue): number {
-  const spent = ({ closure }: Issue) => (closure === null ? 0 : closure.by === 'duplicate' ? 2 : 1);
+  const spent = ({ closure, standing }: Issue) =>
+    closure?.by === 'duplicate' ? 2 : Number(closure !== null || standing !== 'live');
   const age = a.createdAt.localeCompare(b.createdAt) || a.ref.localeCompare(b.ref, 'en', { numeric: true });
   return spent(a) - spent(b) || age;
 }
@@ -25,5 +27,20 @@ export function findTwins(marked: readonly Issue[]): Twin[] {
   return [...families.values()].flatMap((family) => {
     const [survivor, ...twins] = family.sort(bySeniority);
     return survivor ? twins.map((twin) => ({ twin, survivor })) : [];
+  });
+}
+
+/** Issues that have a successor: twins closed on an earlier night, and those that `--recreate` replaced. */
+export function findReplaced(marked: readonly Issue[]): Issue[] {
+  const byBirth = groupBy(marked, (issue) => markerOf(issue)?.born);
+  return marked.filter((issue) => {
+    const { closure } = issue;
+    const marker = markerOf(issue);
+    if (closure?.by === 'duplicate') {
+      const namesakes = byBirth.get(marker?.born) ?? [];
+      if (namesakes.some(({ id }) => id === closure.survivor?.id)) return true;
+    }
+    const isSuccessor = (other: Issue) => other.standing === 'live' && other.createdAt > issue.createdAt;
+    return isGone(issue) && byBirth.get(marker?.key)?.some(isSuccessor);
   });
 }

@@ -1,0 +1,38 @@
+import { dayIn, isDay } from '../model/day.js';
+import type { ItemEdit } from '../model/document.js';
+import type { Issue } from '../model/issue.js';
+import { type Item, isFinished, PRIORITIES, STATUSES } from '../model/item.js';
+import { handleOf, type People } from '../model/people.js';
+import type { Dispute } from './merge.js';
+import type { Situation } from './situation.js';
+import { membersOf } from './verdict.js';
+
+/** Owners that the tracker cannot show, such as a team, stay. A stranger's name never enters a document. */
+function ownersAfter({ owners }: Item, { wanted, held }: Dispute, people: People): ItemEdit['set'] {
+  const assigned = membersOf(held);
+  if (assigned.length === 0 || !assigned.every((name) => Object.hasOwn(people, name))) return {};
+  const left = membersOf(wanted).filter((handle) => !assigned.includes(handle));
+  const kept = owners.filter((owner) => !left.includes(handleOf(people, owner) ?? ''));
+  const added = assigned.filter((handle) => !kept.some((owner) => handleOf(people, owner) === handle));
+  return { owners: [...kept, ...added] };
+}
+
+/** The tracker's value, if it is one that a document can state. Only drift is offered: a conflict needs a person. */
+export function settlementOf(item: Item, dispute: Dispute, people: People): ItemEdit['set'] {
+  const { kind, place, held } = dispute;
+  if (kind !== 'drift') return {};
+  const status = STATUSES.find((each) => each === held);
+  const priority = PRIORITIES.find((each) => each === held);
+  if (place.field === 'status' && status) return { status };
+  if (place.field === 'priority' && priority) return { priority };
+  if (place.field === 'target' && typeof held === 'string' && isDay(held)) return { target: held };
+  return place.field === 'owners' ? ownersAfter(item, dispute, people) : {};
+}
+
+export function editsOf(item: Item, issue: Issue, set: ItemEdit['set'], situation: Situation): ItemEdit[] {
+  if (Object.keys(set).length === 0) return [];
+  const closedOn = issue.closure ? dayIn(situation.timezone, Date.parse(issue.closure.at)) : situation.today;
+  // An adopted issue is not closed by its item's leaving, so that item goes only once its issue is closed.
+  const remove = isFinished(set.status) && issue.closure !== null && situation.onRemoved(item.path) === 'close';
+  return [{ item: item.key, set, closedOn, remove }];
+}

@@ -1,0 +1,47 @@
+import type { Day } from '../model/day.js';
+import type { Document } from '../model/document.js';
+import type { Issue, Place } from '../model/issue.js';
+import type { Item, Priority } from '../model/item.js';
+import type { People } from '../model/people.js';
+import type { Revision } from '../model/source.js';
+
+/** What a person lifts or narrows for one run by hand. */
+export interface Overrides {
+  prefer?: 'doc' | undefined;
+  item?: string | undefined;
+  allowCreates?: number | undefined;
+  allowCloses?: number | undefined;
+  allowLostDocuments?: boolean | undefined;
+  allowStale?: boolean | undefined;
+  allowPublic?: boolean | undefined;
+  allowSameTitle?: boolean | undefined;
+  recreate?: boolean | undefined;
+  renamedFrom?: string | undefined;
+}
+
+/** All that a plan is made from, beside the matching. */
+export interface Situation {
+  /** The project's permanent id. */
+  project: string;
+  today: Day;
+  timezone: string;
+  people: People;
+  places: readonly Place[];
+  /** A blank file is left out: it counts as gone. */
+  documents: readonly Document[];
+  revision: Revision | null;
+  webUrl: string | null;
+  issues: readonly Issue[];
+  onRemoved(path: string): 'flag' | 'close';
+  minPriority: Priority | null;
+  /** What a person does to bring a tracker's change into the document, as a phrase: `run "debtsync pull"`. */
+  howToPull: string;
+  overrides: Overrides;
+}
+
+/** Whether `--item` means this one. */
+export function isSelected(item: Pick<Item, 'key' | 'id' | 'path'> & { line?: number }, selector?: string): boolean {
+  if (selector === undefined) return true;
+  const names = [item.key, item.id, `${item.path}:${item.line}`];
+  return names.some((name) => name?.toLowerCase() === selector.toLowerCase());
+}

@@ -1,0 +1,57 @@
+import type { Logger } from '../../src/model/service.js';
+import type { RuntimeOptions } from '../options.js';
+import type { Work } from '../work.js';
+import { type Answer, faultOf, type Job, lostAnswer } from './job.js';
+import { type Leases, projectLease } from './leases.js';
+
+const LEAST_THROTTLE_MS = 100;
+const UNSTATED_THROTTLE_MS = 60_000;
+
+async function call(work: Work, job: Job): Promise<Answer> {
+  switch (job.kind) {
+    case 'discover':
+      return { discovery: await work.discover(job.entries) };
+    case 'plan':
+      return { plan: await work.plan(job.run, job.project) };
+    case 'apply': {
+      const { applied, retry } = await work.apply(job.run, job.batch);
+      return retry ? { applied, fault: faultOf(retry) } : { applied };
+    }
+    case 'report': {
+      const untold = (await work.report(job.run, job.result)).map(faultOf);
+      // Any other failure is final, or may have been delivered.
+      const fault = untold.find(({ kind }) => kind === 'throttled');
+      return fault ? { untold, fault } : { untold };
+    }
+  }
+}
+
+/** One attempt at a job. */
+export async function perform(work: Work, job: Job, leases: Leases, logger: Logger): Promise<Answer> {
+  try {
+    if (!('holder' in job)) return await call(work, job);
+    const answer = await leases.under(projectLease(job.project.id), job.holder, () => call(work, job));
+    return answer ?? lostAnswer(`The run no longer holds ${job.project.name}.`);
+  } catch (error) {
+    const fault = faultOf(error);
+    if (fault.kind === 'bug') logger.error({ runId: job.run.id, job: job.kind, err: error }, 'A job crashed.');
+    return { fault };
+  }
+}
+
+export interface Retry {
+  /** A throttled job spends no attempt. */
+  isThrottled: boolean;
+  waitMs: number;
+}
+
+/** Null when the answer is final. `spent` counts the attempts before this one. */
+export function retryFor({ fault }: Answer, spent: number, options: RuntimeOptions['jobs'], now: number): Retry | null {
+  if (fault?.kind === 'throttled') {
+    const waitMs = fault.retryAt === null ? UNSTATED_THROTTLE_MS : fault.retryAt - now;
+    return { isThrottled: true, waitMs: Math.ceil(Math.max(LEAST_THROTTLE_MS, waitMs)) };
+  }
+  if (fault?.kind !== 'transient' || spent + 1 >= options.attempts) return null;
+  const backoffMs = options.backoffSeconds * 1000 * 2 ** spent;
+  return { isThrottled: false, waitMs: Math.ceil(Math.max(backoffMs, (fault.retryAt ?? now) - now)) };
+}

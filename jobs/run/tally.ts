@@ -1,0 +1,50 @@
+import type { Change } from '../../src/model/change.js';
+import type { IssueLink } from '../../src/model/item.js';
+import type { ProjectResult } from '../../src/model/run.js';
+import type { Applied, Batch } from '../work.js';
+
+export function failedResult(name: string, error: string): ProjectResult {
+  return { name, items: [], changes: [], findings: [], tracked: {}, webUrl: null, pullRequestUrl: null, error };
+}
+
+const identityOf = ({ type, item }: Change): string => `${type} ${item}`;
+
+/** A project's plan, and what has become of its changes. */
+export class Tally {
+  readonly #plan: ProjectResult;
+  readonly #changes: Change[];
+  readonly #earlier: Change[];
+  readonly #issues = new Map<string, IssueLink>();
+
+  /** What a `previous` plan of the same run had already done is not in this one, and still belongs in the result. */
+  constructor(plan: ProjectResult, previous: Tally | null) {
+    this.#plan = plan;
+    this.#changes = [...plan.changes];
+    const done = previous?.result().changes.filter(({ outcome }) => outcome === 'applied') ?? [];
+    const again = new Set(done.length > 0 ? plan.changes.map(identityOf) : []);
+    this.#earlier = done.filter((change) => !again.has(identityOf(change)));
+  }
+
+  record(applied: readonly Applied[]): void {
+    for (const { change: index, outcome, reason, issue } of applied) {
+      const change = this.#changes[index];
+      if (!change) continue;
+      this.#changes[index] = { ...change, outcome, reason };
+      if (issue) this.#issues.set(change.item, issue);
+    }
+  }
+
+  /** Fails whatever the batch has not settled. */
+  abandon(batch: Batch, reason: string): void {
+    const open = batch.changes.filter((index) => this.#changes[index]?.outcome === 'planned');
+    this.record(open.map((change) => ({ change, outcome: 'failed', reason, issue: null })));
+  }
+
+  result(): ProjectResult {
+    const items = this.#plan.items.map((item) => {
+      const issue = this.#issues.get(item.key);
+      return issue ? { ...item, issue } : item;
+    });
+    return { ...this.#plan, items, changes: [...this.#earlier, ...this.#changes] };
+  }
+}

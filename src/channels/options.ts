@@ -20,7 +20,7 @@ const everyChannel = {
     .array(z.string().min(1))
     .min(1)
     .optional()
-    .describe('Tell only of these projects. A * stands for any text. Default: all.'),
+    .describe('Tell only of these projects, by name or as owner/repository. A * stands for any text. Default: all.'),
   minPriority: z
     .enum(PRIORITIES)
     .optional()

@@ -14,6 +14,11 @@ export interface Tracked {
 
 export interface ProjectResult {
   name: string;
+  /**
+   * The entry of `projects` that it comes from, when that stands for a whole organisation. A failure to list the
+   * organisation is a result whose `name` is also the entry's.
+   */
+  organizationEntry?: string | undefined;
   items: Item[];
   changes: Change[];
   findings: Finding[];

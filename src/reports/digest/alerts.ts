@@ -3,6 +3,7 @@ import type { DigestEntry } from '../../model/digest.js';
 import { groupBy } from '../../model/group.js';
 import type { ProjectResult } from '../../model/run.js';
 import { countOf } from '../../model/words.js';
+import { namesOf } from './audience.js';
 import { projectsEntry } from './entries.js';
 import type { KnownAlert, Memory } from './memory.js';
 import { type Trouble, troublesOf, withoutFigures } from './troubles.js';
@@ -61,14 +62,15 @@ export function reviewAlerts(projects: readonly ProjectResult[], known: Memory['
   const ended: KnownAlert[] = [];
   for (const [cause, alert] of known) {
     if (update.has(cause)) continue;
-    const cleared = projects.filter((each) => alert.projects.includes(each.name) && wouldShow(alert.kind, each));
+    const passed = new Set(projects.filter((each) => wouldShow(alert.kind, each)).flatMap(namesOf));
+    const cleared = alert.projects.filter((name) => passed.has(name));
     if (cleared.length === 0) continue;
     // It is forgotten for projects outside this run too. If one still has it, that is better told twice than never.
     update.set(cause, null);
     const well = cleared.filter(
-      ({ name }) => !troubles.some(({ kind, project }) => kind === alert.kind && project === name),
+      (name) => !troubles.some(({ kind, project }) => kind === alert.kind && project === name),
     );
-    if (well.length > 0) ended.push({ ...alert, projects: well.map(({ name }) => name) });
+    if (well.length > 0) ended.push({ ...alert, projects: well });
   }
 
   return {

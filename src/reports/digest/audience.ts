@@ -1,4 +1,5 @@
 import type { Priority } from '../../model/item.js';
+import type { ProjectResult } from '../../model/run.js';
 
 /** What one channel wants to hear. */
 export interface Audience {
@@ -13,8 +14,16 @@ function matches(pattern: string, name: string): boolean {
   return new RegExp(`^${literals.join('.*')}$`, 'i').test(name);
 }
 
-export const wantsProject = ({ projects }: Audience, name: string): boolean =>
-  projects?.some((pattern) => matches(pattern, name)) ?? true;
+/** The names by which a filter or an alert may know a project. */
+export const namesOf = ({ name, organizationEntry }: ProjectResult): string[] =>
+  organizationEntry === undefined ? [name] : [name, organizationEntry];
+
+export function wantsProject({ projects }: Audience, project: ProjectResult): boolean {
+  if (!projects) return true;
+  // Nobody knows which repositories a failed listing hides, so every channel that may want one is told.
+  if (project.name === project.organizationEntry && projects.some((pattern) => /^\*|\//.test(pattern))) return true;
+  return projects.some((pattern) => namesOf(project).some((name) => matches(pattern, name)));
+}
 
 export const wantsPriority = ({ minPriority }: Audience, priority: Priority | null | undefined): boolean =>
   minPriority === undefined || (priority !== null && priority !== undefined && priority <= minPriority);

@@ -36,7 +36,7 @@ function titleOf(reviews: readonly Review[], isReminder: boolean): string {
 /** One channel's digest of one run, for all its projects together. */
 export function composeDigest(result: RunResult, audience: Audience, people: People, memory: Memory): Composition {
   const { today } = result;
-  const projects = result.projects.filter(({ name }) => wantsProject(audience, name));
+  const projects = result.projects.filter((project) => wantsProject(audience, project));
   const reviews = projects.map((project) => reviewProject(project, memory.projects.get(project.name), audience, today));
   const alerts = reviewAlerts(projects, memory.alerts, today);
   const isNews = alerts.begun.length + alerts.ended.length > 0 || reviews.some(hasNews);

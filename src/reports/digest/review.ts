@@ -107,7 +107,7 @@ export function reviewProject(
   const review: Review = {
     project,
     today,
-    isFirst: !before,
+    isFirst: !before?.items.length,
     findings: [],
     open: [],
     snoozed: 0,
@@ -124,7 +124,11 @@ export function reviewProject(
   const { sightings, missing } = recognize(project.items, before?.items ?? []);
   for (const sighting of sightings) reviewItem(review, sighting, byItem.get(sighting.item.key) ?? [], audience);
   if (before) reviewMissing(review, missing, before, audience);
-  const others = wantsPriority(audience, null) ? (byItem.get(null) ?? []) : [];
+  // An item that has left its document keeps the priority that it last had.
+  const priorities = new Map(missing.map(({ key, priority }) => [key, priority]));
+  const others = (byItem.get(null) ?? []).filter(({ item }) =>
+    wantsPriority(audience, item === null ? null : priorities.get(hashOf(item))),
+  );
   review.known.told = noteFindings(review, others, null, before?.told ?? []);
   return review;
 }

@@ -20,6 +20,7 @@ const KINDS = new Map<string, Trouble['kind']>([
   ['missing-document', 'unread'],
   ['unreadable-document', 'unread'],
   ['no-items', 'unread'],
+  ['repository-gone', 'unread'],
 ]);
 
 export const isTrouble = ({ rule }: Finding): boolean => KINDS.has(rule);

@@ -1,0 +1,66 @@
+import { ServiceError } from '../../model/errors.js';
+import { abridge } from '../../model/group.js';
+import { hashOf } from '../../model/marker.js';
+import { countOf } from '../../model/words.js';
+
+const VERSION = 1;
+const OPENING = /<!-- debtsync:write-back v(\d+) ([\w ,-]*)-->/;
+const CLOSING = '<!-- /debtsync:write-back -->';
+
+/** These keep a description within GitHub's 65,536 characters, with room for what people add. */
+const MOST_LINES = 100;
+const MOST_CHARACTERS = 300;
+const MOST_MARKS = 1000;
+
+const ZERO_WIDTH_SPACE = '\u200b';
+
+/** A document's words, such that they mention nobody, link and close nothing, and open no markup or comment. */
+function inert(text: string): string {
+  const escaped = text
+    .replace(/\s+/g, ' ')
+    .replace(/@|#|\bgh-|:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${ZERO_WIDTH_SPACE}`)
+    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
+  if (escaped.length <= MOST_CHARACTERS) return escaped;
+  return `${escaped.slice(0, MOST_CHARACTERS).replace(/[\\\ud800-\udbff]+$/u, '')}…`;
+}
+
+/** One mark for each edit, by which it is known again after the rest of its document has changed. */
+export function marksOf(summary: readonly string[]): string[] {
+  const marks = [...new Set(summary.map(hashOf))].sort();
+  return marks.length > MOST_MARKS ? [hashOf(marks.join())] : marks;
+}
+
+/** The edits that a description offers. */
+export function marksIn({ body, url }: { body: string; url: string }): string[] {
+  const [, version, marks = ''] = OPENING.exec(body) ?? [];
+  if (Number(version) > VERSION) {
+    throw new ServiceError(
+      'permanent',
+      `${url} was written by a newer debtsync (version ${version}). Upgrade this one.`,
+    );
+  }
+  return marks.split(/[ ,]/).filter(Boolean);
+}
+
+function offer(summary: readonly string[]): string {
+  const { shown, rest } = abridge(summary, MOST_LINES);
+  return [
+    'These items changed in the tracker. Merge this to make the documents say the same.',
+    '',
+    ...shown.map((line) => `- ${inert(line)}`),
+    ...(rest > 0 ? [`- and ${countOf(rest, 'more edit')}`] : []),
+    '',
+    'Close it, and these edits are not offered again. Push to its branch, and debtsync leaves it to you.',
+  ].join('\n');
+}
+
+/** `body` with our part rewritten, and whatever people wrote around it kept. With no edits, it says why it is closed. */
+export function describe(summary: readonly string[], body = ''): string {
+  const text = summary.length > 0 ? offer(summary) : 'Closed by debtsync: there is nothing left to bring home.';
+  const region = `<!-- debtsync:write-back v${VERSION} ${marksOf(summary).join()} -->\n${text}\n${CLOSING}`;
+  const opening = OPENING.exec(body);
+  const end = opening ? body.indexOf(CLOSING, opening.index) : -1;
+  if (opening && end >= 0) return body.slice(0, opening.index) + region + body.slice(end + CLOSING.length);
+  // Without both ends, our words cannot be told from a person's.
+  return [body.replace(OPENING, '').trim(), region].filter(Boolean).join('\n\n');
+}

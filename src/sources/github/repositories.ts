@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import type { GitHubClient } from '../../services/github/client.js';
+import type { GraphError } from '../../services/github/failures.js';
+
+export interface ListedRepository {
+  id: string;
+  /** `owner/name`. */
+  name: string;
+  topics: string[];
+  isFork: boolean;
+  isArchived: boolean;
+}
+
+export function ownerAndName(repository: string): { owner: string; name: string } {
+  const [owner = '', name = ''] = repository.split('/');
+  return { owner, name };
+}
+
+/** GitHub gives the same answer for a repository that is not there and one that is hidden. */
+export const isOutOfSight = ({ type, path }: GraphError): boolean => type === 'NOT_FOUND' && path?.length === 1;
+
+export const outOfSight = (repository: string): ServiceError =>
+  new ServiceError('not-found', `Cannot see ${repository} on GitHub. Check its name, and that the token may read it.`);
+
+/** Oldest first, so that neither a push nor a rename moves a repository between pages. It can have 20 topics. */
+const LIST = `query Repositories($owner: String!, $after: String) {
+  repositoryOwner(login: $owner) {
+    repositories(first: 100, after: $after, ownerAffiliations: [OWNER], orderBy: { field: CREATED_AT, direction: ASC }) {
+      nodes { id nameWithOwner isFork isArchived repositoryTopics(first: 20) { nodes { topic { name } } } }
+      pageInfo { hasNextPage endCursor }
+    }
+  }
+}`;
+
+const listed = z
+  .object({
+    id: z.string(),
+    nameWithOwner: z.string(),
+    isFork: z.boolean(),
+    isArchived: z.boolean(),
+    repositoryTopics: z.object({ nodes: z.array(z.object({ topic: z.object({ name: z.string() }) })) }),
+  })
+  .transform(({ nameWithOwner, repositoryTopics, ...rest }) => ({
+    ...rest,
+    name: nameWithOwner,
+    topics: repositoryTopics.nodes.map(({ topic }) => topic.name),
+  }));
+
+const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+const listing = z.object({
+  repositoryOwner: z.object({ repositories: z.object({ nodes: z.array(listed), pageInfo }) }).nullable(),
+});
+
+/** All that an organisation or user owns and the token can see, or an error: a part would make the rest look gone. */
+export async function listRepositories(client: GitHubClient, owner: string): Promise<ListedRepository[]> {
+  const repositories: ListedRepository[] = [];
+  let after: string | null = null;
+  do {
+    const answer: z.infer<typeof listing> = await client.query(LIST, { owner, after }, listing);
+    if (!answer.repositoryOwner) {
+      throw new ServiceError('not-found', `GitHub has no organisation or user "${owner}". Check organization.name.`);
+    }
+    const page = answer.repositoryOwner.repositories;
+    repositories.push(...page.nodes);
+    after = page.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
+  } while (after !== null);
+  return repositories;
+}
+
+const PRIVACY = `query RepositoryPrivacy($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) { isPrivate }
+}`;
+const privacy = z.object({ repository: z.object({ isPrivate: z.boolean() }).nullable() });
+
+/** Anyone can see a public repository, so one that we cannot see counts as private. */
+export async function isRepositoryPrivate(client: GitHubClient, repository: string): Promise<boolean> {
+  const tolerate = (error: GraphError) => isOutOfSight(error) || error.type === 'FORBIDDEN';
+  const answer = await client.query(PRIVACY, ownerAndName(repository), privacy, { tolerate });
+  return answer.repository?.isPrivate ?? true;
+}

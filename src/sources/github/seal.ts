@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { hashOf } from '../../model/marker.js';
+import type { Proposal } from '../../model/source.js';
+import type { GitHubClient } from '../../services/github/client.js';
+import { blobId } from './blobs.js';
+import { ownerAndName } from './repositories.js';
+
+/**
+ * Our commit ends in a trailer that names its content and seals its parent and files. A commit on top has no trailer,
+ * and an amend or rebase breaks the seal. Authorship would not do: the token is often a person's own.
+ */
+const TRAILER = /^Debtsync-Write-Back: v1 (\S+) (\S+)$/m;
+
+const FILES_PER_PAGE = 100;
+
+const changesOf = ({ files }: Proposal): string[] => files.map(({ path, bytes }) => `${blobId(bytes)} ${path}`);
+const digestOf = (lines: readonly string[]): string => hashOf(JSON.stringify([...lines].sort()));
+
+/** Equal for two proposals that differ at most in the commit that they start from. */
+export const contentOf = (proposal: Proposal): string => digestOf([...changesOf(proposal), ...proposal.summary]);
+
+export const trailerOf = (proposal: Proposal, parent: string): string =>
+  `Debtsync-Write-Back: v1 ${contentOf(proposal)} ${digestOf([parent, ...changesOf(proposal)])}`;
+
+const commitPage = z.object({
+  commit: z.object({ message: z.string() }),
+  parents: z.array(z.object({ sha: z.string() })),
+  files: z.array(z.object({ filename: z.string(), sha: z.string().nullable() })),
+});
+
+/** The content that a commit of ours proposes. Null if a person made or changed it. */
+export async function sealedContent(client: GitHubClient, repository: string, sha: string): Promise<string | null> {
+  const changes: string[] = [];
+  for (let page = 1; ; page++) {
+    const parameters = { ...ownerAndName(repository), sha, page, per_page: FILES_PER_PAGE };
+    const { commit, parents, files } = await client.rest(
+      'GET /repos/{owner}/{name}/commits/{sha}',
+      parameters,
+      commitPage,
+    );
+    const [, content, seal] = TRAILER.exec(commit.message) ?? [];
+    if (content === undefined) return null;
+    changes.push(...files.map((file) => `${file.sha} ${file.filename}`));
+    if (files.length === FILES_PER_PAGE) continue;
+    return seal === digestOf([...parents.map((parent) => parent.sha), ...changes]) ? content : null;
+  }
+}

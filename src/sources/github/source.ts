@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import type { Checkup } from '../../model/checkup.js';
+import { ServiceError } from '../../model/errors.js';
+import type { Snapshot, Source } from '../../model/source.js';
+import type { GitHubClient } from '../../services/github/client.js';
+import { checkFiles } from '../local/check-up.js';
+import { textBatches } from './blobs.js';
+import { readContents } from './contents.js';
+import { type Head, readHead } from './head.js';
+import { ownerAndName } from './repositories.js';
+import { select } from './selection.js';
+import { Tree } from './tree.js';
+
+export interface GitHubSourceOptions {
+  /** `owner/name`. */
+  repository: string;
+  /** Null for the default branch. */
+  branch: string | null;
+  /** Files, folders and globs, from the repository's root. One that starts with `!` excludes. */
+  patterns: readonly string[];
+}
+
+/** One commit, as far as it has been fetched. */
+interface View extends Awaited<ReturnType<typeof select>> {
+  head: Head;
+  tree: Tree | null;
+}
+
+/** Documents on GitHub, all from one commit, with no checkout. `tags` and `existing` answer for the last `read`. */
+export class GitHubSource implements Source {
+  readonly #options: GitHubSourceOptions;
+  readonly #client: GitHubClient;
+  #view: View | undefined;
+
+  constructor(options: GitHubSourceOptions, client: GitHubClient) {
+    this.#options = options;
+    this.#client = client;
+  }
+
+  async read(): Promise<Snapshot> {
+    this.#view = await this.#look();
+    const { head, entries, unmatched } = this.#view;
+    const { repository, url, isPrivate, tip } = head;
+    return {
+      ...(await readContents(this.#client, head, entries)),
+      unmatched,
+      revision: tip?.revision ?? null,
+      webUrl: tip && `${url}/blob/${tip.branch.split('/').map(encodeURIComponent).join('/')}/`,
+      repository,
+      isPrivate,
+    };
+  }
+
+  async tags(): Promise<string[]> {
+    const { head } = (this.#view ??= await this.#look());
+    if (head.tags) return head.tags;
+    const refs = await this.#client.rest(
+      'GET /repos/{owner}/{name}/git/matching-refs/tags',
+      ownerAndName(head.repository),
+      z.array(z.object({ ref: z.string() })),
+    );
+    return refs.map(({ ref }) => ref.slice('refs/tags/'.length));
+  }
+
+  async existing(paths: readonly string[]): Promise<Set<string>> {
+    const { tree } = (this.#view ??= await this.#look());
+    const folders = new Set(paths.flatMap(foldersAbove));
+    const entries = (await tree?.entries((folder) => folders.has(folder))) ?? [];
+    const present = new Set(entries.map(({ path }) => path));
+    // What a submodule holds is not listed, and may well be there.
+    const submodules = new Set(entries.filter(({ type }) => type === 'commit').map(({ path }) => path));
+    return new Set(paths.filter((path) => present.has(path) || foldersAbove(path).some((up) => submodules.has(up))));
+  }
+
+  async checkUp(): Promise<Checkup[]> {
+    const { repository } = this.#options;
+    const subject = `source ${repository}`;
+    try {
+      const snapshot = await this.read();
+      return [{ subject, ...checkPlace(snapshot, repository) }, ...checkFiles(snapshot, repository)];
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      return [{ subject, verdict: 'failed', message: error.message }];
+    }
+  }
+
+  /**
+   * Listing the branch's tree first lets one query bring both the commit and the files. Should the two disagree,
+   * because someone pushed in between, the commit stands and its own tree is listed.
+   */
+  async #look(): Promise<View> {
+    const { repository, branch, patterns } = this.#options;
+    const guess = await Tree.at(this.#client, repository, branch ?? 'HEAD').catch((error: unknown) => {
+      // REST's refusal does not say whether the repository or the branch is missing, or all is merely empty.
+      if (error instanceof ServiceError && (error.kind === 'not-found' || error.kind === 'permanent')) return null;
+      throw error;
+    });
+    const selected = await select(guess, patterns);
+    const head = await readHead(this.#client, this.#options, textBatches(selected.entries)[0] ?? []);
+    const { tip } = head;
+    if (guess && (guess.id === tip?.tree || guess.id === tip?.revision.commit))
+      return { head, tree: guess, ...selected };
+    const tree = tip && (await Tree.at(this.#client, head.repository, tip.tree));
+    return { head, tree, ...(await select(tree, patterns)) };
+  }
+}
+
+const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+function checkPlace({ revision, repository }: Snapshot, configured: string): Omit<Checkup, 'subject'> {
+  if (!revision) return { verdict: 'failed', message: 'It has no commit yet. Push the documents.' };
+  if (repository?.toLowerCase() !== configured.toLowerCase()) {
+    return {
+      verdict: 'warning',
+      message: `It is now ${repository}. Set repository to that, before the name is reused.`,
+    };
+  }
+  return { verdict: 'ok', message: `Read from ${revision.branch} at ${revision.commit.slice(0, 7)}.` };
+}

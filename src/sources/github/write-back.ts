@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import { InputError, ServiceError } from '../../model/errors.js';
+import type { Proposal, ProposalState, Revision, WriteBack } from '../../model/source.js';
+import type { GitHubClient } from '../../services/github/client.js';
+import { Branch, TITLE } from './branch.js';
+import { describe, marksIn, marksOf } from './description.js';
+import { contentOf, sealedContent } from './seal.js';
+import { type PullRequest, readStanding, type Standing } from './standing.js';
+
+export interface WriteBackOptions {
+  /** `owner/name`. */
+  repository: string;
+  /** Names the branch. */
+  project: string;
+}
+
+type Base = Revision & { branch: string };
+
+/**
+ * One pull request for each project, found by its branch. All that it knows is on GitHub: the commit's seal tells
+ * whether a person has pushed, and the descriptions of closed pull requests tell what was declined.
+ * Stopped after any write, the next call carries on.
+ */
+export class PullRequestWriteBack implements WriteBack {
+  readonly #repository: string;
+  readonly #client: GitHubClient;
+  readonly #branch: Branch;
+
+  constructor({ repository, project }: WriteBackOptions, client: GitHubClient) {
+    this.#repository = repository;
+    this.#client = client;
+    this.#branch = new Branch(project, client);
+  }
+
+  async propose(proposal: Proposal, { branch, ...revision }: Revision): Promise<ProposalState> {
+    if (branch === null) throw new InputError('writeBack needs documents that are read from a branch.');
+    const base = { ...revision, branch };
+    const standing = await this.#look(base);
+    try {
+      return await this.#settle(proposal, base, standing);
+    } catch (error) {
+      if (!(error instanceof ServiceError && error.kind === 'permanent')) throw error;
+      // A push or merge since we looked makes GitHub refuse the write, in words that it does not document.
+      const now = await this.#look(base);
+      if (now.head !== standing.head) return this.#settle(proposal, base, now);
+      await this.#branch.removeDraft(now);
+      throw error;
+    }
+  }
+
+  #look(base: Base): Promise<Standing> {
+    const { name: head, draft } = this.#branch;
+    return readStanding(this.#client, this.#repository, { head, draft, base: base.branch });
+  }
+
+  async #settle(proposal: Proposal, base: Base, standing: Standing): Promise<ProposalState> {
+    const { head, pullRequests } = standing;
+    await this.#branch.removeDraft(standing);
+    const open = pullRequests.find(({ state }) => state === 'OPEN');
+    const content = head && (await sealedContent(this.#client, this.#repository, head));
+    if (open && (content === null || open.baseRefName !== base.branch)) return { state: 'taken-over', url: open.url };
+
+    if (proposal.files.length === 0) {
+      // Emptying the description in the same write is what tells our closing from a person's.
+      if (open) await this.#update(open, { state: 'CLOSED', body: describe([], open.body) });
+      if (content !== null) await this.#branch.remove(standing);
+      return { state: 'none' };
+    }
+
+    const withheld = open ? null : this.#withhold(proposal, base, standing, content);
+    if (withheld) return withheld;
+    const isCurrent = content === contentOf(proposal) && !pullRequests.some((each) => isSpent(each, head));
+    if (!isCurrent) await this.#branch.publish(standing, proposal, base.commit);
+    if (!open) return { state: 'open', url: await this.#open(proposal, base, standing) };
+    if (marksIn(open).join() !== marksOf(proposal.summary).join()) {
+      await this.#update(open, { body: describe(proposal.summary, open.body) });
+    }
+    return { state: 'open', url: open.url };
+  }
+
+  /** Why no new pull request should be opened, if there is a reason. */
+  #withhold({ summary }: Proposal, base: Base, standing: Standing, content: string | null): ProposalState | null {
+    const { head, pullRequests, url } = standing;
+    const declined = declinedIn(pullRequests, marksOf(summary));
+    if (declined) return { state: 'declined', url: declined.url };
+    // A finished pull request keeps its commits. Any others would be lost with the branch.
+    if (head !== null && content === null && !pullRequests.some(({ headRefOid }) => headRefOid === head)) {
+      return { state: 'taken-over', url: `${url}/tree/${this.#branch.name}` };
+    }
+    const mergedSinceRead = ({ mergedAt }: PullRequest) => Date.parse(mergedAt ?? '') >= Date.parse(base.committedAt);
+    return standing.base !== base.commit && pullRequests.some(mergedSinceRead) ? { state: 'none' } : null;
+  }
+
+  async #open({ summary }: Proposal, base: Base, { id, url }: Standing): Promise<string> {
+    const headRefName = this.#branch.name;
+    const input = { repositoryId: id, baseRefName: base.branch, headRefName, title: TITLE, body: describe(summary) };
+    try {
+      const { pullRequest } = await this.#client.mutateOne(
+        { name: 'createPullRequest', input, select: 'pullRequest { url }' },
+        z.object({ pullRequest: z.object({ url: z.string() }) }),
+      );
+      return pullRequest.url;
+    } catch (error) {
+      if (!(error instanceof ServiceError)) throw error;
+      // It is ours, and too new to be listed.
+      if (/pull request already exists/i.test(error.message)) return `${url}/pulls?q=head:${headRefName}`;
+      if (!/Actions is not permitted/i.test(error.message)) throw error;
+      const setting = '"Allow GitHub Actions to create and approve pull requests"';
+      throw new ServiceError(
+        'auth',
+        `This token may not open the pull request. Turn on ${setting} at ${url}/settings/actions.`,
+      );
+    }
+  }
+
+  async #update({ id }: PullRequest, fields: { body: string; state?: 'CLOSED' }): Promise<void> {
+    await this.#client.mutateOne({ name: 'updatePullRequest', input: { pullRequestId: id, ...fields } }, z.unknown());
+  }
+}
+
+/** A commit that was merged once cannot be offered again, should its edits have been reverted. */
+const isSpent = ({ state, headRefOid }: PullRequest, head: string | null): boolean =>
+  state === 'MERGED' && headRefOid === head;
+
+/** The newest of the closed pull requests that, between them, offered every one of these edits. */
+function declinedIn(pullRequests: readonly PullRequest[], marks: readonly string[]): PullRequest | undefined {
+  const closed = pullRequests
+    .filter(({ state }) => state === 'CLOSED')
+    .map((pullRequest) => ({ pullRequest, offered: new Set(marksIn(pullRequest)) }));
+  if (!marks.every((mark) => closed.some(({ offered }) => offered.has(mark)))) return undefined;
+  return closed.find(({ offered }) => marks.some((mark) => offered.has(mark)))?.pullRequest;
+}

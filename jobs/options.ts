@@ -12,6 +12,7 @@ const jobOptions = z.strictObject({
   backoffSeconds: seconds(1).describe('The wait after the first failed attempt. It doubles after each further one.'),
   leaseSeconds: seconds(30).describe('How long a process that has died keeps hold of its projects and jobs.'),
   busyWaitSeconds: seconds(45).describe('How long a run waits for a project that another run holds.'),
+  listingLagSeconds: seconds(30).describe("How long a new issue may stay out of the tracker's listings."),
   reportAfterSeconds: seconds(600).describe('How long the digest waits for changes that are still being applied.'),
 });
 

@@ -77,6 +77,8 @@ const person = z.strictObject({
   discord: text.optional().describe('A user ID, or & and a role ID. Quote it: YAML would round the number.'),
 });
 
+export const people = z.record(text, person);
+
 /** The file once `defaults` have been merged into each project. */
 export const configFile = z.strictObject({
   timezone: timezone.default('UTC').describe('An item is overdue from the day after its target, in this zone.'),
@@ -87,7 +89,7 @@ export const configFile = z.strictObject({
     .strictObject({ creates: z.int().min(0).optional().describe('The most issues that all projects may create.') })
     .default({})
     .describe('Limits on a whole run.'),
-  people: z.record(text, person).default({}).describe('Owners as the documents name them, and their accounts.'),
+  people: people.default({}).describe('Owners as the documents name them, and their accounts.'),
   channels: z.array(channelOptions).default([]).describe('Where digests go.'),
   ...runtimeOptions.shape,
 });

@@ -37,6 +37,17 @@ export interface RunResult {
   projects: ProjectResult[];
 }
 
+export const emptyResult = (name: string): ProjectResult => ({
+  name,
+  items: [],
+  changes: [],
+  findings: [],
+  tracked: {},
+  webUrl: null,
+  pullRequestUrl: null,
+  error: null,
+});
+
 export const isComplete = ({ error, changes, findings }: ProjectResult): boolean =>
   error === null &&
   changes.every(({ outcome }) => outcome !== 'held' && outcome !== 'failed') &&

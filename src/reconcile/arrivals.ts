@@ -65,7 +65,7 @@ export function sortArrivals(matching: Matching, situation: Situation): Arrivals
     admit(side, lifts(overrides.allowSameTitle, side) ? null : closeCallFinding(side.item, candidates));
   }
   const wanted = matching.newItems.filter((side) => isWanted(side, situation));
-  const unlinked = wanted.length > 0 ? unlinkedByTitle(situation, matching) : null;
+  const unlinked = wanted.length > 0 && situation.namesakesBlock ? unlinkedByTitle(situation, matching) : null;
   for (const side of wanted) {
     const { item } = side;
     const [namesake] = unlinked?.get(side.plainTitle) ?? unlinked?.get(plainTitle(nameOf(item))) ?? [];

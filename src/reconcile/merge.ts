@@ -104,8 +104,11 @@ function inPlay(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
   );
 }
 
-/** The three-way merge of one item with its issue. The plan runs it, and the apply job runs it again on a fresh read. */
-export function merge(intent: Intent, issue: Issue, places: readonly Place[]): Merged {
+/**
+ * The three-way merge of one item with its issue. The plan runs it, and the apply job runs it again on a fresh read,
+ * allowed to write `only` the fields that were planned.
+ */
+export function merge(intent: Intent, issue: Issue, places: readonly Place[], only?: readonly Field[]): Merged {
   const all = places.flatMap((place) => judgePlace(intent, issue, place));
   const judged = inPlay(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
@@ -121,7 +124,7 @@ export function merge(intent: Intent, issue: Issue, places: readonly Place[]): M
 
   const before = markerOf(issue);
   const marker = afterWrites(nextMarker(intent, before), withVerdict('record'), issue.values);
-  const writes = withVerdict('write');
+  const writes = withVerdict('write').filter(({ field }) => only?.includes(field) ?? true);
   const needed = issue.standing === 'live' && (writes.length > 0 || !issue.listed || differs(marker, before));
   return { marker, writes, disputes: [...disputes.values()], needed };
 }

@@ -36,6 +36,8 @@ export interface Situation {
   minPriority: Priority | null;
   /** What a person does to bring a tracker's change into the document, as a phrase: `run "debtsync pull"`. */
   howToPull: string;
+  /** Whether someone's open issue with the same title holds back a create. */
+  namesakesBlock: boolean;
   overrides: Overrides;
 }
 

@@ -1,0 +1,104 @@
+import type { Config } from '../src/config/config.js';
+import { InputError, ServiceError } from '../src/model/errors.js';
+import type { Ledger } from '../src/model/ledger.js';
+import { hashOf } from '../src/model/marker.js';
+import { emptyResult, isComplete } from '../src/model/run.js';
+import type { Tracker } from '../src/model/tracker.js';
+import { credentialOf, openTracker, reachedAs } from '../src/trackers/registry.js';
+import { type Applier, applyBatch } from './apply/job.js';
+import { batchesOf } from './apply/payload.js';
+import { trackersByCredential } from './credentials.js';
+import { projectsOf } from './discover.js';
+import { planProject } from './plan/job.js';
+import { RunLimit } from './plan/run-limit.js';
+import { type Planner, readSetting } from './plan/setting.js';
+import { openSource, projectOf, type Services } from './project.js';
+import { sendDigests } from './report.js';
+import { Roster } from './roster.js';
+import { ScratchLedger } from './scratch-ledger.js';
+import type { Work } from './work.js';
+
+export interface WorkSetup extends Services {
+  config: Config;
+  ledger: Ledger;
+  /** Plan only: nothing is written anywhere. */
+  dryRun?: boolean;
+}
+
+export function plannerOf({ dryRun = false, ...setup }: WorkSetup): Planner {
+  const ledger = dryRun ? new ScratchLedger(setup.ledger) : setup.ledger;
+  return { ...setup, ledger, dryRun, runLimit: new RunLimit(ledger) };
+}
+
+function scopeOf({ entries, root, people, channels, limits }: Config, credentials: readonly string[]): string {
+  const readsDisk = entries.some(({ repository, organization }) => !repository && !organization);
+  return hashOf(JSON.stringify([entries, people, channels, limits, readsDisk && root, credentials]));
+}
+
+/** What the jobs do for the projects of one configuration. */
+export function createWork(setup: WorkSetup): Work {
+  const planner = plannerOf(setup);
+  const { config, env, context, ledger } = planner;
+  const reachable = trackersByCredential(config, env);
+  const credentials = [...reachable.keys()];
+  /** By memory key. An apply job that gets the plan's own tracker does not have to describe it again. */
+  const trackers = new Map<string, { run: string; tracker: Tracker }>();
+
+  const trackerFor: Applier['trackerFor'] = async (memory, { run, project, people, tracker: planned }, credential) => {
+    const kept = trackers.get(memory);
+    if (kept?.run === run) return kept.tracker;
+    const options = reachedAs(planned, reachable.get(credential));
+    const tracker = await openTracker({ options, project, people, env, context });
+    trackers.set(memory, { run, tracker });
+    return tracker;
+  };
+
+  return {
+    scope: scopeOf(config, credentials),
+    credentials,
+    entries: config.entries.map(({ name, schedule, timezone }) => ({ name, schedule, timezone })),
+
+    async discover(names) {
+      const found: Awaited<ReturnType<Work['discover']>> = { projects: [], lost: [] };
+      for (const entry of config.entries.filter(({ name }) => names.includes(name))) {
+        try {
+          const projects = await projectsOf(config, entry, planner);
+          found.projects.push(...projects);
+          if (!entry.organization) continue;
+          found.lost.push(...(await new Roster(ledger, entry).missing(projects, context.clock.now())));
+          if (projects.length === 0) throw new InputError(`No repository of ${entry.organization.name} is selected.`);
+        } catch (error) {
+          if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
+          found.lost.push({ ...emptyResult(entry.name), error: error.message });
+        }
+      }
+      return found;
+    },
+
+    async plan(run, ref) {
+      const project = projectOf(config, ref);
+      const source = await openSource(project, planner);
+      const setting = await readSetting(planner, run, project, source);
+      const roster = project.entry.organization && new Roster(ledger, project.entry);
+      const isBare = setting.documents.length === 0;
+      if (roster && isBare && !(await roster.has(ref))) return null;
+      const { result, reconciliation } = await planProject(setting, source);
+      // A repository that has lost its documents is watched for as long as it has open issues.
+      await (isBare && isComplete(result) ? roster?.dismiss(ref) : roster?.enrol(ref));
+      if (!reconciliation || !project.tracker || planner.dryRun) return { result, batches: [] };
+      const { plan, tracker, memory } = reconciliation;
+      const batches = batchesOf(plan.steps, tracker.batchSize, memory.key, credentialOf(project.tracker, env));
+      if (batches.length > 0) trackers.set(memory.key, { run: run.id, tracker });
+      return { result, batches };
+    },
+
+    apply: (run, batch) => applyBatch(run, batch, { ledger, clock: context.clock, trackerFor }),
+
+    async report(run, result) {
+      for (const [memory, kept] of trackers) if (kept.run === run.id) trackers.delete(memory);
+      if (planner.dryRun) return [];
+      const { channels, people } = config;
+      return sendDigests({ runId: run.id, result, channels, people, ledger, env, context });
+    },
+  };
+}

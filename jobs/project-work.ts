@@ -15,7 +15,7 @@ import { type Planner, readSetting } from './plan/setting.js';
 import { openSource, projectOf, type Services } from './project.js';
 import { sendDigests } from './report.js';
 import { Roster } from './roster.js';
-import { ScratchLedger } from './scratch-ledger.js';
+import { ScratchLedger } from './local/scratch-ledger.js';
 import type { Work } from './work.js';
 
 export interface WorkSetup extends Services {

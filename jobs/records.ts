@@ -1,17 +1,10 @@
 import { z } from 'zod';
 import { InputError } from '../src/model/errors.js';
 import type { Ledger } from '../src/model/ledger.js';
+import { parseStored } from './stored.js';
 
 const VERSION = 1;
 const envelope = z.object({ version: z.number(), value: z.unknown() });
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** One ledger table whose rows have a version and a shape. A damaged row counts as absent, like a lost ledger. */
 export class Records<Value> {
@@ -57,7 +50,7 @@ export class Records<Value> {
   #parse(texts: ReadonlyMap<string, string>): Map<string, Value> {
     const values = new Map<string, Value>();
     for (const [key, text] of texts) {
-      const row = envelope.safeParse(parseJson(text)).data;
+      const row = parseStored(envelope, text);
       if (row && row.version > VERSION) {
         throw new InputError(`The ledger was written by a newer debtsync (format ${row.version}). Upgrade this one.`);
       }

@@ -1,10 +1,10 @@
 import type { Change } from '../../src/model/change.js';
 import type { IssueLink } from '../../src/model/item.js';
-import type { ProjectResult } from '../../src/model/run.js';
+import { emptyResult, type ProjectResult } from '../../src/model/run.js';
 import type { Applied, Batch } from '../work.js';
 
 export function failedResult(name: string, error: string): ProjectResult {
-  return { name, items: [], changes: [], findings: [], tracked: {}, webUrl: null, pullRequestUrl: null, error };
+  return { ...emptyResult(name), error };
 }
 
 const identityOf = ({ type, item }: Change): string => `${type} ${item}`;

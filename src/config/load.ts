@@ -3,6 +3,7 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import { InputError, messageOf } from '../model/errors.js';
 import { countOf } from '../model/words.js';
 import { type Config, configOf } from './config.js';
+import { deadFiltersIn } from './dead-filters.js';
 import { withDefaults } from './defaults.js';
 import { contradictionsIn, type Problem, problemsOf, wording } from './problems.js';
 import { configFile } from './schema.js';
@@ -41,7 +42,9 @@ export function parseConfig(text: string, file: string): Config {
   }
 
   const parsed = configFile.safeParse(withDefaults(valueOf(yaml, file)), { error: wording });
-  const problems = parsed.success ? contradictionsIn(parsed.data) : problemsOf(parsed.error);
+  const problems = parsed.success
+    ? [...contradictionsIn(parsed.data), ...deadFiltersIn(parsed.data)]
+    : problemsOf(parsed.error);
   if (parsed.success && problems.length === 0) return configOf(parsed.data, file);
   const described = problems.map((problem) => describe(problem, yaml));
   const lines = [...new Set(described.map(({ offset, text }) => `${place(offset)}: ${text}`))];

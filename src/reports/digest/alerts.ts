@@ -1,4 +1,4 @@
-import type { Day } from '../../model/day.js';
+import { type Day, daysBetween } from '../../model/day.js';
 import type { DigestEntry } from '../../model/digest.js';
 import { groupBy } from '../../model/group.js';
 import type { ProjectResult } from '../../model/run.js';
@@ -50,15 +50,32 @@ function describe(troubles: readonly Trouble[], known: Memory['alerts']): Digest
 const wouldShow = (kind: KnownAlert['kind'], { error, changes }: ProjectResult): boolean =>
   error === null && (kind !== 'unwritten' || changes.every(({ outcome }) => outcome !== 'planned'));
 
+/**
+ * An alert whose projects have left the configuration never sees its end. It must not silence the same cause when
+ * that strikes other projects later.
+ */
+function stillCurrent(remembered: Memory['alerts'], troubles: readonly Trouble[], today: Day): Memory['alerts'] {
+  const byCause = groupBy(troubles, ({ cause }) => cause);
+  return new Map(
+    [...remembered].filter(([cause, { lastSeen, projects }]) => {
+      const strikesOnlyOthers = byCause.get(cause)?.every(({ project }) => !projects.includes(project));
+      return !strikesOnlyOthers || daysBetween(lastSeen, today) <= 1;
+    }),
+  );
+}
+
 /** One alert when a cause first shows, however many projects it stops and on whichever nights; one notice at its end. */
-export function reviewAlerts(projects: readonly ProjectResult[], known: Memory['alerts'], today: Day): Alerts {
+export function reviewAlerts(projects: readonly ProjectResult[], remembered: Memory['alerts'], today: Day): Alerts {
   const troubles = projects.flatMap(troublesOf);
+  const known = stillCurrent(remembered, troubles, today);
   const update = new Map<string, KnownAlert | null>();
   for (const { kind, cause, project } of troubles) {
     const alert = update.get(cause) ?? known.get(cause) ?? { kind, since: today, projects: [] };
-    update.set(cause, { ...alert, projects: unique([...alert.projects, project]) });
+    update.set(cause, { ...alert, lastSeen: today, projects: unique([...alert.projects, project]) });
   }
 
+  // A failing repository that then drops out of sight has not recovered.
+  const empty = new Set(projects.filter(({ items }) => items.length === 0).map(({ name }) => name));
   const ended: KnownAlert[] = [];
   for (const [cause, alert] of known) {
     if (update.has(cause)) continue;
@@ -67,8 +84,8 @@ export function reviewAlerts(projects: readonly ProjectResult[], known: Memory['
     if (cleared.length === 0) continue;
     // It is forgotten for projects outside this run too. If one still has it, that is better told twice than never.
     update.set(cause, null);
-    const well = cleared.filter(
-      (name) => !troubles.some(({ kind, project }) => kind === alert.kind && project === name),
+    const well = cleared.filter((name) =>
+      troubles.every(({ kind, project }) => project !== name || (kind !== alert.kind && !empty.has(name))),
     );
     if (well.length > 0) ended.push({ ...alert, projects: well });
   }

@@ -31,6 +31,7 @@ export type KnownProject = z.infer<typeof knownProject>;
 export const knownAlert = z.object({
   kind: z.enum(['failed', 'unwritten', 'held', 'unread']),
   since: day,
+  lastSeen: day,
   projects: z.array(z.string()),
 });
 export type KnownAlert = z.infer<typeof knownAlert>;

@@ -300,6 +300,17 @@ describe('an alert', () => {
         [having(B), { recovered: like('since 2026-12-25') }],
       ],
     ],
+    [
+      'is not silenced by an old one whose project is gone',
+      [
+        [failed('Bad token.', 'old')],
+        [failed('Bad token.'), { alerts: ['shop — The run failed. Bad token.'] }, { after: 3 }],
+      ],
+    ],
+    [
+      'gets no notice when the project is left with nothing',
+      [[failed('Bad token.')], [having(), { alerts: like('No items') }]],
+    ],
     ['is not ended by a run of other projects', [[failed('Bad token.')], [{ name: 'cart', items: [B] }, QUIET]]],
     [
       'is raised again after its end',

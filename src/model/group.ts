@@ -17,3 +17,7 @@ export function groupBy<Value, Key>(
 export function abridge<T>(all: readonly T[], limit: number): { shown: readonly T[]; rest: number } {
   return all.length <= limit + 1 ? { shown: all, rest: 0 } : { shown: all.slice(0, limit), rest: all.length - limit };
 }
+
+/** The members in order, at most `size` to a list. */
+export const chunksOf = <T>(all: readonly T[], size: number): T[][] =>
+  Array.from({ length: Math.ceil(all.length / size) }, (_, index) => all.slice(index * size, (index + 1) * size));

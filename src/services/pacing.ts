@@ -10,11 +10,12 @@ export async function pace(
   service: string,
   credential: string,
   charges: readonly Charge[],
+  extraPatienceMs = 0,
 ): Promise<void> {
   for (;;) {
     const wait = await pacer.take(credential, charges);
     if (wait === 0) return;
-    if (wait > PATIENCE_MS) {
+    if (wait > PATIENCE_MS + extraPatienceMs) {
       const retryAt = clock.now() + wait;
       const message = `${service}'s rate limit allows no more until ${new Date(retryAt).toISOString()}.`;
       throw new ServiceError('throttled', message, { retryAt });

@@ -17,6 +17,11 @@ export interface QueryOptions {
   tolerate?: (error: GraphError) => boolean;
 }
 
+export interface WriteOptions {
+  /** Waits its turn however low `writesPerMinute` is set. For a write that finishes what an earlier one began. */
+  patient?: boolean;
+}
+
 /** GitHub's API, paced and checked. Reads are tried again; a write is sent once. Every failure is a `ServiceError`. */
 export class GitHubClient {
   readonly #connection: GitHubConnection;
@@ -67,12 +72,13 @@ export class GitHubClient {
    * Answers for each mutation in order, and does not throw. They go five to a request, where one's failure does not
    * stop the next. Once a whole request has failed, the rest are not sent and share its error.
    */
-  async mutate(mutations: readonly Mutation[]): Promise<MutationResult[]> {
+  async mutate(mutations: readonly Mutation[], options: WriteOptions = {}): Promise<MutationResult[]> {
     const results: MutationResult[] = [];
     try {
       while (results.length < mutations.length) {
         const some = mutations.slice(results.length, results.length + MUTATIONS_PER_REQUEST);
-        results.push(...(await this.#write(some.length, some.filter(createsContent).length, () => this.#send(some))));
+        const creates = some.filter(createsContent).length;
+        results.push(...(await this.#write(some.length, creates, () => this.#send(some), options)));
       }
       return results;
     } catch (error) {
@@ -85,11 +91,16 @@ export class GitHubClient {
    * For writes that replace what they read. All waiting is done first; then `prepare` reads and returns at most
    * `count` mutations, which leave at once in one request. Throws when that request fails as a whole.
    */
-  mutateFresh(count: number, prepare: () => Promise<readonly Mutation[]>): Promise<MutationResult[]> {
-    return this.#write(count, 0, async () => {
+  mutateFresh(
+    count: number,
+    prepare: () => Promise<readonly Mutation[]>,
+    options: WriteOptions = {},
+  ): Promise<MutationResult[]> {
+    const send = async () => {
       const mutations = await prepare();
       return mutations.length === 0 ? [] : this.#send(mutations);
-    });
+    };
+    return this.#write(count, 0, send, options);
   }
 
   async #send(mutations: readonly Mutation[]): Promise<MutationResult[]> {
@@ -99,9 +110,11 @@ export class GitHubClient {
     return mutations.map((_, index) => resultOf(reply, index));
   }
 
-  #write<T>(writes: number, creates: number, send: () => Promise<T>): Promise<T> {
+  #write<T>(writes: number, creates: number, send: () => Promise<T>, { patient }: WriteOptions = {}): Promise<T> {
+    const charges = chargesFor(this.#connection, writes, creates);
+    const turnMs = (MUTATIONS_PER_REQUEST * 60_000) / this.#connection.writesPerMinute;
     return this.#transport.inTurn(async () => {
-      await pace(this.#context, 'GitHub', this.credential, chargesFor(this.#connection, writes, creates));
+      await pace(this.#context, 'GitHub', this.credential, charges, patient ? turnMs : 0);
       return send();
     });
   }

@@ -1,0 +1,187 @@
+import { z } from 'zod';
+import { ServiceError } from '../../../model/errors.js';
+import { type Issue, markerOf, type Value } from '../../../model/issue.js';
+import { isFinished } from '../../../model/item.js';
+import type { Baseline } from '../../../model/marker.js';
+import type { GitHubClient } from '../../../services/github/client.js';
+import type { Delivery } from '../delivery.js';
+import { type Features, probing } from '../features.js';
+import { type CardNode, type IssueNode, nodesOf } from '../issue-node.js';
+import type { BoardOptions } from '../options.js';
+import { asText } from '../places/place.js';
+import { type Column, columnsOf } from './columns.js';
+import { addOptions, boardField, createField, FIELDS, named } from './fields.js';
+
+const ACCESS =
+  'A classic token needs the "project" scope, and an app or fine-grained token write permission for the ' +
+  "organisation's projects. The GITHUB_TOKEN of a workflow reaches no board, nor a fine-grained token a user's.";
+
+const MOVES = `moves: timelineItems(last: 5, itemTypes: [PROJECT_V2_ITEM_STATUS_CHANGED_EVENT]) {
+  nodes { ... on ProjectV2ItemStatusChangedEvent { status wasAutomated project { id } } }
+}`;
+
+const VALUE = `
+  ... on ProjectV2ItemFieldSingleSelectValue { name }
+  ... on ProjectV2ItemFieldTextValue { text }
+  ... on ProjectV2ItemFieldDateValue { date }
+  ... on ProjectV2ItemFieldNumberValue { number }`;
+
+const boardNode = z.object({
+  id: z.string(),
+  title: z.string(),
+  public: z.boolean(),
+  closed: z.boolean(),
+  viewerCanUpdate: z.boolean(),
+  fields: nodesOf(boardField),
+});
+
+/** Says what the board has to do with an error, and for a refusal which scope is missing. */
+export function boardError(doing: string, { kind, message, retryAt }: ServiceError): ServiceError {
+  const text = `Could not ${doing}. ${message}${kind === 'auth' ? ` ${ACCESS}` : ''}`;
+  return new ServiceError(kind, text, retryAt === null ? {} : { retryAt });
+}
+
+/** A Projects board. Its cards are read along with their issues, since moving one does not touch the issue. */
+export class Board {
+  readonly id: string;
+  readonly title: string;
+  readonly isPublic: boolean;
+  readonly columns: readonly Column[];
+  /** What to select of a card, and of an issue to get its cards. */
+  readonly cardFields: string;
+  readonly issueFields: string;
+  readonly #client: GitHubClient;
+  readonly #cards = new WeakMap<Issue, CardNode>();
+
+  constructor(client: GitHubClient, node: z.infer<typeof boardNode>, columns: readonly Column[], features: Features) {
+    this.id = node.id;
+    this.title = node.title;
+    this.isPublic = node.public;
+    this.columns = columns;
+    this.#client = client;
+    const values = columns.map(
+      ({ alias, name }) => `${alias}: fieldValueByName(name: ${JSON.stringify(name)}) { ${VALUE} }`,
+    );
+    this.cardFields = `id createdAt isArchived project { id } ${values.join(' ')}`;
+    const cards = `projectItems(first: 100, includeArchived: true) { nodes { ${this.cardFields} } }`;
+    this.issueFields = features.has('statusEvents') ? `${cards} ${MOVES}` : cards;
+  }
+
+  columnAt(place: string): Column | undefined {
+    return this.columns.find((column) => column.place.id === place);
+  }
+
+  /** The card that this very reading of the issue came with. */
+  cardOf(issue: Issue): CardNode | undefined {
+    return this.#cards.get(issue);
+  }
+
+  /** The issue with its card's values. A card that someone archived or took off the board has none, and stays so. */
+  withCard(issue: Issue, node: IssueNode): Issue {
+    const card = node.projectItems?.find(({ project }) => project.id === this.id);
+    const marker = markerOf(issue);
+    const baselines: Record<string, Baseline> = { ...marker?.baselines };
+    if (card ? card.isArchived : this.columns.some(({ place }) => place.id in baselines)) return issue;
+
+    const values = { ...issue.values };
+    const automated: string[] = [];
+    const move = node.moves?.findLast(({ project }) => project?.id === this.id);
+    const stored = Date.parse(node.lastEditedAt ?? node.createdAt);
+    for (const column of this.columns) {
+      const { place, field, alias } = column;
+      const shown = card?.values[alias] ?? null;
+      const held = heldIn(column, shown, issue);
+      values[place.id] = held;
+      // A field or card that is younger than the marker is not the one that its baseline speaks of.
+      if (!field || [field, card].some((each) => each && Date.parse(each.createdAt) > stored))
+        delete baselines[place.id];
+      if (place.field !== 'status' || !move?.wasAutomated || move.status !== shown) continue;
+      automated.push(place.id);
+      // "Item added" can run after our own write and undo it. It runs only once, so writing again starts no war.
+      const written = baselines[place.id]?.tracker;
+      if (held === 'open' && written !== 'open' && node.stateReason === null) delete baselines[place.id];
+    }
+    const claim = marker ? ({ kind: 'marked', marker: { ...marker, baselines } } as const) : issue.claim;
+    const carded = { ...issue, claim, values, automated };
+    if (card) this.#cards.set(carded, card);
+    return carded;
+  }
+
+  /** Makes the fields and options that the writes need. A write that cannot have them fails alone. */
+  async provide(deliveries: readonly Delivery[]): Promise<void> {
+    for (const column of this.columns) {
+      const needs = deliveries.flatMap((delivery) =>
+        delivery.pending.flatMap((write) => {
+          const shown = write.place === column.place.id ? shownFor(column, write.value) : null;
+          return shown === null ? [] : { delivery, write, shown };
+        }),
+      );
+      const unmet = () => needs.filter(({ shown }) => !canShow(column, shown));
+      const names = () => [...new Set(unmet().map(({ shown }) => shown))];
+      if (unmet().length === 0) continue;
+      try {
+        const options = [...new Set([...column.vocabulary.options, ...names()])];
+        column.field ??= await createField(this.#client, this.id, { ...column, options });
+        if (unmet().length > 0) column.field = await addOptions(this.#client, this.id, column.field, names());
+      } catch (error) {
+        if (!(error instanceof ServiceError) || error.kind === 'throttled') throw error;
+        const doing = column.field
+          ? `add an option to ${column.place.name}`
+          : `add the field ${column.name} to the board`;
+        for (const { delivery, write } of unmet()) delivery.fail([write], boardError(doing, error));
+      }
+    }
+  }
+}
+
+export function shownFor({ vocabulary }: Column, value: Value): string | null {
+  const text = asText(value);
+  return text === null ? null : vocabulary.toBoard(text);
+}
+
+const canShow = ({ field, type }: Column, shown: string): boolean =>
+  field !== undefined && (type !== 'SINGLE_SELECT' || named(field.options, shown) !== undefined);
+
+/** A column of the team's own, such as QA or Verified, is work in progress until the issue is closed. */
+export function heldIn({ place, vocabulary }: Column, shown: string | null, { values }: Issue): Value {
+  if (shown === null) return null;
+  return vocabulary.fromBoard(shown) ?? (isFinished(values.state) ? place.shape(values.state ?? null) : 'in_progress');
+}
+
+function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId: string) {
+  const shape = z.object({ repositoryOwner: z.object({ projectV2: boardNode.nullable() }).nullable() });
+  return probing(['statusEvents'], async (features) => {
+    const document = `query Board($owner: String!, $number: Int!, $anyId: ID!) {
+      repositoryOwner(login: $owner) {
+        ... on ProjectV2Owner { projectV2(number: $number) { id title public closed viewerCanUpdate ${FIELDS} } }
+      }
+      probe: node(id: $anyId) { id ${features.has('statusEvents') ? `... on Issue { ${MOVES} }` : ''} }
+    }`;
+    return (await client.query(document, { owner, number, anyId }, shape)).repositoryOwner?.projectV2;
+  });
+}
+
+/** A board out of reach is a problem to report, and the issues still sync. A passing failure throws. */
+export async function openBoard(
+  client: GitHubClient,
+  options: BoardOptions,
+  repositoryId: string,
+): Promise<{ board: Board | null; problems: string[] }> {
+  const without = (why: string, remedy: string) => ({
+    board: null,
+    problems: [`Board ${options.owner}/${options.number} ${why}, so only the issues are synced. ${remedy}`],
+  });
+  const read = await readBoard(client, options, repositoryId).catch((error: unknown) => {
+    if (error instanceof ServiceError && (error.kind === 'auth' || error.kind === 'not-found')) return error.kind;
+    throw error;
+  });
+  if (read === 'auth') return without('is out of reach', ACCESS);
+  if (read === 'not-found' || !read.answer) {
+    return without('was not found', `Check tracker.board.owner and tracker.board.number. ${ACCESS}`);
+  }
+  const { answer: node, features } = read;
+  if (node.closed) return without('is closed', 'Reopen it, or take it out of the configuration.');
+  if (!node.viewerCanUpdate) return without('can only be read', `Give the account write access to it. ${ACCESS}`);
+  const { columns, problems } = columnsOf(options, node.fields);
+  return { board: new Board(client, node, columns, features), problems };
+}

@@ -1,0 +1,122 @@
+import { isDay } from '../../../model/day.js';
+import { PRIORITIES, type Priority, STATUSES, type Status } from '../../../model/item.js';
+import { oneLine } from '../cut.js';
+
+export const MOST_OPTIONS = 50;
+
+/** How one field's values are spelt on a board. */
+export interface Vocabulary {
+  /** What a card shows for a document's value; null for one that the field cannot hold. */
+  toBoard(value: string): string | null;
+  /** Null for a column that says nothing of the status. */
+  fromBoard(shown: string): string | null;
+  /** The options that a new field starts with. */
+  options: readonly string[];
+}
+
+/** Boards dress their options up: `🏗 In progress`, `Won't do`, `P1 - High`. */
+const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || name;
+
+/** The likeliest name comes first, and is the one that we would add. */
+const STATUS_NAMES: Record<Status, readonly [string, ...string[]]> = {
+  open: ['Todo', 'Backlog', 'Open', 'Not started', 'New', 'Ready', 'Planned', 'Up next', 'Triage', 'Inbox', 'Icebox'],
+  in_progress: ['In Progress', 'Doing', 'Started', 'Active', 'WIP', 'In development'],
+  blocked: ['Blocked', 'On hold', 'Waiting', 'Paused'],
+  done: ['Done', 'Completed', 'Complete', 'Closed', 'Finished', 'Resolved', 'Fixed', 'Shipped', 'Released'],
+  dropped: ['Dropped', "Won't do", "Won't fix", 'Not planned', 'Cancelled', 'Canceled', 'Rejected'],
+};
+
+const PRIORITY_NAMES: Record<Priority, readonly string[]> = {
+  P0: ['Urgent', 'Critical', 'Highest', 'Blocker'],
+  P1: ['High'],
+  P2: ['Medium', 'Normal'],
+  P3: ['Low'],
+  P4: ['Lowest', 'Trivial'],
+};
+
+/** A team's columns are its own, so we make do with them where we can. */
+const STAND_INS: Partial<Record<Status, Status>> = { in_progress: 'open', blocked: 'open', dropped: 'done' };
+
+const firstAmong = (options: readonly string[], names: readonly string[]): string | undefined =>
+  names.map((name) => options.find((option) => plain(option) === plain(name))).find(Boolean);
+
+/** A configured name as the board spells it. */
+const spelt = (options: readonly string[], name: string | undefined): string | undefined =>
+  name && (options.find((option) => option === name) ?? firstAmong(options, [name]) ?? name);
+
+/** `options` is null when the field is yet to be made, or takes any text. */
+export function statusVocabulary(
+  options: readonly string[] | null,
+  configured: Partial<Record<Status, string>>,
+): Vocabulary {
+  const offered = options ?? STATUSES.map((status) => configured[status] ?? STATUS_NAMES[status][0]);
+  const taken = Object.values(configured).map((name) => spelt(offered, name));
+  const free = offered.filter((option) => !taken.includes(option));
+  const meanings = new Map<string, Status>();
+  const mean = (name: string | undefined, status: Status) => {
+    if (name !== undefined && !meanings.has(plain(name))) meanings.set(plain(name), status);
+  };
+  for (const status of STATUSES) mean(configured[status], status);
+  for (const status of STATUSES) for (const name of STATUS_NAMES[status]) mean(name, status);
+
+  const found = (status: Status) => spelt(offered, configured[status]) ?? firstAmong(free, STATUS_NAMES[status]);
+  // Whatever it is called, work starts in the first column.
+  const start = found('open') ?? offered.slice(0, 1).find((option) => !meanings.has(plain(option)));
+  mean(start, 'open');
+  function nameOf(status: Status): string {
+    const standIn = STAND_INS[status];
+    return (status === 'open' ? start : found(status)) ?? (standIn ? nameOf(standIn) : STATUS_NAMES[status][0]);
+  }
+  const names = new Map<string, string>(STATUSES.map((status) => [status, nameOf(status)]));
+  return {
+    toBoard: (value) => names.get(value) ?? null,
+    fromBoard: (shown) => meanings.get(plain(shown)) ?? null,
+    options: [...new Set(names.values())],
+  };
+}
+
+export function priorityVocabulary(
+  options: readonly string[] | null,
+  configured: Partial<Record<Priority, string>>,
+): Vocabulary {
+  const offered = options ?? [];
+  const taken = Object.values(configured).map((name) => spelt(offered, name));
+  const free = offered.filter((option) => !taken.includes(option));
+  const nameOf = (priority: Priority) =>
+    spelt(offered, configured[priority]) ??
+    free.find((option) => new RegExp(`\\b${priority}\\b`, 'i').test(option)) ??
+    firstAmong(free, PRIORITY_NAMES[priority]) ??
+    priority;
+  const names = new Map<string, string>(PRIORITIES.map((priority) => [priority, nameOf(priority)]));
+  const meanings = new Map([...names].reverse().map(([priority, name]) => [name.toLowerCase(), priority]));
+  return {
+    toBoard: (value) => names.get(value) ?? null,
+    fromBoard: (shown) => meanings.get(shown.toLowerCase()) ?? shown,
+    options: [...new Set(names.values())],
+  };
+}
+
+/** Values that differ only in letter case share the option that was met first. */
+function selectSpelling(options: readonly string[]): Vocabulary['toBoard'] {
+  const known = new Map(options.map((option) => [option.toLowerCase(), option]));
+  return (value) => {
+    const name = oneLine(value, 100);
+    if (name === null) return null;
+    if (!known.has(name.toLowerCase()) && known.size < MOST_OPTIONS) known.set(name.toLowerCase(), name);
+    return known.get(name.toLowerCase()) ?? null;
+  };
+}
+
+export type FieldType = 'TEXT' | 'NUMBER' | 'DATE' | 'SINGLE_SELECT';
+
+/** A field that shows the document's own words, as far as its type allows. */
+export function literalVocabulary(type: FieldType, options: readonly string[] | null): Vocabulary {
+  const spellings: Record<FieldType, Vocabulary['toBoard']> = {
+    // The limit is 1,024, perhaps in bytes.
+    TEXT: (value) => oneLine(value, Buffer.byteLength(value) > value.length ? 340 : 1024),
+    NUMBER: (value) => (/^[+-]?\d{1,9}(\.\d{1,6})?$/.test(value.trim()) ? String(Number(value)) : null),
+    DATE: (value) => (isDay(value.trim()) ? value.trim() : null),
+    SINGLE_SELECT: selectSpelling(options ?? []),
+  };
+  return { toBoard: spellings[type], fromBoard: (shown) => shown, options: [] };
+}

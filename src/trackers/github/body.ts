@@ -1,0 +1,91 @@
+const BEGIN = '<!-- debtsync:begin. This text comes from the document. Write your own above or below it. -->';
+const END = '<!-- debtsync:end -->';
+const COMMENT = /<!-- debtsync:(begin|end|marker)\b([^<>]*)-->/g;
+/** The line that ends every item's text. */
+const SOURCE_LINE = /^From \[?`[^`\r\n]+`.*/m;
+
+/** An issue's body, less the comments that we put there. Everything else is kept to the byte. */
+export interface Body {
+  before: string;
+  /** What stands between our delimiters. Null when there are none: `before` is then the whole body. */
+  region: string | null;
+  after: string;
+}
+
+interface Comment {
+  kind: string;
+  content: string;
+  start: number;
+  end: number;
+}
+
+const commentsIn = (raw: string): Comment[] =>
+  Array.from(raw.matchAll(COMMENT), ({ 0: whole, 1: kind = '', 2: content = '', index }) => ({
+    kind,
+    content: content.trim(),
+    start: index,
+    end: index + whole.length,
+  }));
+
+const bare = (text: string): string => text.replace(COMMENT, '');
+
+/** Encoded, and in order. There are several when someone has pasted in the source of another issue. */
+export const markersIn = (raw: string): string[] =>
+  commentsIn(raw).flatMap(({ kind, content }) => (kind === 'marker' ? content : []));
+
+/** The region is the last one that opens before the issue's own marker, or else the first. */
+export function parseBody(raw: string, ownMarker?: string): Body {
+  const comments = commentsIn(raw);
+  const delimiters = comments.filter(({ kind }) => kind !== 'marker');
+  const regions = delimiters.flatMap((begin, index) => {
+    const end = delimiters[index + 1];
+    return begin.kind === 'begin' && end?.kind === 'end' ? { begin, end } : [];
+  });
+  const limit = comments.find(({ kind, content }) => kind === 'marker' && content === ownMarker)?.start ?? 0;
+  const own = regions.findLast(({ begin }) => begin.start < limit) ?? regions[0];
+  if (!own) return { before: bare(raw), region: null, after: '' };
+  return {
+    before: bare(raw.slice(0, own.begin.start)),
+    region: bare(raw.slice(own.begin.end, own.end.start)),
+    after: bare(raw.slice(own.end.end)),
+  };
+}
+
+const lineEndOf = ({ before, region, after }: Body): string =>
+  [before, region, after].some((part) => part?.includes('\r\n')) ? '\r\n' : '\n';
+
+export const EMPTY_BODY: Body = { before: '', region: null, after: '' };
+
+/** A browser saves every line with CRLF, and that is no edit. */
+export const textOf = ({ region }: Body): string | null => region?.replaceAll('\r\n', '\n').trim() || null;
+
+export function withText(body: Body, text: string): Body {
+  const lineEnd = lineEndOf(body);
+  const region = `\n\n${text}\n\n`.replaceAll('\n', lineEnd);
+  if (body.region !== null) return { ...body, region };
+  const theirs = body.before.trimEnd();
+  return { before: theirs && theirs + lineEnd + lineEnd, region, after: '' };
+}
+
+/** For an issue of ours that has lost all its comments: our text runs from the top to the line that names its source. */
+export function withRegionRestored(body: Body): Body {
+  const source = body.region === null ? SOURCE_LINE.exec(body.before) : null;
+  if (!source) return body;
+  const end = source.index + source[0].length;
+  const padding = lineEndOf(body).repeat(2);
+  return { before: '', region: padding + body.before.slice(0, end).trim() + padding, after: body.before.slice(end) };
+}
+
+/** The result always differs from `unlike`: saving the same text again would not make us the body's last editor. */
+export function renderBody(body: Body, marker: string, unlike?: string): string {
+  const { before, region, after } = body;
+  const text = (region === null ? before : before + BEGIN + region + END + after).trimEnd();
+  const lead = `${text && text + lineEndOf(body).repeat(2)}<!-- debtsync:marker ${marker} `;
+  return `${lead}-->` === unlike?.trimEnd() ? `${lead} -->` : `${lead}-->`;
+}
+
+/** The body with no trace of us. */
+export function renderPlain(body: Body): string {
+  const parts = [body.before.trimEnd(), body.region?.trim(), body.after.replace(/^\s*\n/, '').trimEnd()];
+  return parts.filter(Boolean).join(lineEndOf(body).repeat(2));
+}

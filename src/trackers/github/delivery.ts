@@ -1,0 +1,79 @@
+import type { ServiceError, ServiceErrorKind } from '../../model/errors.js';
+import type { Issue, Value } from '../../model/issue.js';
+import { afterWrites, type Marker, type Write } from '../../model/marker.js';
+import type { Draft, WriteResult } from '../../model/tracker.js';
+import { asSet } from './places/place.js';
+
+/** Of several errors, the job must hear of the one that makes it come back. */
+const URGENCY: readonly ServiceErrorKind[] = ['throttled', 'transient', 'auth', 'not-found', 'permanent'];
+
+/** One issue's writes on their way. Its marker moves only for those that have landed. */
+export class Delivery {
+  issue: Issue | null;
+  #marker: Marker;
+  #error: ServiceError | null = null;
+  readonly #pending: Set<Write>;
+  readonly #failed = new Set<string>();
+
+  constructor({ marker, writes }: Draft, issue: Issue | null) {
+    this.issue = issue;
+    this.#marker = marker;
+    this.#pending = new Set(writes);
+  }
+
+  get marker(): Marker {
+    return this.#marker;
+  }
+
+  get pending(): Write[] {
+    return [...this.#pending];
+  }
+
+  get result(): WriteResult {
+    return { issue: this.issue, error: this.#error };
+  }
+
+  isPending(write: Write): boolean {
+    return this.#pending.has(write);
+  }
+
+  hasFailed(place: string): boolean {
+    return this.#failed.has(place);
+  }
+
+  land(writes: readonly Write[], returned: Readonly<Record<string, Value>> = {}): void {
+    this.#marker = afterWrites(this.#marker, writes, returned);
+    for (const write of writes) this.#pending.delete(write);
+  }
+
+  /** Members that we have taken away must not look like a person's doing, even if the rest of the write fails. */
+  noteTaken({ place }: Write, members: readonly string[]): void {
+    const { baselines } = this.#marker;
+    const baseline = baselines[place];
+    if (!baseline) return;
+    const tracker = asSet(baseline.tracker).filter((member) => !members.includes(member));
+    this.#marker = { ...this.#marker, baselines: { ...baselines, [place]: { ...baseline, tracker } } };
+  }
+
+  /** Leaves the writes for a later run to judge again. */
+  skip(writes: readonly Write[]): void {
+    for (const write of writes) this.#pending.delete(write);
+  }
+
+  fail(writes: readonly Write[], error: ServiceError): void {
+    this.skip(writes);
+    for (const { place } of writes) this.#failed.add(place);
+    if (!this.#error || URGENCY.indexOf(error.kind) < URGENCY.indexOf(this.#error.kind)) this.#error = error;
+  }
+
+  /** Nothing was made. Only this error says whether it may have been. */
+  refuse(error: ServiceError): void {
+    this.#pending.clear();
+    this.#error = error;
+  }
+}
+
+/** A delivery to an issue that exists. */
+export type Addressed = Delivery & { issue: Issue };
+
+export const isAddressed = (delivery: Delivery): delivery is Addressed => delivery.issue !== null;

@@ -1,0 +1,26 @@
+import { type Issue, markerOf } from '../../model/issue.js';
+import { renderPlain } from './body.js';
+import { isNamed, OVERDUE_LABEL, PRIORITY_LABEL } from './places/labels.js';
+import type { IssueReader } from './reader.js';
+import type { Site } from './site.js';
+
+/** One mutation, so that no issue is left with a label and no marker, or a marker that the listing misses. */
+export async function detach({ client, labels }: Site, reader: IssueReader, { id }: Issue): Promise<void> {
+  const [result] = await client.mutateFresh(1, async () => {
+    const [sighting] = await reader.byIds([id]);
+    if (!sighting) return [];
+    const { issue, node, body } = sighting;
+    const { ours, overdue, priorities } = labels.set;
+    const baselines = markerOf(issue)?.baselines ?? {};
+    const setByUs = [
+      ours,
+      ...(overdue && baselines[OVERDUE_LABEL] ? [overdue] : []),
+      ...priorities.filter(({ priority }) => priority === baselines[PRIORITY_LABEL]?.tracker),
+    ];
+    const kept = node.labels.filter((held) => !setByUs.some((label) => isNamed(label, held)));
+    const plain = renderPlain(body);
+    if (plain === node.body && kept.length === node.labels.length) return [];
+    return [{ name: 'updateIssue', input: { id, body: plain, labelIds: kept.map((label) => label.id) } }];
+  });
+  if (result?.error) throw result.error;
+}

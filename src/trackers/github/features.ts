@@ -1,0 +1,27 @@
+import { ServiceError } from '../../model/errors.js';
+
+/** What an older Enterprise Server may lack, and the names by which its refusal shows it. */
+const SIGNS = {
+  blockedBy: /'blockedBy'/,
+  duplicateOf: /'duplicateOf'/,
+  statusEvents: /ProjectV2ItemStatusChangedEvent|PROJECT_V2_ITEM_STATUS_CHANGED_EVENT/,
+};
+
+export type Feature = keyof typeof SIGNS;
+export type Features = ReadonlySet<Feature>;
+
+/** Asks with every feature, and again without each one that the server says it does not know. */
+export async function probing<T>(
+  wanted: readonly Feature[],
+  ask: (features: Features) => Promise<T>,
+): Promise<{ answer: T; features: Features }> {
+  const features = new Set(wanted);
+  try {
+    return { answer: await ask(features), features };
+  } catch (error) {
+    if (!(error instanceof ServiceError && error.kind === 'permanent')) throw error;
+    const known = wanted.filter((feature) => !SIGNS[feature].test(error.message));
+    if (known.length === wanted.length) throw error;
+    return probing(known, ask);
+  }
+}

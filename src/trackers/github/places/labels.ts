@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { ServiceError } from '../../../model/errors.js';
+import type { Value } from '../../../model/issue.js';
+import { PRIORITIES, type Priority } from '../../../model/item.js';
+import type { GitHubClient } from '../../../services/github/client.js';
+import type { IssueNode } from '../issue-node.js';
+import type { GitHubTrackerOptions } from '../options.js';
+import { askEach, type Repository } from '../repository.js';
+import type { IssuePlace, Step } from './place.js';
+
+export const PRIORITY_LABEL = 'priority-label';
+export const OVERDUE_LABEL = 'overdue-label';
+
+export interface Label {
+  name: string;
+  color: string;
+  description: string;
+}
+
+export interface LabelSet {
+  ours: Label;
+  overdue: Label | null;
+  /** Most urgent first. */
+  priorities: (Label & { priority: Priority })[];
+}
+
+const COLORS: Record<Priority, string> = { P0: 'b60205', P1: 'd93f0b', P2: 'fbca04', P3: '0e8a16', P4: 'c5def5' };
+
+export function labelSetOf({ label, overdueLabel, priorityLabels }: GitHubTrackerOptions): LabelSet {
+  const forPriority = (priority: Priority, name = `priority: ${priority}`) => ({
+    priority,
+    name,
+    color: COLORS[priority],
+    description: `Priority ${priority}`,
+  });
+  return {
+    ours: { name: label, color: '5319e7', description: 'Kept in step with a debt document' },
+    overdue: overdueLabel ? { name: overdueLabel, color: 'e11d21', description: 'Past its target date' } : null,
+    priorities: priorityLabels ? PRIORITIES.map((priority) => forPriority(priority, priorityLabels[priority])) : [],
+  };
+}
+
+export const isNamed = (a: { name: string }, b: { name: string }): boolean =>
+  a.name.toLowerCase() === b.name.toLowerCase();
+
+export const carries = (node: IssueNode, label: Label): boolean => node.labels.some((held) => isNamed(held, label));
+
+const withId = z.object({ id: z.string() });
+
+/** The repository's labels, made when first needed. One that exists keeps its colour and description. */
+export class Labels {
+  readonly set: LabelSet;
+  readonly #client: GitHubClient;
+  readonly #repository: Repository;
+
+  constructor(client: GitHubClient, repository: Repository, set: LabelSet) {
+    this.set = set;
+    this.#client = client;
+    this.#repository = repository;
+  }
+
+  async provide(label: Label): Promise<void> {
+    const { id: repositoryId, labels } = this.#repository;
+    const { name, color, description } = label;
+    if (labels.has(name.toLowerCase())) return;
+    const mutation = { name: 'createLabel', input: { repositoryId, name, color, description }, select: 'label { id }' };
+    const made = await this.#client.mutateOne(mutation, z.object({ label: withId })).catch(async (error: unknown) => {
+      if (!(error instanceof ServiceError) || error.kind === 'throttled') throw error;
+      // Another project may have made it since we looked, or only the reply was lost.
+      const field = (variable: string) => `label(name: ${variable}) { id }`;
+      const [found] = await askEach(this.#client, this.#repository, [name], field, withId.nullable());
+      if (!found) throw error;
+      return { label: found };
+    });
+    labels.set(name.toLowerCase(), made.label.id);
+  }
+
+  /** Its id, or nothing while there is no such label. */
+  idsOf(label: Label | undefined): string[] {
+    const id = label && this.#repository.labels.get(label.name.toLowerCase());
+    return id ? [id] : [];
+  }
+
+  step(change: 'add' | 'remove', label: Label, labelableId: string): Step {
+    const name = change === 'add' ? 'addLabelsToLabelable' : 'removeLabelsFromLabelable';
+    return { name, input: { labelableId, labelIds: this.idsOf(label) } };
+  }
+}
+
+function overduePlace(labels: Labels, label: Label): IssuePlace {
+  return {
+    id: OVERDUE_LABEL,
+    field: 'overdue',
+    name: `the label "${label.name}"`,
+    shape: (value) => value,
+    read: (node) => (carries(node, label) ? 'overdue' : null),
+    provide: async (value) => (value === null ? undefined : labels.provide(label)),
+    initial: () => ({ labelIds: labels.idsOf(label) }),
+    steps: ({ value }, { id }) => [labels.step(value === null ? 'remove' : 'add', label, id)],
+  };
+}
+
+function priorityPlace(labels: Labels): IssuePlace {
+  const { priorities } = labels.set;
+  const labelFor = (value: Value) => priorities.find(({ priority }) => priority === value);
+  // Of several on one issue, the most urgent counts.
+  const heldBy = (node: IssueNode) => priorities.find((label) => carries(node, label));
+  return {
+    id: PRIORITY_LABEL,
+    field: 'priority',
+    name: 'the priority label',
+    shape(value) {
+      const label = labelFor(value);
+      return (label && priorities.find((each) => isNamed(each, label))?.priority) ?? null;
+    },
+    read: (node) => heldBy(node)?.priority ?? null,
+    async provide(value) {
+      const label = labelFor(value);
+      if (label) await labels.provide(label);
+    },
+    initial: (value) => ({ labelIds: labels.idsOf(labelFor(value)) }),
+    // In two steps, a failure between them would leave both labels or neither, which looks like a person's edit.
+    replacement(value, node) {
+      const old = heldBy(node);
+      const kept = node.labels.filter((label) => !old || !isNamed(label, old)).map(({ id }) => id);
+      return { labelIds: [...new Set([...kept, ...labels.idsOf(labelFor(value))])] };
+    },
+  };
+}
+
+export function labelPlaces(labels: Labels): IssuePlace[] {
+  const { priorities, overdue } = labels.set;
+  return [
+    ...(priorities.length > 0 ? [priorityPlace(labels)] : []),
+    ...(overdue ? [overduePlace(labels, overdue)] : []),
+  ];
+}

@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { ServiceError } from '../../../model/errors.js';
+import type { Value } from '../../../model/issue.js';
+import type { GitHubClient } from '../../../services/github/client.js';
+import { oneLine } from '../cut.js';
+import { addressOf, MILESTONE_PAGE, milestonePage, type Repository } from '../repository.js';
+import { asText, type IssuePlace } from './place.js';
+
+const TITLE_LIMIT = 255;
+
+const LIST = `query Milestones($id: ID!, $after: String) {
+  node(id: $id) { ... on Repository { milestones(first: 100, after: $after) { ${MILESTONE_PAGE} } } }
+}`;
+const listed = z.object({ node: z.object({ milestones: milestonePage }) });
+
+/** Milestones are found by title, whatever its letter case, open or closed. */
+export function milestonePlace(client: GitHubClient, repository: Repository): IssuePlace {
+  const ids = new Map<string, string>();
+  const idOf = (title: string | null) => ids.get(title?.toLowerCase() ?? '') ?? null;
+
+  /** Gives the cursor of the next page, if there is one. */
+  function learn({ nodes, pageInfo }: z.infer<typeof milestonePage>): string | null {
+    for (const { id, title } of nodes) ids.set(title.toLowerCase(), id);
+    return pageInfo.hasNextPage ? pageInfo.endCursor : null;
+  }
+
+  let unread = learn(repository.firstMilestones);
+
+  async function readFrom(after: string | null): Promise<void> {
+    unread = learn((await client.query(LIST, { id: repository.id, after }, listed)).node.milestones);
+    if (unread !== null) await readFrom(unread);
+  }
+
+  async function provide(value: Value): Promise<void> {
+    const title = asText(value);
+    if (title !== null && !idOf(title) && unread !== null) await readFrom(unread);
+    if (title === null || idOf(title)) return;
+    const { owner, name: repo } = addressOf(repository.name);
+    try {
+      // GraphQL cannot make one.
+      const route = 'POST /repos/{owner}/{repo}/milestones';
+      const made = await client.rest(route, { owner, repo, title }, z.object({ node_id: z.string() }));
+      ids.set(title.toLowerCase(), made.node_id);
+    } catch (error) {
+      if (!(error instanceof ServiceError) || error.kind === 'throttled') throw error;
+      // Someone may have made it since we looked, or only the reply was lost.
+      await readFrom(null);
+      if (!idOf(title)) throw error;
+    }
+  }
+
+  const initial = (value: Value) => ({ milestoneId: idOf(asText(value)) });
+  return {
+    id: 'milestone',
+    field: 'milestone',
+    name: 'the milestone',
+    shape: (value) => oneLine(asText(value) ?? '', TITLE_LIMIT),
+    read: ({ milestone }) => milestone?.title ?? null,
+    provide,
+    initial,
+    replacement: initial,
+  };
+}

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import { chunksOf } from '../../model/group.js';
+import type { Issue, Value } from '../../model/issue.js';
+import type { GraphError } from '../../services/github/failures.js';
+import { type Body, markersIn } from './body.js';
+import { claimOf } from './claim.js';
+import { closureOf } from './closure.js';
+import { type IssueNode, isOutOfSight, issueFields, issueNode, pageInfo, pointsOutOfSight } from './issue-node.js';
+import { carries } from './places/labels.js';
+import type { Site } from './site.js';
+import { Trust } from './trust.js';
+
+const PAGE_SIZE = 100;
+/** GitHub kills a request after ten seconds, and a full page of long issues can take that long every time. */
+const SMALL_PAGE_SIZE = 25;
+
+/** An issue, with what a write needs to know of it and the model does not. */
+export interface Sighting {
+  issue: Issue;
+  node: IssueNode;
+  body: Body;
+}
+
+const page = z.object({ node: z.object({ issues: z.object({ nodes: z.array(issueNode), pageInfo }) }) });
+const byId = z.object({ nodes: z.array(issueNode.nullable()) });
+const byNumber = z.object({ node: z.record(z.string(), issueNode.nullable()) });
+
+/** Reads issues whole, or throws. */
+export class IssueReader {
+  /** What to select of an issue, in a query or in a mutation's answer. */
+  readonly fields: string;
+  readonly #site: Site;
+  readonly #trust: Trust;
+
+  constructor(site: Site) {
+    this.fields = `${issueFields(site.repository.features)} ${site.board?.issueFields ?? ''}`;
+    this.#site = site;
+    this.#trust = new Trust(site.client, site.repository);
+  }
+
+  /** Oldest first: no edit reorders that, so none can make an issue slip between two pages. */
+  async list(filter: { labels?: string[]; since?: string }): Promise<Issue[]> {
+    const { client, repository } = this.#site;
+    const document = `query Issues($id: ID!, $filter: IssueFilters, $size: Int!, $after: String) {
+      node(id: $id) { ... on Repository {
+        issues(filterBy: $filter, orderBy: { field: CREATED_AT, direction: ASC }, first: $size, after: $after) {
+          nodes { ${this.fields} }
+          pageInfo { hasNextPage endCursor }
+        }
+      } }
+    }`;
+    const issues = new Map<string, Issue>();
+    const variables = { id: repository.id, filter, size: PAGE_SIZE, after: null as string | null };
+    const ask = () => client.query(document, variables, page, { tolerate: pointsOutOfSight });
+    for (;;) {
+      const { node } = await ask().catch((error: unknown) => {
+        if (!(error instanceof ServiceError && error.kind === 'transient') || variables.size < PAGE_SIZE) throw error;
+        variables.size = SMALL_PAGE_SIZE;
+        return ask();
+      });
+      for (const { issue } of await this.sightingsOf(node.issues.nodes)) issues.set(issue.id, issue);
+      const { hasNextPage, endCursor } = node.issues.pageInfo;
+      if (!hasNextPage) return [...issues.values()];
+      if (endCursor === null || endCursor === variables.after) {
+        throw new ServiceError('transient', `GitHub's listing of ${repository.name} stopped before its end.`);
+      }
+      variables.after = endCursor;
+    }
+  }
+
+  async byIds(ids: readonly string[]): Promise<Sighting[]> {
+    const document = `query IssuesById($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue { ${this.fields} } } }`;
+    const sightings: Sighting[] = [];
+    for (const some of chunksOf([...new Set(ids)], PAGE_SIZE)) {
+      sightings.push(...(await this.#lookUp(document, { ids: some }, byId, ({ nodes }) => nodes)));
+    }
+    return sightings;
+  }
+
+  async byNumbers(numbers: readonly number[]): Promise<Sighting[]> {
+    const sightings: Sighting[] = [];
+    for (const some of chunksOf([...new Set(numbers)], PAGE_SIZE)) {
+      const document = `query IssuesByNumber($id: ID!) {
+        node(id: $id) { ... on Repository { ${some.map((n) => `n${n}: issue(number: ${n}) { ...fields }`).join(' ')} } }
+      }
+      fragment fields on Issue { ${this.fields} }`;
+      const { id } = this.#site.repository;
+      sightings.push(...(await this.#lookUp(document, { id }, byNumber, ({ node }) => Object.values(node))));
+    }
+    return sightings;
+  }
+
+  async sightingsOf(nodes: readonly IssueNode[]): Promise<Sighting[]> {
+    await this.#trust.learn(nodes.filter(({ body }) => markersIn(body).length > 0));
+    return nodes.map((node) => this.sightingOf(node));
+  }
+
+  /** Only for an issue that we wrote last, or whose writer has been looked up. */
+  sightingOf(node: IssueNode): Sighting {
+    const { repository, labels, places, board } = this.#site;
+    const listed = carries(node, labels.set.ours);
+    const { claim, body } = claimOf(node, this.#trust.holdsFor(node), listed);
+    const values: Record<string, Value> = {};
+    for (const place of places.values()) {
+      const value = place.read(node, body);
+      if (value !== undefined) values[place.id] = value;
+    }
+    const isConverted = node.endings.some(({ __typename }) => __typename === 'ConvertedToDiscussionEvent');
+    const issue: Issue = {
+      id: node.id,
+      ref: `#${node.number}`,
+      url: node.url,
+      createdAt: node.createdAt,
+      createdByUs: node.viewerDidAuthor,
+      claim,
+      standing: isConverted ? 'moved' : 'live',
+      closure: closureOf(node, claim.kind === 'marked' ? claim.marker : null, repository),
+      listed,
+      values,
+      automated: [],
+    };
+    return { issue: board?.withCard(issue, node) ?? issue, node, body };
+  }
+
+  /** An issue counts as gone only when GitHub says so of that issue, or it is now another repository's. */
+  async #lookUp<T>(
+    document: string,
+    variables: Record<string, unknown>,
+    shape: z.ZodType<T>,
+    nodesIn: (answer: T) => (IssueNode | null)[],
+  ): Promise<Sighting[]> {
+    const { client, repository } = this.#site;
+    const gone = new Set<unknown>();
+    const tolerate = (error: GraphError) => {
+      if (!isOutOfSight(error) || error.path?.length !== 2) return pointsOutOfSight(error);
+      gone.add(error.path[1]);
+      return true;
+    };
+    const answers = nodesIn(await client.query(document, variables, shape, { tolerate }));
+    const nodes = answers.filter((node) => node !== null);
+    if (nodes.length + gone.size < answers.length) {
+      throw new ServiceError('transient', `GitHub left an issue of ${repository.name} out, and did not say why.`);
+    }
+    return this.sightingsOf(nodes.filter((node) => node.repository.id === repository.id));
+  }
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import { chunksOf } from '../../model/group.js';
+import type { GitHubClient } from '../../services/github/client.js';
+import type { Actor, IssueNode } from './issue-node.js';
+import { askEach, type Repository, WRITE_ACCESS } from './repository.js';
+
+const LOOKUPS_PER_REQUEST = 50;
+const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
+
+const collaborators = z.object({
+  edges: z.array(z.object({ permission: z.string(), node: z.object({ login: z.string() }) })),
+});
+
+/** An app is `name[bot]` to itself, and plain `name` as an actor. */
+export const isViewer = ({ __typename, login }: Actor, { viewer }: Repository): boolean =>
+  (__typename === 'Bot' ? `${login}[bot]` : login).toLowerCase() === viewer.toLowerCase();
+
+/**
+ * Settles it from the issue alone, or names the person whose access decides. Besides its author, GitHub lets only
+ * those with write access edit a body. So another's edit counts even after they have left.
+ */
+function lastWriterOf({ author, editor, viewerDidAuthor, authorAssociation }: IssueNode): boolean | string {
+  if (viewerDidAuthor || author?.__typename === 'Bot' || authorAssociation === 'OWNER') return true;
+  if (editor && (editor.login !== author?.login || editor.__typename === 'Bot')) return true;
+  return author?.login ?? false;
+}
+
+/** Whether an issue's body was last written by us, an installed app, or someone with write access. */
+export class Trust {
+  readonly #client: GitHubClient;
+  readonly #repository: Repository;
+  /** Null where the token may not ask. */
+  readonly #mayWrite = new Map<string, boolean | null>();
+
+  constructor(client: GitHubClient, repository: Repository) {
+    this.#client = client;
+    this.#repository = repository;
+  }
+
+  /** Looks up, once each, the people that `holdsFor` needs for these issues. */
+  async learn(nodes: readonly IssueNode[]): Promise<void> {
+    const logins = nodes.map(lastWriterOf).filter((writer) => typeof writer === 'string');
+    const unknown = [...new Set(logins)].filter((login) => !this.#mayWrite.has(login));
+    for (const some of chunksOf(unknown, LOOKUPS_PER_REQUEST)) {
+      const answers = await this.#ask(some);
+      for (const [index, login] of some.entries()) {
+        const grant = answers?.[index]?.edges.find(({ node }) => node.login === login);
+        this.#mayWrite.set(login, answers && WRITE_ACCESS.includes(grant?.permission ?? ''));
+      }
+    }
+  }
+
+  holdsFor(node: IssueNode): boolean {
+    const writer = lastWriterOf(node);
+    if (typeof writer === 'boolean') return writer;
+    return this.#mayWrite.get(writer) ?? INSIDERS.includes(node.authorAssociation);
+  }
+
+  async #ask(logins: readonly string[]) {
+    const field = (login: string) => `collaborators(login: ${login}, first: 1) { edges { permission node { login } } }`;
+    try {
+      return await askEach(this.#client, this.#repository, logins, field, collaborators);
+    } catch (error) {
+      if (error instanceof ServiceError && error.kind === 'auth') return null;
+      throw error;
+    }
+  }
+}

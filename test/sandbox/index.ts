@@ -34,9 +34,14 @@ export function createSandbox(options = {}) {
   async function control(request) {
     const { pathname } = new URL(request.url);
     if (request.method === 'GET' && pathname === '/state') return Response.json(state());
-    const path = decodeURIComponent(/^\/files\/(.+)/.exec(pathname)?.[1] ?? '');
+    const path = /^\/files\/(.+)/.exec(pathname)?.[1] ?? '';
     if (request.method !== 'PUT' || path === '') return Response.json({ message: 'Not Found' }, { status: 404 });
-    return Response.json({ commit: github.as('maria').commit({ [path]: Buffer.from(await request.arrayBuffer()) }) });
+    const bytes = Buffer.from(await request.arrayBuffer());
+    try {
+      return Response.json({ commit: github.as('maria').commit({ [decodeURIComponent(path)]: bytes }) });
+    } catch (error) {
+      return Response.json({ message: error.message }, { status: 422 });
+    }
   }
 
   async function fetch(input, init?) {

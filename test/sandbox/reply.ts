@@ -4,6 +4,9 @@ export function jsonReply(json, status = 200, headers = {}) {
   return { status, headers: { ...type, ...headers }, text: JSON.stringify(json), json };
 }
 
+export const restFailure = (status, message, more = {}) =>
+  jsonReply({ message, status: String(status), ...more }, status);
+
 export const textReply = (text, status = 200, headers = {}) => ({
   status,
   headers: { 'content-type': 'text/plain', ...headers },

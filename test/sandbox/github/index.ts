@@ -1,8 +1,11 @@
 import { jsonReply } from '../reply.js';
 import { addBoard } from './boards.js';
+import { diff, textsOf } from './git/objects.js';
+import { resolve } from './git/refs.js';
 import { answerGraphQL } from './graphql.js';
 import { findIssue, person } from './person.js';
 import { Budget } from './rate-limits.js';
+import { reachOf } from './references.js';
 import { answerRest } from './rest.js';
 import { issueState, repositoryState } from './state.js';
 import { authenticate, bearerOf, installApp, issueInstallationToken, sessionOf } from './tokens.js';
@@ -53,6 +56,13 @@ export function createGitHub({ clock, isPrivate = true, ...overrides }) {
     state: (repository = HOME) => repositoryState(world.repository(repository)),
     issue: (ref, repository = HOME) =>
       issueState(findIssue(sessionOf(world, { login: 'maria' }), world.repository(repository), ref)),
+    files: (branch = 'HEAD', repository = HOME) =>
+      textsOf(diff(null, resolve(world.repository(repository), branch)?.tree)),
+    branches: (repository = HOME) =>
+      [...world.repository(repository).refs.values()].flatMap(({ prefix, name }) =>
+        prefix === 'refs/heads/' ? name : [],
+      ),
+    reachOf,
     as: (login, repository = HOME, board?) => person(sessionOf(world, { login }), world.repository(repository), board),
 
     repository: (nameWithOwner = HOME) => world.repository(nameWithOwner),

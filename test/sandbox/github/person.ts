@@ -1,6 +1,7 @@
 import { lookUp } from './access.js';
 import * as boards from './boards.js';
 import { cardOf, fieldNamed } from './cards.js';
+import { contributor } from './git/person.js';
 import * as issues from './issues.js';
 import { createLabel, createMilestone, deleteLabel } from './labels.js';
 import { notFound } from './refusal.js';
@@ -70,6 +71,7 @@ export function person(session, repository, board = repository.owner.boards[0]) 
 
   return {
     ...Object.fromEntries(Object.entries(onIssue).map(([name, act]) => [name, byReference(act)])),
+    ...contributor(session, repository),
     createIssue: (fields) => issueState(issues.createIssue(session, repository, toFields(fields))),
     createLabel: labelNamed,
     deleteLabel: (name) => deleteLabel(session, labelNamed(name)),

@@ -1,11 +1,10 @@
-import { jsonReply } from '../reply.js';
+import { jsonReply, restFailure } from '../reply.js';
 import { findRepository } from './access.js';
+import { GIT_ROUTES } from './git/rest.js';
 import { createMilestone } from './labels.js';
 import { Refusal } from './refusal.js';
 
 const STATUSES = { NOT_FOUND: 404, FORBIDDEN: 403, UNPROCESSABLE: 422 };
-
-const failure = (status, message, more = {}) => jsonReply({ message, status: String(status), ...more }, status);
 
 const milestoneJson = ({ id, databaseId, number, title, state }) => ({
   id: databaseId,
@@ -18,7 +17,7 @@ const milestoneJson = ({ id, databaseId, number, title, state }) => ({
 function postMilestone({ session, repository, json }) {
   if (repository.milestones.some(({ title }) => title === json?.title)) {
     const errors = [{ resource: 'Milestone', code: 'already_exists', field: 'title' }];
-    return failure(422, 'Validation Failed', { errors });
+    return restFailure(422, 'Validation Failed', { errors });
   }
   return jsonReply(milestoneJson(createMilestone(session, repository, json ?? {})), 201);
 }
@@ -33,8 +32,8 @@ function listMilestones({ repository, url }) {
 /** Unlike GraphQL, REST tells a deleted issue from a transferred one. */
 function getIssue({ repository, url }, number) {
   const issue = repository.numbered.get(Number(number));
-  if (!issue) return failure(404, 'Not Found');
-  if (issue.deleted) return failure(410, 'This issue was deleted');
+  if (!issue) return restFailure(404, 'Not Found');
+  if (issue.deleted) return restFailure(410, 'This issue was deleted');
   if (issue.movedTo) {
     const path = `/repos/${issue.movedTo.repository.nameWithOwner}/issues/${issue.movedTo.number}`;
     const location = url.href.replace(/\/repos\/.*/, path);
@@ -48,6 +47,7 @@ const ROUTES = [
   [/^POST milestones$/, postMilestone],
   [/^GET milestones$/, listMilestones],
   [/^GET issues\/(\d+)$/, getIssue],
+  ...GIT_ROUTES,
 ];
 
 function route(session, call, path) {
@@ -58,7 +58,7 @@ function route(session, call, path) {
     const repository = findRepository(session, nameWithOwner);
     return answer({ ...call, session, repository }, ...match.slice(1).map(decodeURIComponent));
   }
-  return failure(404, 'Not Found');
+  return restFailure(404, 'Not Found');
 }
 
 export function answerRest(session, call, path) {
@@ -66,6 +66,6 @@ export function answerRest(session, call, path) {
     return session.budget.charge('core', { ...call.entry, cost: 1 }) ?? route(session, call, path);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return failure(STATUSES[error.type], error.type === 'NOT_FOUND' ? 'Not Found' : error.message);
+    return restFailure(STATUSES[error.type], error.type === 'NOT_FOUND' ? 'Not Found' : error.message);
   }
 }

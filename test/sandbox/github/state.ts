@@ -1,4 +1,6 @@
 import { shownValue } from './cards.js';
+import { textsOf } from './git/objects.js';
+import { changesOf } from './git/pull-requests.js';
 
 /** An issue as plain data. `board` holds the values on its first card. */
 export function issueState(issue) {
@@ -24,8 +26,14 @@ export function issueState(issue) {
   };
 }
 
+/** `files` holds the text of each file that it changes, or null for one that it deletes. */
+export function pullRequestState(pullRequest) {
+  const { id, number, title, body, state, headRefName: branch, baseRefName: base, head } = pullRequest;
+  return { id, number, title, body, state, files: textsOf(changesOf(pullRequest)), branch, base, commit: head.oid };
+}
+
 export const repositoryState = (repository) => ({
   repositoryId: repository.id,
   issues: repository.issues.map(issueState),
-  pullRequests: [],
+  pullRequests: repository.pullRequests.map(pullRequestState),
 });

@@ -67,6 +67,7 @@ export class World {
       isLocked: false,
       hasIssuesEnabled: true,
       actionsMayOpenPullRequests: true,
+      protectedBranches: null,
       topics,
       defaultBranch,
       permissions: new Map(),

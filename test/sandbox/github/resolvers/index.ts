@@ -1,8 +1,10 @@
 import { accountResolvers } from './accounts.js';
 import { boardMutations } from './board-mutations.js';
 import { boardResolvers } from './boards.js';
+import { gitResolvers } from './git.js';
 import { issueMutations } from './issue-mutations.js';
 import { issueResolvers } from './issues.js';
+import { pullRequestResolvers } from './pull-requests.js';
 import { repositoryResolvers } from './repositories.js';
 
 /**
@@ -16,4 +18,6 @@ export const RESOLVERS = [
   issueMutations,
   boardResolvers,
   boardMutations,
+  gitResolvers,
+  pullRequestResolvers,
 ];

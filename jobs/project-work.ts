@@ -9,13 +9,13 @@ import { type Applier, applyBatch } from './apply/job.js';
 import { batchesOf } from './apply/payload.js';
 import { trackersByCredential } from './credentials.js';
 import { projectsOf } from './discover.js';
+import { ScratchLedger } from './local/scratch-ledger.js';
 import { planProject } from './plan/job.js';
 import { RunLimit } from './plan/run-limit.js';
 import { type Planner, readSetting } from './plan/setting.js';
 import { openSource, projectOf, type Services } from './project.js';
 import { sendDigests } from './report.js';
 import { Roster } from './roster.js';
-import { ScratchLedger } from './local/scratch-ledger.js';
 import type { Work } from './work.js';
 
 export interface WorkSetup extends Services {
@@ -69,7 +69,7 @@ export function createWork(setup: WorkSetup): Work {
           if (projects.length === 0) throw new InputError(`No repository of ${entry.organization.name} is selected.`);
         } catch (error) {
           if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
-          found.lost.push({ ...emptyResult(entry.name), error: error.message });
+          found.lost.push({ ...emptyResult(entry.name), organizationEntry: entry.name, error: error.message });
         }
       }
       return found;
@@ -98,7 +98,7 @@ export function createWork(setup: WorkSetup): Work {
       for (const [memory, kept] of trackers) if (kept.run === run.id) trackers.delete(memory);
       if (planner.dryRun) return [];
       const { channels, people } = config;
-      return sendDigests({ runId: run.id, result, channels, people, ledger, env, context });
+      return sendDigests({ runId: run.id, startedAt: run.startedAt, result, channels, people, ledger, env, context });
     },
   };
 }

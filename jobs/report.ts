@@ -11,6 +11,9 @@ import { composeDigest } from '../src/reports/digest/compose.js';
 import { renderDigestText } from '../src/reports/digest/text.js';
 import { DigestStore } from './digest-store.js';
 
+/** From the run's start. The runners wait out a throttled job for ever, and one channel must not keep a run open. */
+const PATIENCE_MS = 30 * 60_000;
+
 export interface Preview {
   result: RunResult;
   channels: readonly ChannelOptions[];
@@ -20,6 +23,8 @@ export interface Preview {
 
 export interface Report extends Preview {
   runId: string;
+  /** Epoch milliseconds. */
+  startedAt: number;
   env: Environment;
   context: ServiceContext;
 }
@@ -77,7 +82,9 @@ export async function sendDigests(report: Report): Promise<ServiceError[]> {
     if (outcome.status === 'fulfilled') return [];
     // Anything else is the ledger's failure or our own, and fails the job once every channel has had its turn.
     if (!(outcome.reason instanceof ServiceError)) throw outcome.reason;
-    return outcome.reason;
+    const { kind, retryAt, message } = outcome.reason;
+    const isTooLate = kind === 'throttled' && (retryAt ?? 0) > report.startedAt + PATIENCE_MS;
+    return isTooLate ? new ServiceError('permanent', `${message} Its news is left to the next run.`) : outcome.reason;
   });
 }
 

@@ -53,7 +53,11 @@ export class Roster {
         {},
         `${name} is no longer synced: it was ${causes}. Its issues stay.`,
       );
-      return { ...emptyResult(name), findings: withSeverities([finding], this.#entry.findings) };
+      return {
+        ...emptyResult(name),
+        organizationEntry: this.#entry.name,
+        findings: withSeverities([finding], this.#entry.findings),
+      };
     });
   }
 }

@@ -40,6 +40,10 @@ export const projectRefSchema = z.object({
 });
 export type ProjectRef = z.infer<typeof projectRefSchema>;
 
+/** Lets a channel ask for an organisation's repositories by the name of their entry. */
+export const withOrigin = (result: ProjectResult, { entry, repository }: ProjectRef): ProjectResult =>
+  repository === null ? result : { ...result, organizationEntry: entry };
+
 /** One apply job. A project's batches are worked in the order given. */
 export const batchSchema = z.object({
   /** Names the apply queue. */

@@ -5,7 +5,7 @@ import { InputError, type ServiceError } from '../../src/model/errors.js';
 import type { ProjectResult, RunResult } from '../../src/model/run.js';
 import type { Clock, Logger } from '../../src/model/service.js';
 import type { RuntimeOptions } from '../options.js';
-import type { Run, Work } from '../work.js';
+import { type Run, type Work, withOrigin } from '../work.js';
 import { type Answer, type Fault, type Job, serviceErrorOf } from './job.js';
 import type { Leases } from './leases.js';
 import { ProjectRun, type Stage } from './project-run.js';
@@ -177,7 +177,10 @@ export class Conductor {
   #result(): RunResult {
     const { run, entries } = this.#commission;
     const timezone = this.#work.entries.find(({ name }) => entries.includes(name))?.timezone ?? 'UTC';
-    const projects = this.#projects.flatMap((project) => project.result() ?? []);
+    const projects = this.#projects.flatMap((each) => {
+      const result = each.result();
+      return result ? withOrigin(result, each.project) : [];
+    });
     return { today: run.today ?? dayIn(timezone, run.startedAt), projects: [...projects, ...this.#lost] };
   }
 

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { patiently } from '../../jobs/patience.js';
 import { createWork } from '../../jobs/project-work.js';
-import type { ProjectRef } from '../../jobs/work.js';
+import { type ProjectRef, withOrigin } from '../../jobs/work.js';
 import type { Config } from '../config/config.js';
 import { dayIn } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
@@ -23,11 +23,11 @@ export async function planIn({ entries, setup }: Session, flags: Flags): Promise
   const planOne = async (ref: ProjectRef): Promise<ProjectResult[]> => {
     try {
       const planned = await patiently(context.clock, () => work.plan(run, ref));
-      return planned ? [planned.result] : [];
+      return planned ? [withOrigin(planned.result, ref)] : [];
     } catch (error) {
       if (error instanceof InputError) refusals.push(error);
       else if (!(error instanceof ServiceError)) throw error;
-      return [{ ...emptyResult(ref.name), error: error.message }];
+      return [withOrigin({ ...emptyResult(ref.name), error: error.message }, ref)];
     } finally {
       progress.update(++done, projects.length);
     }

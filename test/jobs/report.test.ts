@@ -23,7 +23,16 @@ afterEach(() => sandbox.close());
 
 function send(runId, { result = oneLate, channels = [channel('slack')] } = {}) {
   const env = Object.fromEntries(TYPES.map((type) => [type.toUpperCase(), `${sandbox.url}/${type}/hush`]));
-  return sendDigests({ runId, result, channels, people: {}, ledger, env, context: serviceContext(clock) });
+  return sendDigests({
+    runId,
+    startedAt: clock.now(),
+    result,
+    channels,
+    people: {},
+    ledger,
+    env,
+    context: serviceContext(clock),
+  });
 }
 
 const told = () => sandbox.chat.messages.map((message) => message.channel).sort();
@@ -58,6 +67,14 @@ it('goes on past a dead channel, and retries only that one', async () => {
   sandbox.chat.revoked.clear();
   expect(await send('run-1', everyChannel)).toEqual([]);
   expect(told()).toEqual(TYPES.toSorted());
+});
+
+it.each([
+  ['asks for a retry when a channel is throttled for minutes', '300', 'throttled'],
+  ['lets the run end when a channel is throttled for hours', '7200', 'permanent'],
+])('%s', async (_, seconds, kind) => {
+  sandbox.fail('slack', { status: 429, headers: { 'retry-after': seconds } });
+  expect(await send('run-1')).toMatchObject([{ kind }]);
 });
 
 it('goes on past a channel whose secret is missing', async () => {

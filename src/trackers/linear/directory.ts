@@ -1,0 +1,135 @@
+import type { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import type { People } from '../../model/people.js';
+import { listOf } from '../../model/words.js';
+import type { LinearApi } from '../../services/linear/client.js';
+import { allNodes } from '../../services/linear/paging.js';
+import { Catalogue } from './catalogue.js';
+import { scopeOf } from './ids.js';
+import { CREATE_LABEL, CREATE_MILESTONE } from './mutations.js';
+import type { LinearTrackerOptions } from './options.js';
+import { DIRECTORY, LABELS_BY_NAME, MILESTONES, USERS } from './queries.js';
+import { type Workflow, workflowOf } from './states.js';
+
+type Answer = z.infer<typeof DIRECTORY.answer>;
+type Team = Answer['teams']['nodes'][number];
+type User = Answer['users']['nodes'][number];
+
+export interface Account {
+  handle: string;
+  /** As given under `people`. */
+  given: string;
+  user: User | undefined;
+}
+
+/** What the names in one project's configuration stand for in the workspace. */
+export interface Directory {
+  options: LinearTrackerOptions;
+  scope: string;
+  viewer: Answer['viewer'];
+  organization: Answer['organization'];
+  team: { id: string; key: string };
+  /** Of every team in sight, whose issues a text could mention. */
+  teamKeys: readonly string[];
+  workflow: Workflow;
+  labels: Catalogue;
+  project: { id: string; name: string; milestones: Catalogue } | null;
+  accounts: readonly Account[];
+}
+
+export const labelNamesOf = ({ label, labels, overdueLabel }: LinearTrackerOptions): string[] =>
+  [label, ...labels, overdueLabel].filter((name) => name !== null);
+
+/** Another team may have a label of the same name, which this team cannot use. */
+const labelFilter = (options: LinearTrackerOptions) => ({
+  and: [
+    { or: labelNamesOf(options).map((name) => ({ name: { eqIgnoreCase: name } })) },
+    { or: [{ team: { null: true } }, { team: { key: { eqIgnoreCase: options.team } } }] },
+  ],
+});
+
+/** A full name is not unique, and so names nobody. */
+const accountField = (given: string) => (/.@/.test(given) ? 'email' : 'displayName');
+const accountName = (given: string) => given.trim().replace(/^@/, '').toLowerCase();
+
+/** An empty `or` might match the whole workspace. */
+const userFilter = (given: readonly string[]) => ({
+  or: [{ isMe: { eq: true } }, ...given.map((each) => ({ [accountField(each)]: { eqIgnoreCase: accountName(each) } }))],
+});
+
+function labelsOf(api: LinearApi, options: LinearTrackerOptions, team: Team, { issueLabels }: Answer): Catalogue {
+  const group = issueLabels.nodes.find(({ isGroup }) => isGroup);
+  if (group) {
+    const remedy = 'Choose another name under tracker.label, labels or overdueLabel.';
+    throw new ServiceError(
+      'permanent',
+      `"${group.name}" is a label group in Linear, which no issue can carry. ${remedy}`,
+    );
+  }
+  return new Catalogue(issueLabels.nodes, {
+    list: async () => (await api.query(LABELS_BY_NAME, { labels: labelFilter(options) })).issueLabels.nodes,
+    make: async (name) => (await api.mutateOne(CREATE_LABEL, { input: { name, teamId: team.id } })).issueLabel.id,
+  });
+}
+
+async function projectOf(api: LinearApi, name: string, team: Team): Promise<Directory['project']> {
+  const [project, namesake] = team.projects?.nodes ?? [];
+  if (!project) {
+    const remedy = 'Create it, add the team to it, or correct tracker.project.';
+    throw new ServiceError('not-found', `Linear team ${team.key} has no project named "${name}". ${remedy}`);
+  }
+  if (namesake) {
+    throw new ServiceError('permanent', `Linear team ${team.key} has two projects named "${name}". Rename one.`);
+  }
+  const { id } = project;
+  const page = async (after: string | null) => (await api.query(MILESTONES, { id, after })).project.projectMilestones;
+  const milestones = new Catalogue(await allNodes(project.projectMilestones, page), {
+    list: async () => allNodes(await page(null), page),
+    make: async (title) =>
+      (await api.mutateOne(CREATE_MILESTONE, { input: { name: title, projectId: id } })).projectMilestone.id,
+  });
+  return { id, name: project.name, milestones };
+}
+
+export async function loadDirectory(
+  api: LinearApi,
+  { options, project, people }: { options: LinearTrackerOptions; project: string; people: People },
+): Promise<Directory> {
+  const listed = Object.entries(people).flatMap(([handle, { linear }]) => (linear ? { handle, given: linear } : []));
+  const users = userFilter(listed.map(({ given }) => given));
+  const answer = await api.query(DIRECTORY, {
+    team: options.team,
+    project: options.project ?? '',
+    hasProject: options.project !== undefined,
+    labels: labelFilter(options),
+    users,
+  });
+  const teamKeys = answer.allTeams.nodes.map(({ key }) => key);
+  const [team] = answer.teams.nodes;
+  if (!team) {
+    const seen = `The key in ${options.apiKeyEnv} sees ${listOf(teamKeys, 12) || 'none'}.`;
+    throw new ServiceError('not-found', `Linear has no team with the key ${options.team}. ${seen} Check tracker.team.`);
+  }
+  const found = await allNodes(answer.users, async (after) => (await api.query(USERS, { users, after })).users);
+  const userOf = (given: string) =>
+    found.find((user) => user[accountField(given)].toLowerCase() === accountName(given));
+  return {
+    options,
+    scope: scopeOf(team.id, project),
+    viewer: answer.viewer,
+    organization: answer.organization,
+    team: { id: team.id, key: team.key },
+    teamKeys: [...new Set([team.key, ...teamKeys])],
+    workflow: workflowOf(team, options.states),
+    labels: labelsOf(api, options, team, answer),
+    project: options.project === undefined ? null : await projectOf(api, options.project, team),
+    accounts: listed.map((account) => ({ ...account, user: userOf(account.given) })),
+  };
+}
+
+/** Why someone under `people` cannot be assigned, if so. */
+export function troubleWith({ handle, given, user }: Account): string | null {
+  if (user?.active) return null;
+  const why = user ? `the account ${given} is suspended` : `nobody there has the email or display name ${given}`;
+  return `${handle} is not assigned in Linear, because ${why}. Correct it under people.`;
+}

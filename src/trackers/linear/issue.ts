@@ -1,0 +1,64 @@
+import type { Claim, Closure, Issue } from '../../model/issue.js';
+import { isFinished } from '../../model/item.js';
+import type { Directory } from './directory.js';
+import { makerOf } from './ids.js';
+import { markerOn } from './marker.js';
+import { carried, type LinearPlace, valuesOf } from './places.js';
+import type { IssueRecord } from './records.js';
+import { statusOfType } from './states.js';
+
+/** An auto-close from before a reopening may still be on record, but not this near to the closing that counts. */
+const SAME_MOMENT_MS = 60_000;
+
+function closureOf(record: IssueRecord): Closure | null {
+  const { state, autoClosedAt } = record;
+  if (!isFinished(statusOfType(state.type))) return null;
+  const at = record.completedAt ?? record.canceledAt ?? record.createdAt;
+  const other = record.relations.nodes.find(({ type }) => type === 'duplicate')?.relatedIssue;
+  if (state.type === 'duplicate' || (state.type === 'canceled' && other)) {
+    const survivor = other && {
+      id: other.id,
+      ref: other.identifier,
+      url: other.url,
+      status: statusOfType(other.state.type),
+    };
+    return { by: 'duplicate', at, survivor: survivor ?? null };
+  }
+  const isAutomatic = autoClosedAt !== null && Date.parse(autoClosedAt) > Date.parse(at) - SAME_MOMENT_MS;
+  return { by: isAutomatic ? 'automation' : 'person', at };
+}
+
+function standingOf({ trashed, team, archivedAt }: IssueRecord, directory: Directory): Issue['standing'] {
+  if (trashed) return 'trashed';
+  if (team.id !== directory.team.id) return 'moved';
+  return archivedAt ? 'archived' : 'live';
+}
+
+/** Who made an issue that has our label and no marker. One without the label either was let go on purpose. */
+export function unmarkedMaker(record: IssueRecord, directory: Directory): ReturnType<typeof makerOf> {
+  const isLabelled = carried(directory, directory.options.label, record).length > 0;
+  return isLabelled ? makerOf(record.id, directory.scope) : 'someone else';
+}
+
+/** Only members of the workspace can attach anything, so no marker here is forged. */
+export function issueOf(record: IssueRecord, directory: Directory, places: readonly LinearPlace[]): Issue {
+  const found = markerOn(record, directory.scope);
+  const claim: Claim = found
+    ? { kind: 'marked', marker: found.marker }
+    : { kind: unmarkedMaker(record, directory) === 'this project' ? 'orphan' : 'none' };
+  const closure = closureOf(record);
+  return {
+    id: record.id,
+    ref: record.identifier,
+    url: record.url,
+    createdAt: record.createdAt,
+    // The creator would not tell: a personal key's owner also makes issues by hand.
+    createdByUs: makerOf(record.id, directory.scope) !== 'someone else',
+    claim,
+    standing: standingOf(record, directory),
+    closure,
+    listed: found?.listed ?? false,
+    values: valuesOf(places, record),
+    automated: closure?.by === 'automation' ? ['state'] : [],
+  };
+}

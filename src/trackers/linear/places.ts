@@ -1,0 +1,185 @@
+import { isSet, type Place, type Value } from '../../model/issue.js';
+import { PRIORITIES, STATUSES } from '../../model/item.js';
+import type { Write } from '../../model/marker.js';
+import type { Directory } from './directory.js';
+import { LEVELS } from './options.js';
+import type { IssueRecord } from './records.js';
+import { statusOf } from './states.js';
+import { descriptionWriter, oneLine, withoutAutolinks } from './text.js';
+
+/** Fields of Linear's input for creating or updating an issue. */
+export interface IssueInput {
+  addedLabelIds?: string[];
+  removedLabelIds?: string[];
+  [field: string]: unknown;
+}
+
+export interface LinearPlace extends Place {
+  /** Undefined where this issue has no such place. */
+  read(record: IssueRecord): Value | undefined;
+  /** `record` is null for an issue that is yet to be made. */
+  input(write: Write, record: IssueRecord | null): IssueInput | Promise<IssueInput>;
+}
+
+export const BLOCKERS = 'blockers';
+export const ASSIGNEE = 'assignee';
+export const OVERDUE = 'overdue';
+
+const MILESTONE_LENGTH = 80;
+
+export const membersOf = (value: Value | undefined): readonly string[] => (isSet(value) ? value : []);
+
+const ofText = (shape: (text: string) => string) => (value: Value) =>
+  (typeof value === 'string' && shape(value)) || null;
+
+const title: LinearPlace = {
+  id: 'title',
+  field: 'title',
+  name: 'the title',
+  shape: ofText(oneLine),
+  read: (record) => record.title,
+  input: ({ value }) => ({ title: value }),
+};
+
+const description = ({ teamKeys }: Directory): LinearPlace => ({
+  id: 'body',
+  field: 'body',
+  name: 'the description',
+  shape: ofText(descriptionWriter(teamKeys)),
+  read: (record) => (record.description ? withoutAutolinks(record.description) : null),
+  // Null would leave it as it is.
+  input: ({ value }) => ({ description: value ?? '' }),
+});
+
+function state({ workflow }: Directory): LinearPlace {
+  const stateFor = (value: Value) => workflow[STATUSES.find((status) => status === value) ?? 'open'];
+  return {
+    id: 'state',
+    field: 'status',
+    name: 'the state',
+    shape: (value) => value && statusOf(workflow, stateFor(value)),
+    read: (record) => statusOf(workflow, record.state),
+    input: ({ value }) => ({ stateId: stateFor(value).id }),
+  };
+}
+
+function priority({ options: { priorities } }: Directory): LinearPlace {
+  const numberOf = (value: Value) => {
+    const known = PRIORITIES.find((each) => each === value);
+    return known ? LEVELS.indexOf(priorities[known]) : 0;
+  };
+  const nameOf = (number: number) =>
+    number === 0 ? null : (PRIORITIES.find((each) => numberOf(each) === number) ?? LEVELS[number] ?? String(number));
+  return {
+    id: 'priority',
+    field: 'priority',
+    name: 'the priority',
+    shape: (value) => nameOf(numberOf(value)),
+    read: (record) => nameOf(record.priority),
+    input: ({ value }) => ({ priority: numberOf(value) }),
+  };
+}
+
+const dueDate: LinearPlace = {
+  id: 'dueDate',
+  field: 'target',
+  name: 'the due date',
+  shape: (value) => value,
+  read: (record) => record.dueDate,
+  input: ({ value }) => ({ dueDate: value }),
+};
+
+/** Linear has room for one: the first owner who can be assigned. */
+function assignee({ accounts }: Directory): LinearPlace {
+  const active = new Map(accounts.flatMap(({ handle, user }) => (user?.active ? [[handle, user] as const] : [])));
+  const handles = new Map(accounts.toReversed().map(({ handle, user }) => [user?.id, handle]));
+  const firstOf = (value: Value) => membersOf(value).flatMap((handle) => active.get(handle) ?? [])[0];
+  const namesOf = (user: IssueRecord['assignee'] | undefined) =>
+    user ? [handles.get(user.id) ?? user.displayName] : [];
+  return {
+    id: ASSIGNEE,
+    field: 'owners',
+    name: 'the assignee',
+    shape: (value) => namesOf(firstOf(value)),
+    read: (record) => namesOf(record.assignee),
+    input({ value, remove }, record) {
+      const [held] = namesOf(record?.assignee);
+      return held === undefined || remove.includes(held) ? { assigneeId: firstOf(value)?.id ?? null } : {};
+    },
+  };
+}
+
+/** A milestone belongs to a project, so an issue outside ours has no place for one. */
+const milestone = ({ id, milestones }: NonNullable<Directory['project']>): LinearPlace => ({
+  id: 'milestone',
+  field: 'milestone',
+  name: 'the milestone',
+  shape: ofText((text) => {
+    const name = oneLine(text, MILESTONE_LENGTH);
+    return milestones.find(name)?.name ?? name;
+  }),
+  read: (record) => (record.project?.id === id ? (record.projectMilestone?.name ?? null) : undefined),
+  input: async ({ value }) => ({ projectMilestoneId: typeof value === 'string' ? await milestones.idOf(value) : null }),
+});
+
+/** The label's id, if the issue carries it. Linear refuses to remove one that is not there. */
+export const carried = ({ labels }: Directory, name: string, record: IssueRecord | null): string[] =>
+  record?.labelIds.filter((id) => id === labels.find(name)?.id) ?? [];
+
+const overdue = (directory: Directory, name: string): LinearPlace => ({
+  id: OVERDUE,
+  field: 'overdue',
+  name: `the label ${name}`,
+  shape: (value) => value,
+  read: (record) => (carried(directory, name, record).length > 0 ? 'overdue' : null),
+  input: async ({ value }, record) =>
+    value
+      ? { addedLabelIds: [await directory.labels.idOf(name)] }
+      : { removedLabelIds: carried(directory, name, record) },
+});
+
+const blockers: LinearPlace = {
+  id: BLOCKERS,
+  field: 'dependsOn',
+  name: 'the blocking links',
+  shape: membersOf,
+  read: (record) => record.inverseRelations.nodes.flatMap(({ type, issue }) => (type === 'blocks' ? issue.id : [])),
+  // A relation is no field of an issue. See links.ts.
+  input: () => ({}),
+};
+
+export function placesOf(directory: Directory): LinearPlace[] {
+  const { project, options } = directory;
+  return [
+    title,
+    description(directory),
+    state(directory),
+    priority(directory),
+    dueDate,
+    assignee(directory),
+    blockers,
+    ...(project ? [milestone(project)] : []),
+    ...(options.overdueLabel === null ? [] : [overdue(directory, options.overdueLabel)]),
+  ];
+}
+
+export function valuesOf(places: readonly LinearPlace[], record: IssueRecord): Record<string, Value> {
+  const values: Record<string, Value> = {};
+  for (const place of places) {
+    const value = place.read(record);
+    if (value !== undefined) values[place.id] = value;
+  }
+  return values;
+}
+
+/** It makes the labels and milestones that the writes need. */
+export async function inputOf(
+  places: readonly LinearPlace[],
+  writes: readonly Write[],
+  record: IssueRecord | null,
+): Promise<IssueInput> {
+  const input: IssueInput = {};
+  for (const write of writes)
+    Object.assign(input, await places.find(({ id }) => id === write.place)?.input(write, record));
+  return input;
+}

@@ -49,7 +49,7 @@ export interface PastVersion {
 }
 
 export interface Proposal {
-  /** Whole files, edited from the snapshot. */
+  /** Whole files, each of which differs from the snapshot's. */
   files: SourceFile[];
   /** One line for each edit. They hold the document's own words and the new values, and nothing else. */
   summary: string[];

@@ -4,7 +4,7 @@ import { hashOf } from '../../model/marker.js';
 import { countOf } from '../../model/words.js';
 
 const VERSION = 1;
-const OPENING = /<!-- debtsync:write-back v(\d+) ([\w ,-]*)-->/;
+const OPENING = /<!-- debtsync:write-back v(\d+) ([\w,-]*) -->/;
 const CLOSING = '<!-- /debtsync:write-back -->';
 
 /** These keep a description within GitHub's 65,536 characters, with room for what people add. */
@@ -30,16 +30,16 @@ export function marksOf(summary: readonly string[]): string[] {
   return marks.length > MOST_MARKS ? [hashOf(marks.join())] : marks;
 }
 
-/** The edits that a description offers. */
-export function marksIn({ body, url }: { body: string; url: string }): string[] {
-  const [, version, marks = ''] = OPENING.exec(body) ?? [];
+/** The edits that a description offers: none once we have closed it, and null if someone has wiped our part. */
+export function marksIn({ body, url }: { body: string; url: string }): string[] | null {
+  const [, version, marks] = OPENING.exec(body) ?? [];
   if (Number(version) > VERSION) {
     throw new ServiceError(
       'permanent',
       `${url} was written by a newer debtsync (version ${version}). Upgrade this one.`,
     );
   }
-  return marks.split(/[ ,]/).filter(Boolean);
+  return marks?.split(',').filter(Boolean) ?? null;
 }
 
 function offer(summary: readonly string[]): string {

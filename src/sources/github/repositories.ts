@@ -47,7 +47,7 @@ const listed = z
     topics: repositoryTopics.nodes.map(({ topic }) => topic.name),
   }));
 
-const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 const listing = z.object({
   repositoryOwner: z.object({ repositories: z.object({ nodes: z.array(listed), pageInfo }) }).nullable(),
 });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError, ServiceError } from '../../model/errors.js';
+import { InputError, messageOf, ServiceError } from '../../model/errors.js';
 import type { Proposal, ProposalState, Revision, WriteBack } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import { Branch, TITLE } from './branch.js';
@@ -39,7 +39,9 @@ export class PullRequestWriteBack implements WriteBack {
     try {
       return await this.#settle(proposal, base, standing);
     } catch (error) {
-      if (!(error instanceof ServiceError && error.kind === 'permanent')) throw error;
+      if (!(error instanceof ServiceError)) throw error;
+      if (error.kind === 'auth') throw withAdvice(error, standing);
+      if (error.kind !== 'permanent') throw error;
       // A push or merge since we looked makes GitHub refuse the write, in words that it does not document.
       const now = await this.#look(base);
       if (now.head !== standing.head) return this.#settle(proposal, base, now);
@@ -57,6 +59,8 @@ export class PullRequestWriteBack implements WriteBack {
     const { head, pullRequests } = standing;
     await this.#branch.removeDraft(standing);
     const open = pullRequests.find(({ state }) => state === 'OPEN');
+    // Read before any write, since a description of a later version stops everything.
+    const offered = open && marksIn(open);
     const content = head && (await sealedContent(this.#client, this.#repository, head));
     if (open && (content === null || open.baseRefName !== base.branch)) return { state: 'taken-over', url: open.url };
 
@@ -69,19 +73,18 @@ export class PullRequestWriteBack implements WriteBack {
 
     const withheld = open ? null : this.#withhold(proposal, base, standing, content);
     if (withheld) return withheld;
+    const isDescribed = offered?.join() === marksOf(proposal.summary).join();
     const isCurrent = content === contentOf(proposal) && !pullRequests.some((each) => isSpent(each, head));
     if (!isCurrent) await this.#branch.publish(standing, proposal, base.commit);
     if (!open) return { state: 'open', url: await this.#open(proposal, base, standing) };
-    if (marksIn(open).join() !== marksOf(proposal.summary).join()) {
-      await this.#update(open, { body: describe(proposal.summary, open.body) });
-    }
+    if (!isDescribed) await this.#update(open, { body: describe(proposal.summary, open.body) });
     return { state: 'open', url: open.url };
   }
 
   /** Why no new pull request should be opened, if there is a reason. */
-  #withhold({ summary }: Proposal, base: Base, standing: Standing, content: string | null): ProposalState | null {
+  #withhold(proposal: Proposal, base: Base, standing: Standing, content: string | null): ProposalState | null {
     const { head, pullRequests, url } = standing;
-    const declined = declinedIn(pullRequests, marksOf(summary));
+    const declined = declinedIn(standing, proposal, content);
     if (declined) return { state: 'declined', url: declined.url };
     // A finished pull request keeps its commits. Any others would be lost with the branch.
     if (head !== null && content === null && !pullRequests.some(({ headRefOid }) => headRefOid === head)) {
@@ -101,15 +104,9 @@ export class PullRequestWriteBack implements WriteBack {
       );
       return pullRequest.url;
     } catch (error) {
-      if (!(error instanceof ServiceError)) throw error;
+      if (!/pull request already exists/i.test(messageOf(error))) throw error;
       // It is ours, and too new to be listed.
-      if (/pull request already exists/i.test(error.message)) return `${url}/pulls?q=head:${headRefName}`;
-      if (!/Actions is not permitted/i.test(error.message)) throw error;
-      const setting = '"Allow GitHub Actions to create and approve pull requests"';
-      throw new ServiceError(
-        'auth',
-        `This token may not open the pull request. Turn on ${setting} at ${url}/settings/actions.`,
-      );
+      return `${url}/pulls?q=head:${headRefName}`;
     }
   }
 
@@ -122,11 +119,22 @@ export class PullRequestWriteBack implements WriteBack {
 const isSpent = ({ state, headRefOid }: PullRequest, head: string | null): boolean =>
   state === 'MERGED' && headRefOid === head;
 
-/** The newest of the closed pull requests that, between them, offered every one of these edits. */
-function declinedIn(pullRequests: readonly PullRequest[], marks: readonly string[]): PullRequest | undefined {
-  const closed = pullRequests
-    .filter(({ state }) => state === 'CLOSED')
-    .map((pullRequest) => ({ pullRequest, offered: new Set(marksIn(pullRequest)) }));
+/** The pull request with which a person turned these edits down. Several may have done so between them. */
+function declinedIn({ pullRequests, head }: Standing, proposal: Proposal, content: string | null) {
+  const marks = marksOf(proposal.summary);
+  const closed = pullRequests.flatMap((pullRequest) => {
+    if (pullRequest.state !== 'CLOSED') return [];
+    // Where the description was wiped, the branch may still tell what was offered.
+    const isSame = pullRequest.headRefOid === head && content === contentOf(proposal);
+    return { url: pullRequest.url, offered: new Set(marksIn(pullRequest) ?? (isSame ? marks : [])) };
+  });
   if (!marks.every((mark) => closed.some(({ offered }) => offered.has(mark)))) return undefined;
-  return closed.find(({ offered }) => marks.some((mark) => offered.has(mark)))?.pullRequest;
+  return closed.find(({ offered }) => marks.some((mark) => offered.has(mark)));
+}
+
+function withAdvice({ message }: ServiceError, { nameWithOwner, url }: Standing): ServiceError {
+  const advice = /Actions is not permitted/i.test(message)
+    ? `Turn on "Allow GitHub Actions to create and approve pull requests" at ${url}/settings/actions.`
+    : `writeBack needs write access to contents and pull requests in ${nameWithOwner}.`;
+  return new ServiceError('auth', `${message} ${advice}`);
 }

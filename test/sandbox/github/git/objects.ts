@@ -19,12 +19,12 @@ function storeTree(repository, entries) {
   return store(repository, 'Tree', Buffer.concat(rows), { named: new Map(sorted.map((entry) => [entry.name, entry])) });
 }
 
-/** `content` is text, bytes, `{ link: target }`, `{ submodule: oid }`, or an entry of another tree. */
+/** `content` is text, bytes, `{ linkTo: path }`, `{ submodule: oid }`, or an entry of another tree. */
 function entryOf(repository, content) {
   if (content.object) return content;
   if (content.submodule) return { mode: MODES.submodule, object: { __typename: 'Commit', oid: content.submodule } };
-  const bytes = Buffer.from(content.link ?? content);
-  return { mode: content.link ? MODES.link : MODES.file, object: store(repository, 'Blob', bytes, { bytes }) };
+  const bytes = Buffer.from(content.linkTo ?? content);
+  return { mode: content.linkTo ? MODES.link : MODES.file, object: store(repository, 'Blob', bytes, { bytes }) };
 }
 
 /** `tree` with each `[path, content]` put in, or taken out for null. Only the folders on the way are rebuilt. */

@@ -1,6 +1,9 @@
 import type { Day } from './day.js';
 import type { Item, Priority, Status } from './item.js';
 
+/** The first line of a Markdown report, which tells it from a document. */
+export const REPORT_MARK = '<!-- debtsync report: generated, and not a debt document -->';
+
 export interface Diagnostic {
   line: number;
   /** What is wrong and what to do about it, without the path or line. */

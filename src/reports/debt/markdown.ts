@@ -1,3 +1,4 @@
+import { REPORT_MARK } from '../../model/document.js';
 import { abridge } from '../../model/group.js';
 import { nameOf } from '../../model/item.js';
 import { figure } from '../../model/words.js';
@@ -91,6 +92,7 @@ export function renderMarkdown(report: DebtReport): string {
     Findings: findingTable(report),
   };
   return [
+    REPORT_MARK,
     `# Technical debt: ${escapeMarkdown(subjectOf(report))}`,
     `${scopeOf(report)}.`,
     ...gaps.map((gap) => `> ${escapeMarkdown(gap)}`),

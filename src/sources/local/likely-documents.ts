@@ -1,6 +1,8 @@
-import { existsSync } from 'node:fs';
+import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { REPORT_MARK } from '../../model/document.js';
+import { MAX_BYTES } from './files.js';
 import { gitList } from './git.js';
 import { MARKDOWN, NEVER_GLOBS } from './patterns.js';
 
@@ -46,6 +48,14 @@ export function isLikelyDocument(path: string): boolean {
   return DEBT_NAME.test(name) || DEBT_FOLDER.test(parent) || (PLAN_FOLDER.test(parent) && INDEX_NAME.test(name));
 }
 
+/** Git lists files that have been deleted; and `debt-report.md` may be our own, in which every item appears again. */
+async function isAuthored(file: string): Promise<boolean> {
+  const stats = await stat(file).catch(() => null);
+  if (!stats?.isFile()) return false;
+  // One that cannot be read is kept, so that reading it says why.
+  return stats.size > MAX_BYTES || !(await readFile(file, 'utf8').catch(() => '')).startsWith(REPORT_MARK);
+}
+
 /** Paths from `root`, sorted. In a checkout, what git ignores is left out. */
 export async function findLikelyDocuments(root: string): Promise<string[]> {
   const known = await gitList(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], '\0');
@@ -54,5 +64,8 @@ export async function findLikelyDocuments(root: string): Promise<string[]> {
   const paths = known?.length
     ? known
     : await glob('**', { cwd: root, dot: true, ignore, deep: 6, followSymbolicLinks: false });
-  return [...new Set(paths)].filter((path) => isLikelyDocument(path) && existsSync(join(root, path))).sort();
+  const found: string[] = [];
+  for (const path of new Set(paths))
+    if (isLikelyDocument(path) && (await isAuthored(join(root, path)))) found.push(path);
+  return found.sort();
 }

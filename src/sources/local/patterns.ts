@@ -32,7 +32,7 @@ function excluderOf(root: string, patterns: readonly string[]): (path: string) =
   return (path) => NEVER.test(path) || isExcluded(path);
 }
 
-const includesOf = (patterns: readonly string[]) => patterns.filter((pattern) => !pattern.startsWith('!'));
+export const includesOf = (patterns: readonly string[]) => patterns.filter((pattern) => !pattern.startsWith('!'));
 
 /** Tells whether the patterns select a path from `root`, which need not be on disk. */
 export function selectorOf(root: string, patterns: readonly string[]): (path: string) => boolean {

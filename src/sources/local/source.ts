@@ -10,7 +10,7 @@ import { findCheckout, NO_PROVENANCE, readProvenance } from './checkout.js';
 import { readFiles } from './files.js';
 import { gitList } from './git.js';
 import { type HistoryOptions, readHistory } from './history.js';
-import { findPaths, pathFrom, selectorOf } from './patterns.js';
+import { findPaths, includesOf, pathFrom, selectorOf } from './patterns.js';
 
 export interface LocalSourceOptions {
   /** The folder that patterns and paths are relative to. */
@@ -80,7 +80,16 @@ export class LocalSource implements Source {
   async base(ref: string): Promise<Base> {
     const checkout = await this.#findCheckout();
     if (!('top' in checkout)) throw new InputError(`--base needs a git checkout at ${this.root}: ${checkout.reason}.`);
-    return readBase(checkout, selectorOf(this.root, this.#options.patterns), ref);
+    const { patterns } = this.#options;
+    const base = await readBase(checkout, selectorOf(this.root, patterns), ref);
+    const paths = [...base.snapshot.files, ...base.snapshot.unreadable].map(({ path }) => path);
+    const unmatched = includesOf(patterns).filter((pattern) => !paths.some(selectorOf(this.root, [pattern])));
+    return { ...base, snapshot: { ...base.snapshot, unmatched } };
+  }
+
+  /** Whether a file at this absolute path is, or would be, one of the documents. */
+  selects(path: string): boolean {
+    return selectorOf(this.root, this.#options.patterns)(pathFrom(this.root, path));
   }
 
   #findCheckout(): ReturnType<typeof findCheckout> {

@@ -1,0 +1,76 @@
+import { inspectDocuments } from '../../../jobs/inspect.js';
+import type { Config, Entry } from '../../config/config.js';
+import { InputError, ServiceError } from '../../model/errors.js';
+import { RUN_RULES } from '../../model/finding.js';
+import { emptyResult, type ProjectResult } from '../../model/run.js';
+import { credentialOf } from '../../trackers/registry.js';
+import type { Flags } from '../flags.js';
+import type { ReadProject } from '../workspace.js';
+
+export interface TrackerNews {
+  /** By project name. */
+  plans: Map<string, ProjectResult>;
+  /** Why the report has to do without a tracker, a sentence for each cause. */
+  gaps: string[];
+  /** A tracker was asked and did not answer. Having no token is no failure. */
+  failed: boolean;
+}
+
+export const NO_NEWS: TrackerNews = { plans: new Map(), gaps: [], failed: false };
+
+function missingSecret({ tracker }: Entry): string | null {
+  try {
+    if (tracker) credentialOf(tracker, process.env);
+    return null;
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+async function planEntry(config: Config, { name }: Entry, { today }: Flags): Promise<ProjectResult[]> {
+  const { planProjects } = await import('../planning.js');
+  try {
+    return (await planProjects(config, { project: name, today })).projects;
+  } catch (error) {
+    if (error instanceof InputError || error instanceof ServiceError)
+      return [{ ...emptyResult(name), error: error.message }];
+    throw error;
+  }
+}
+
+/** Plans each project whose tracker's secret is set. Nothing is written. */
+export async function askTrackers(
+  config: Config,
+  projects: readonly ReadProject[],
+  flags: Flags,
+): Promise<TrackerNews> {
+  const plans = new Map<string, ProjectResult>();
+  const gaps = new Set<string>();
+  let failed = false;
+  for (const entry of new Set(projects.flatMap(({ entry }) => (entry?.tracker ? entry : [])))) {
+    const missing = missingSecret(entry);
+    if (missing) gaps.add(`Issues are left out. ${missing}`);
+    for (const plan of missing ? [] : await planEntry(config, entry, flags)) {
+      if (plan.error === null) plans.set(plan.name, plan);
+      else gaps.add(`The issues of ${plan.name} are left out. ${plan.error}`);
+      failed ||= plan.error !== null;
+    }
+  }
+  return { plans, gaps: [...gaps], failed };
+}
+
+/** The documents as they were read here, with the issues, dates and disagreements that the plan found for them. */
+export async function resultOf(project: ReadProject, plan = emptyResult(project.name)): Promise<ProjectResult> {
+  const issues = new Map(plan.items.map(({ key, issue }) => [key, issue]));
+  const items = project.documents.flatMap((document) => document.items);
+  // A brake is about the next sync, not about the debt.
+  const disagreements = plan.findings.filter(({ rule }) => rule in RUN_RULES && rule !== 'brake');
+  return {
+    ...emptyResult(project.name),
+    items: items.map((item) => ({ ...item, issue: issues.get(item.key) ?? item.issue })),
+    findings: [...(await inspectDocuments({ ...project, tracked: plan.tracked })), ...disagreements],
+    tracked: plan.tracked,
+    webUrl: project.snapshot.webUrl,
+  };
+}

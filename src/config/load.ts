@@ -3,9 +3,10 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import { InputError, messageOf } from '../model/errors.js';
 import { countOf } from '../model/words.js';
 import { type Config, configOf } from './config.js';
+import { contradictionsIn } from './contradictions.js';
 import { deadFiltersIn } from './dead-filters.js';
 import { withDefaults } from './defaults.js';
-import { contradictionsIn, type Problem, problemsOf, wording } from './problems.js';
+import { type Problem, problemsOf, wording } from './problems.js';
 import { configFile } from './schema.js';
 
 export const DEFAULT_FILE = 'debtsync.yaml';

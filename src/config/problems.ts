@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listOf } from '../model/words.js';
-import { type ConfigFile, projectEntry } from './schema.js';
+import { projectEntry } from './schema.js';
 import { suggest } from './suggest.js';
 
 export interface Problem {
@@ -82,29 +82,4 @@ function problemsIn(issue: z.core.$ZodIssue, above: readonly PropertyKey[]): Pro
 export function problemsOf({ issues }: z.ZodError): Problem[] {
   const rank = ({ message }: Problem) => Number(!message.startsWith('is not an option'));
   return issues.flatMap((issue) => problemsIn(issue, [])).sort((a, b) => rank(a) - rank(b));
-}
-
-/** What no single option shows. */
-export function contradictionsIn({ projects }: ConfigFile): Problem[] {
-  return projects.flatMap((project, at) => {
-    const { name, repository, organization, tracker, writeBack } = project;
-    const earlier = projects.slice(0, at);
-    const isRemote = Boolean(repository ?? organization);
-    const checks: [unknown, string[], string][] = [
-      [earlier.some((other) => other.name === name), ['name'], 'is also the name of an earlier project.'],
-      [repository && organization, ['organization'], 'cannot be combined with repository. Keep one of them.'],
-      [
-        organization && earlier.some((other) => JSON.stringify(other.organization) === JSON.stringify(organization)),
-        ['organization'],
-        'selects the same repositories as an earlier project, and each belongs to the first that selects it.',
-      ],
-      [tracker?.type === 'github' && !tracker.repository && !isRemote, ['tracker', 'repository'], 'is missing.'],
-      [
-        writeBack && !isRemote,
-        ['writeBack'],
-        'needs documents that are read from a repository. For local files, run "debtsync pull".',
-      ],
-    ];
-    return checks.flatMap(([fails, path, message]) => (fails ? { path: ['projects', at, ...path], message } : []));
-  });
 }

@@ -1,0 +1,178 @@
+import { describe, expect, test } from 'vitest';
+import { ALL, checklist, DEBTS, manyDebts, table } from '../support/documents.js';
+import { aTeam } from '../support/team.js';
+
+const { cache, retry, index, mailer, flaky } = DEBTS;
+const numbered = (items) => items.map((item, at) => ({ ...item, id: `DEBT-00${at + 1}` }));
+
+describe.each([
+  ['github', 'with'],
+  ['github', 'without'],
+  ['linear', 'with'],
+  ['linear', 'without'],
+])('on %s, %s the ledger', (kind, ledger) => {
+  /** Syncs each version on a night of its own, and gives the issue that each item of the last one ends up with. */
+  async function history(...versions) {
+    const team = aTeam(kind);
+    const nights = [];
+    for (const version of versions) {
+      team.write(version);
+      if (ledger === 'without') team.loseLedger();
+      nights.push(await team.sync());
+      await team.nextNight(7);
+    }
+    expect((await team.sync()).mutations).toEqual([]);
+    const last = nights.at(-1);
+    const numbers = last.items.map(({ issue }) => issue && Number(issue.ref.replace(/\D/g, '')));
+    return { team, nights, last, numbers };
+  }
+
+  describe('an item keeps its issue when it is', () => {
+    const others = [retry, index];
+    test.each([
+      ['lightly reworded', [cache], [{ ...cache, title: 'Replace the old cart cache' }]],
+      ['reworded, and has no text', [{ title: cache.title }], [{ title: 'Replace the old cart cache' }]],
+      [
+        'retitled outright while most of its text stays',
+        [cache],
+        [{ title: 'Keep baskets in Redis', body: `${cache.body} Badly.` }],
+      ],
+      ['given another number in its title', [{ title: flaky.title }], [{ title: 'Stabilise the 9 checkout tests' }]],
+    ])('%s', async (_name, before, after) => {
+      const { team, numbers, last } = await history(
+        checklist([...before, ...others]),
+        checklist([...after, ...others]),
+      );
+      expect(numbers).toEqual([1, 2, 3]);
+      expect(last.did).toEqual(['update']);
+      expect(team.issues()[0].title).toBe(after[0].title);
+    });
+
+    test.each([
+      [
+        'moved to another section',
+        `${checklist(others)}\n${checklist([cache], 'Later').replace('# Technical debt\n', '')}`,
+        [2, 3, 1],
+      ],
+      ['moved to another file', { 'DEBT.md': checklist(others), 'web/DEBT.md': checklist([cache]) }, [2, 3, 1]],
+      ['in a file that is renamed', { 'DEBT.md': null, 'docs/owed.md': checklist([cache, ...others]) }, [1, 2, 3]],
+      ['given an ID, with all the others', checklist(numbered([cache, ...others])), [1, 2, 3]],
+    ])('%s', async (_name, after, expected) => {
+      const { team, numbers, last } = await history(checklist([cache, ...others]), after);
+      expect(numbers).toEqual(expected);
+      expect(last.rules).toEqual([]);
+      expect(team.issues()).toHaveLength(3);
+    });
+
+    test('ticked, and its text replaced by a closing note under the same ID', async () => {
+      const note = { title: 'Shipped in 2.3', body: 'See the release notes.', done: true };
+      const { team, last } = await history(
+        checklist(numbered([cache, ...others])),
+        checklist(numbered([note, ...others])),
+      );
+      expect(last.did).toEqual(['close']);
+      expect(team.issue(cache.title)).toMatchObject({ state: 'done', body: expect.stringContaining('process memory') });
+    });
+
+    test('removed, and put back a week later', async () => {
+      const whole = checklist([cache, ...others]);
+      const { nights, numbers } = await history(whole, checklist(others), whole);
+      expect(nights.map(({ rules }) => rules)).toEqual([[], ['removed'], []]);
+      expect(numbers).toEqual([1, 2, 3]);
+    });
+  });
+
+  describe('an item does not take the issue of', () => {
+    test('one on the same subject that leaves as it arrives', async () => {
+      const successor = {
+        title: 'Add metrics to the cart cache',
+        body: 'Nobody can tell the hit rate, so sizing it is guesswork.',
+      };
+      const { numbers, last } = await history(checklist([cache, retry]), checklist([successor, retry]));
+      expect(numbers).toEqual([3, 2]);
+      expect(last.rules).toEqual(['removed']);
+    });
+
+    test('one with the same title', async () => {
+      const [first, second] = [cache, retry].map(({ body }) => ({ title: 'Add tests', body }));
+      const { numbers, team } = await history(checklist([first, second]), checklist([second]));
+      expect(numbers).toEqual([2]);
+      expect(team.issues().map(({ state }) => state)).toEqual(['open', 'open']);
+    });
+
+    test('one with the same title and text', async () => {
+      const twice = [{ title: 'Add tests' }, { title: 'Add tests' }];
+      const { numbers, team } = await history(checklist(twice), checklist([twice[0], { ...twice[1], done: true }]));
+      expect(numbers).toEqual([1, 2]);
+      expect(team.issues().map(({ state }) => state)).toEqual(['open', 'done']);
+    });
+
+    test('one with the same ID in another file', async () => {
+      const [here, there] = [numbered([cache]), numbered([retry])];
+      const { team } = await history(
+        { 'a.md': checklist(here), 'b.md': checklist(there) },
+        { 'b.md': checklist([{ ...there[0], title: 'Fixed at last', body: '', done: true }]) },
+      );
+      expect(team.issues().map(({ title, state }) => [title, state])).toEqual([
+        [cache.title, 'open'],
+        [retry.title, 'done'],
+      ]);
+    });
+
+    test('the row whose number it inherits', async () => {
+      const { numbers, last } = await history(table(ALL.slice(0, 4)), table([cache, index, mailer, flaky]));
+      expect(numbers).toEqual([1, 3, 4, 5]);
+      expect(last.findings).toMatchObject([{ rule: 'removed', message: expect.stringContaining(retry.title) }]);
+    });
+
+    test('finished work that had a like title', async () => {
+      const [old, next] = [{ title: 'Upgrade the build to Node 20' }, { title: 'Upgrade the build to Node 22' }];
+      const { numbers, team } = await history(checklist([old]), checklist([{ ...old, done: true }]), checklist([next]));
+      expect(numbers).toEqual([2]);
+      expect(team.issue(old.title).state).toBe('done');
+    });
+
+    test('one whose old title it reuses', async () => {
+      const renamed = { ...cache, title: 'Keep baskets in Redis' };
+      const namesake = { title: cache.title, body: retry.body };
+      const { numbers } = await history(checklist([cache]), checklist([renamed]), checklist([renamed, namesake]));
+      expect(numbers).toEqual([1, 2]);
+    });
+  });
+
+  test('a close call is a finding, and the issue field settles it', async () => {
+    const [left, right] = [
+      { title: 'Split the billing module in web' },
+      { title: 'Split the billing module in admin' },
+    ];
+    const merged = { title: 'Split the billing module' };
+    const { team, last } = await history(checklist([left, right]), checklist([merged]));
+    expect(last).toMatchObject({ did: [], rules: ['ambiguous-match'] });
+
+    team.write(checklist([{ ...merged, fields: { Issue: team.issue(right.title).ref } }]));
+    expect(await team.sync()).toMatchObject({ did: ['update'], rules: ['removed'] });
+    expect(team.issues().map(({ title }) => title)).toEqual([left.title, merged.title]);
+  });
+
+  test('a renamed project is noticed, and takes its issues over when told to', async () => {
+    const { team } = await history(checklist([cache, retry]));
+    team.project.name = 'store';
+    const noticed = await team.sync();
+    expect(noticed.did).toEqual(['create held', 'create held']);
+    expect(noticed.findings[0].message).toContain('--renamed-from shop');
+
+    expect((await team.sync({ renamedFrom: 'shop' })).did).toEqual(['update', 'update']);
+    expect(await team.sync()).toMatchObject({ did: [], rules: [], mutations: [] });
+    expect(team.issues()).toHaveLength(2);
+  });
+});
+
+test('hundreds of items that are all retitled at once keep their issues', async () => {
+  const team = aTeam('linear', { project: { limits: { creates: 300 } } });
+  const debts = manyDebts(300);
+  team.write(checklist(debts));
+  const before = await team.sync();
+  team.write(checklist(debts.map((debt) => ({ ...debt, title: debt.title.replace('Untangle the', 'Rework every') }))));
+  const after = await team.sync({ dryRun: true });
+  expect(after.items.map(({ issue }) => issue)).toEqual(before.items.map(({ issue }) => issue));
+});

@@ -20,8 +20,14 @@ export function daysBetween(from: Day, to: Day): number {
   return Math.round((midnight(to) - midnight(from)) / MS_PER_DAY);
 }
 
+/** By zone. Making one costs far more than using it. */
+const formats = new Map<string, Intl.DateTimeFormat>();
+
 export function dayIn(timeZone: string, epochMs: number): Day {
-  const format = new Intl.DateTimeFormat('en', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat('en', { timeZone, year: 'numeric', month: '2-digit', day: '2-digit' });
+  formats.set(timeZone, format);
   const parts = Object.fromEntries(format.formatToParts(epochMs).map(({ type, value }) => [type, value]));
   return `${parts.year}-${parts.month}-${parts.day}`;
 }

@@ -11,7 +11,8 @@ export class AppToken {
 
   get(app: AppSecret, clock: Clock, exchange: (jwt: string) => Promise<string>): Promise<string> {
     if (this.#current && clock.now() < this.#current.renewAt) return this.#current.token;
-    const token = signAppJwt({ id: app.id, privateKey: app.privateKey, now: Math.floor(clock.now() / 1000) })
+    // GitHub checks the JWT against the time of day, so it is not dated by `clock`, which may be a simulation's.
+    const token = signAppJwt({ id: app.id, privateKey: app.privateKey })
       .then((jwt) => exchange(jwt.token))
       .catch((error: unknown) => {
         this.forget();

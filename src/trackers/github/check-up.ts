@@ -35,7 +35,7 @@ function checkBoard({ board, boardProblems }: Site, options: GitHubTrackerOption
   );
   if (!board) return problems;
   const missing = board.columns.filter(({ field }) => !field).map(({ name }) => name);
-  const toCome = missing.length > 0 ? ` The first write to ${listOf(missing)} will add the field.` : '';
+  const toCome = missing.length > 0 ? ` ${listOf(missing)} will be added when first needed.` : '';
   const message = `"${board.title}" can be written, and is ${board.isPublic ? 'public' : 'private'}.${toCome}`;
   return [{ subject, verdict: 'ok', message }, ...problems];
 }

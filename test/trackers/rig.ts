@@ -1,0 +1,90 @@
+import { onTestFinished } from 'vitest';
+import { markerOf } from '../../src/model/issue.js';
+import { fingerprint } from '../../src/model/marker.js';
+import { intentOf, valuesOf } from '../../src/reconcile/intent.js';
+import { itemSide } from '../../src/reconcile/matching/sides.js';
+import { draftOf, merge } from '../../src/reconcile/merge.js';
+import { trackerOptions } from '../../src/trackers/options.js';
+import { openTracker } from '../../src/trackers/registry.js';
+import { startSandbox } from '../sandbox/index.js';
+import { fakeClock, serviceContext } from '../support/context.js';
+
+export const TODAY = '2026-12-25';
+export const ENV = { GITHUB_TOKEN: 'bot', LINEAR_API_KEY: 'lin_api_test' };
+export const PEOPLE = { '@maria': { github: 'maria', linear: 'maria@example.com' } };
+
+const STAMP = { project: 'shop', committedAt: null, branch: null };
+
+/**
+ * A real tracker over HTTP, driven by the real merge, one item at a time. `entryFor` gives its configuration from the
+ * sandbox's address. Each call opens the tracker afresh, as a new container would.
+ */
+export async function trackerRig(entryFor, { people = PEOPLE, env = ENV, ...sandboxOptions } = {}) {
+  const clock = fakeClock();
+  const sandbox = await startSandbox({ clock, ...sandboxOptions });
+  onTestFinished(sandbox.close);
+  const context = serviceContext(clock);
+  const entry = entryFor(sandbox.url);
+  const open = () => openTracker({ options: trackerOptions.parse(entry), project: 'shop', people, env, context });
+
+  function intentFor(item, places, { adopted = false, dependsOn } = {}) {
+    const { title, body, ...values } = valuesOf(item, null, { today: TODAY, people, places, webUrl: null });
+    return intentOf(STAMP, itemSide(item), { ...(!adopted && { title, body }), ...values, dependsOn }, adopted);
+  }
+
+  async function create(...items) {
+    const tracker = await open();
+    const { places } = await tracker.describe();
+    return tracker.create(items.map((item) => draftOf(intentFor(item, places), places)));
+  }
+
+  const read = async ({ id }) => (await (await open()).read([id]))[0];
+
+  /** What a night would make of the item and its issue. `write()` carries it out. */
+  async function judge(item, { id }, { preferDoc = false, ...how } = {}) {
+    const tracker = await open();
+    const { places } = await tracker.describe();
+    const [issue] = await tracker.read([id]);
+    const intent = intentFor(item, places, how);
+    for (const place of preferDoc ? places : []) {
+      intent.overrule[place.id] = fingerprint(place.field, issue.values[place.id] ?? null);
+    }
+    const { marker, writes, disputes, needed } = merge(intent, issue, places);
+    const verdict = {
+      needed,
+      writes: [...new Set(writes.map(({ field }) => field))],
+      disputes: disputes.map(({ kind, place, held }) => [kind, place.field, held]),
+    };
+    return { verdict, write: async () => (await tracker.update([{ issue, marker, writes }]))[0] };
+  }
+
+  return {
+    sandbox,
+    clock,
+    entry,
+    env,
+    open,
+    read,
+    create,
+    judge,
+    verdict: async (item, issue, how?) => (await judge(item, issue, how)).verdict,
+    update: async (item, issue, how?) => (await judge(item, issue, how)).write(),
+    marker: async (issue) => markerOf(await read(issue)),
+    /** The item's issue, once it has been made without a hitch. */
+    async made(item) {
+      const [{ issue, error }] = await create(item);
+      if (error) throw error;
+      return issue;
+    },
+  };
+}
+
+/** The verdict when item and issue are in step. */
+export const QUIET = { needed: false, writes: [], disputes: [] };
+
+/** What an issue holds for a field, in each of its places. */
+export async function heldFor(rig, issue, field) {
+  const { places } = await (await rig.open()).describe();
+  const { values } = await rig.read(issue);
+  return places.filter((place) => place.field === field).map(({ id }) => values[id]);
+}

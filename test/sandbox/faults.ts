@@ -19,7 +19,7 @@ export const fires = (rule) => rule.skip-- <= 0 && rule.times-- > 0;
 
 async function faultyReply(fault, reply, signal) {
   if (fault.hang) {
-    if (!signal.aborted) await once(signal, 'abort');
+    if (!signal?.aborted) await once(signal ?? new EventTarget(), 'abort');
     throw signal.reason;
   }
   if (fault.drop) throw new DroppedConnection();

@@ -4,7 +4,7 @@ import { createFaults } from './faults.js';
 import { createGitHub } from './github/index.js';
 import { createLinear } from './linear/index.js';
 import { parseJson, textReply } from './reply.js';
-import { readCall, wasRefused } from './request-log.js';
+import { callOf, readRequest, wasRefused } from './request-log.js';
 import { serve } from './server.js';
 
 async function askLinear(linear, { method, path, headers, text: body }) {
@@ -31,22 +31,20 @@ export function createSandbox(options = {}) {
   }
 
   /** `/state` and `/files` are the test's own doings, so they are never logged, slowed or failed. */
-  async function control(request) {
-    const { pathname } = new URL(request.url);
-    if (request.method === 'GET' && pathname === '/state') return Response.json(state());
+  function control({ method, url: { pathname }, content }) {
+    if (method === 'GET' && pathname === '/state') return Response.json(state());
     const path = /^\/files\/(.+)/.exec(pathname)?.[1] ?? '';
-    if (request.method !== 'PUT' || path === '') return Response.json({ message: 'Not Found' }, { status: 404 });
-    const bytes = Buffer.from(await request.arrayBuffer());
+    if (method !== 'PUT' || path === '') return Response.json({ message: 'Not Found' }, { status: 404 });
     try {
-      return Response.json({ commit: github.as('maria').commit({ [decodeURIComponent(path)]: bytes }) });
+      return Response.json({ commit: github.as('maria').commit({ [decodeURIComponent(path)]: content }) });
     } catch (error) {
       return Response.json({ message: error.message }, { status: 422 });
     }
   }
 
   async function fetch(input, init?) {
-    const request = input instanceof Request && !init ? input : new Request(input, init);
-    const call = await readCall(request);
+    const request = await readRequest(input, init);
+    const call = callOf(request);
     if (!call) return control(request);
     const { entry } = call;
     requests.push(entry);

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { getOperationAST, parse } from 'graphql';
 import { memoize } from './memo.js';
 import { parseJson } from './reply.js';
@@ -21,13 +22,19 @@ function describeQuery({ query, operationName, variables }) {
   return { operation: operation.name?.value ?? fields[0], fields, mutation, query, variables: variables ?? {} };
 }
 
-/** A request to one of the services, read once, with its entry for the log. Null for any other request. */
-export async function readCall(request) {
-  const url = new URL(request.url);
+/** The arguments of `fetch` as plain data. Building a `Request` would cost more than most answers do. */
+export async function readRequest(input, init) {
+  const { method = 'GET', headers, body, signal } = input instanceof Request ? new Request(input, init) : (init ?? {});
+  signal?.throwIfAborted();
+  const content = body instanceof ReadableStream ? await buffer(body) : (body ?? '');
+  return { url: new URL(input.url ?? input), method, headers: new Headers(headers), content, signal };
+}
+
+/** A request to one of the services, with its entry for the log. Null for any other request. */
+export function callOf({ url, method, headers, content }) {
   const [, service, path = ''] = SERVICE.exec(url.pathname) ?? [];
   if (!service) return null;
-  const { method, headers } = request;
-  const text = await request.text();
+  const text = content.toString();
   const json = parseJson(text);
   const isTracker = service === 'github' || service === 'linear';
   const entry = {

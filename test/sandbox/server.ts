@@ -9,7 +9,7 @@ async function answer(handler, incoming, outgoing) {
   const { method, headers } = incoming;
   const body = method === 'GET' || method === 'HEAD' ? undefined : await buffer(incoming);
   const url = `http://127.0.0.1:${incoming.socket.localPort}${incoming.url}`;
-  const response = await handler(new Request(url, { method, headers, body, signal: gone.signal }));
+  const response = await handler(url, { method, headers, body, signal: gone.signal });
   const bytes = Buffer.from(await response.arrayBuffer());
   outgoing.writeHead(response.status, Object.fromEntries(response.headers)).end(bytes);
 }

@@ -32,7 +32,7 @@ export function createChat({ clock, rateLimits = false }) {
     const description = endpoint.describe?.(call);
     if (description) return description;
     if (call.method !== 'POST') return textReply('Method Not Allowed', 405);
-    const refusal = endpoint.refuse(call, chat) ?? throttle(endpoint, `${path} ${call.json.channel}`);
+    const refusal = endpoint.refuse(call, chat) ?? throttle(endpoint, `${path} ${call.json?.channel}`);
     if (refusal) return refusal;
     const headers = Object.fromEntries(call.headers);
     chat.messages.push({ channel: call.service, body: call.json, path, text: call.text, headers });

@@ -49,6 +49,8 @@ export function canSee(session, node) {
   const board = node.__typename === 'ProjectV2' ? node : node.project;
   if (board) {
     const isInvited = board.readers.has(session.viewer) || mayEditBoard({ ...session, scopes: ['project'] }, board);
+    const isFineGrained = session.viewer.__typename === 'User' && !session.isClassic;
+    if (isFineGrained && board.owner.__typename === 'User') return false;
     return reachesBoards(session) && (board.public || isInvited);
   }
   const repository = node.__typename === 'Repository' ? node : node.repository;

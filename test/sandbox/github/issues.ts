@@ -4,7 +4,6 @@ import { addEvent, touch } from './timeline.js';
 import { onIssueClosed, onIssueCreated, onIssueReopened } from './workflows.js';
 import { remove } from './world.js';
 
-const MAX_ASSIGNEES = 10;
 const MAX_LABELS = 100;
 const MAX_DEPENDENCIES = 50;
 
@@ -25,7 +24,8 @@ function checkMetadata(repository, { labels = [], assignees = [], milestone }, i
   const foreign = [...labels, milestone].find((record) => record && record.repository !== repository);
   if (foreign) notFound(`a node with the global id of '${foreign.id}'`);
   if (new Set(labels).size > MAX_LABELS) unprocessable('Issues can have a maximum of 100 labels');
-  if (new Set(assignees).size > MAX_ASSIGNEES) unprocessable('Issues can have a maximum of 10 assignees');
+  const { maxAssignees } = repository;
+  if (new Set(assignees).size > maxAssignees) unprocessable(`Issues can have a maximum of ${maxAssignees} assignees`);
   const isInvolved = (user) => issue?.assignees.includes(user) || issue?.comments.some(({ author }) => author === user);
   const stranger = assignees.find((user) => !isAssignable(user, repository) && !isInvolved(user));
   if (stranger) unprocessable(`Could not assign: ${stranger.login} cannot be assigned to this issue`);

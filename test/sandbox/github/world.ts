@@ -68,6 +68,7 @@ export class World {
       hasIssuesEnabled: true,
       actionsMayOpenPullRequests: true,
       protectedBranches: null,
+      maxAssignees: 10,
       topics,
       defaultBranch,
       permissions: new Map(),

@@ -24,7 +24,7 @@ describe('creating', () => {
       milestone: '0.4.0',
     });
     expect(rig.shown(issue).body).toContain('- **Target:** 2026-12-01\n\n**Exit criteria**\n\n- [ ] Prices are fresh');
-    expect(rig.sandbox.mutations().flatMap(({ fields }) => fields.filter((name) => /Issue$/.test(name)))).toEqual([
+    expect(rig.sandbox.mutations().flatMap(({ fields }) => fields.filter((name) => name.endsWith('Issue')))).toEqual([
       'createIssue',
     ]);
     expect(await rig.verdict(planned, issue)).toEqual(QUIET);

@@ -11,8 +11,8 @@ export function aFolder(files = {}) {
 }
 
 /** A git checkout on `main`, with `files` as its first commit. The developer's own git settings play no part. */
-export function aCheckout(files, { origin = null, at = '2026-10-01T12:00:00Z' } = {}) {
-  const folder = aFolder();
+export function makeCheckout(files, { origin = null, at = '2026-10-01T12:00:00Z' } = {}) {
+  const folder = makeFolder();
   const base = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
   const run = (args, env) =>
@@ -27,4 +27,11 @@ export function aCheckout(files, { origin = null, at = '2026-10-01T12:00:00Z' } 
   if (origin) git('remote', 'add', 'origin', origin);
   commit(files);
   return { ...folder, git, commit };
+}
+
+/** A checkout that goes when the test ends. */
+export function aCheckout(files, options = {}) {
+  const checkout = makeCheckout(files, options);
+  onTestFinished(checkout.remove);
+  return checkout;
 }

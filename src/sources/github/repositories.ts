@@ -79,3 +79,13 @@ export async function isRepositoryPrivate(client: GitHubClient, repository: stri
   const answer = await client.query(PRIVACY, ownerAndName(repository), privacy, { tolerate });
   return answer.repository?.isPrivate ?? true;
 }
+
+const PERMISSION = `query RepositoryPermission($owner: String!, $name: String!) {
+  repository(owner: $owner, name: $name) { viewerPermission }
+}`;
+const permission = z.object({ repository: z.object({ viewerPermission: z.string().nullable() }) });
+
+/** `READ`, `WRITE` and so on; null for an app. It is the account's, and a token may be allowed less. */
+export async function viewerPermissionIn(client: GitHubClient, repository: string): Promise<string | null> {
+  return (await client.query(PERMISSION, ownerAndName(repository), permission)).repository.viewerPermission;
+}

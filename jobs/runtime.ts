@@ -1,3 +1,4 @@
+import type { Checkup } from '../src/model/checkup.js';
 import type { Day } from '../src/model/day.js';
 import { ServiceError } from '../src/model/errors.js';
 import type { Ledger } from '../src/model/ledger.js';
@@ -9,26 +10,16 @@ import { MemoryLeases } from './local/memory-leases.js';
 import { InProcessRunner } from './local/runner.js';
 import { ScratchLedger } from './local/scratch-ledger.js';
 import { MemoryPacer } from './memory-pacer.js';
+import { History, type RunRecord } from './ops/history.js';
+import { Journal } from './ops/journal.js';
 import type { RuntimeOptions } from './options.js';
+import type { Parts } from './parts.js';
 import { type Commission, Conductor, newRun, type RunOutcome } from './run/conductor.js';
 import { type Leases, projectLease } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 import { awaitLease } from './run/waiting.js';
 import { systemClock } from './system-clock.js';
 import type { Run, Work } from './work.js';
-
-export interface Parts {
-  ledger: Ledger;
-  context: ServiceContext;
-  options: RuntimeOptions;
-  /** By default they hold within this runtime only. */
-  leases?: Leases;
-  /** By default jobs run in this process. */
-  runner?: Runner;
-  /** `sync` plans, and neither applies nor reports. */
-  readOnly?: boolean;
-  onClose?: () => Promise<void>;
-}
 
 export interface SyncRequest extends Pick<Commission, 'entries' | 'signal' | 'onProgress'> {
   today?: Day | null | undefined;
@@ -42,11 +33,13 @@ export class Runtime {
   readonly options: RuntimeOptions;
   readonly leases: Leases;
   readonly runner: Runner;
+  readonly history: History;
   readonly #parts: Parts;
 
   constructor(parts: Parts) {
     this.#parts = parts;
     this.ledger = parts.ledger;
+    this.history = new History(parts.ledger);
     this.context = parts.context;
     this.options = parts.options;
     this.leases = parts.leases ?? new MemoryLeases();
@@ -56,16 +49,43 @@ export class Runtime {
   /** One whole run. If bad input is all that it meets, it reports that and then throws the `InputError`. */
   async sync(work: Work, request: SyncRequest): Promise<{ result: RunResult; failures: ServiceError[] }> {
     const run = newRun(this.context.clock.now(), request.today ?? null, request.overrides ?? {});
-    const { result, failures, inputError } = await this.conduct(work, { ...request, run });
+    const { result, failures, inputError } = await this.unlessCutOff(this.conduct(work, { ...request, run }, 'sync'));
     if (inputError) throw inputError;
     return { result, failures };
   }
 
-  async conduct(work: Work, commission: Commission): Promise<RunOutcome> {
+  async conduct(work: Work, commission: Commission, trigger: RunRecord['trigger']): Promise<RunOutcome> {
     const { runner, leases, context, options } = this;
     const venue = { ...context, runner, leases, options: options.jobs, planOnly: this.#parts.readOnly ?? false };
     runner.serve(work);
-    return new Conductor(work, venue, commission).conduct();
+    const journal = new Journal(this.history, context, commission, trigger);
+    const onProgress: Commission['onProgress'] = (...progress) => {
+      journal.progress(...progress);
+      commission.onProgress?.(...progress);
+    };
+    const outcome = await new Conductor(work, venue, { ...commission, onProgress }).conduct();
+    await journal.end(outcome);
+    return outcome;
+  }
+
+  /** False while Redis is away. */
+  get isConnected(): boolean {
+    return (this.#parts.link?.downForMs ?? null) === null;
+  }
+
+  /** Commands wait for Redis without limit, which suits a worker. Whoever must come to an end waits through this. */
+  async unlessCutOff<T>(task: Promise<T>, patienceMs = this.options.jobs.busyWaitSeconds * 1000): Promise<T> {
+    const { link } = this.#parts;
+    if (!link) return task;
+    const message = `Redis at ${link.address} has gone away. Nothing is lost: run again when it is back.`;
+    let timer: NodeJS.Timeout | undefined;
+    const cutOff = new Promise<never>((_resolve, reject) => {
+      timer = setInterval(
+        () => (link.downForMs ?? 0) > patienceMs && reject(new ServiceError('transient', message)),
+        100,
+      );
+    });
+    return Promise.race([task, cutOff]).finally(() => clearInterval(timer));
   }
 
   /** Runs the task while no run can touch the project. */
@@ -83,7 +103,8 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    await this.runner.close();
+    // What cannot be handed back to Redis lapses by itself.
+    await this.unlessCutOff(this.runner.close(), 1000).catch(() => {});
     await this.#parts.onClose?.();
   }
 }
@@ -101,11 +122,28 @@ export interface RuntimeRequest {
 
 const silentLogger: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
-export async function openRuntime(request: RuntimeRequest): Promise<Runtime> {
-  const { stateDir, options, readOnly, clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
-  const context = { clock, logger, countRequest, pacer: new MemoryPacer(clock) };
+const redisUrlOf = (env: Environment): string | null => env.REDIS_URL?.trim() || null;
+
+function localParts(stateDir: string, base: Omit<Parts, 'ledger'>): Parts {
   const ledger = new FileLedger(stateDir);
-  if (readOnly) return new Runtime({ ledger: new ScratchLedger(ledger), context, options, readOnly });
-  const leases = new FileLeases(stateDir, options.jobs.leaseSeconds * 1000);
-  return new Runtime({ ledger, context, options, leases, onClose: () => leases.tidy() });
+  if (base.readOnly) return { ...base, ledger };
+  const leases = new FileLeases(stateDir, base.options.jobs.leaseSeconds * 1000);
+  return { ...base, ledger, leases, onClose: () => leases.tidy() };
+}
+
+/** BullMQ and Redis with `REDIS_URL`; otherwise this process and `stateDir`. */
+export async function openRuntime(request: RuntimeRequest): Promise<Runtime> {
+  const { options, readOnly, clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
+  const base = { options, readOnly, context: { clock, logger, countRequest, pacer: new MemoryPacer(clock) } };
+  const url = redisUrlOf(request.env);
+  const parts = url
+    ? await (await import('./redis/parts.js')).redisParts(url, base)
+    : localParts(request.stateDir, base);
+  return new Runtime(readOnly ? { ...parts, ledger: new ScratchLedger(parts.ledger) } : parts);
+}
+
+/** For `doctor`. It writes nothing, does not throw, and has nothing to say without `REDIS_URL`. */
+export async function checkRedis(env: Environment): Promise<Checkup[]> {
+  const url = redisUrlOf(env);
+  return url ? [await (await import('./redis/checkup.js')).checkServer(url)] : [];
 }

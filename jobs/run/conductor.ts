@@ -6,7 +6,7 @@ import type { ProjectResult, RunResult } from '../../src/model/run.js';
 import type { Clock, Logger } from '../../src/model/service.js';
 import type { RuntimeOptions } from '../options.js';
 import { type Run, type Work, withOrigin } from '../work.js';
-import { type Answer, type Fault, type Job, serviceErrorOf } from './job.js';
+import { type Answer, type Fault, failureIn, type Job, serviceErrorOf } from './job.js';
 import type { Leases } from './leases.js';
 import { ProjectRun, type Stage } from './project-run.js';
 import type { Runner } from './runner.js';
@@ -40,6 +40,7 @@ export interface FailedJob {
   kind: Job['kind'];
   project: string | null;
   message: string;
+  at: number;
 }
 
 export interface RunOutcome {
@@ -47,8 +48,11 @@ export interface RunOutcome {
   /** Of the channels that could not be told. */
   failures: ServiceError[];
   failedJobs: FailedJob[];
+  /** The entry that each project comes from, by name. */
+  entryOf: Map<string, string>;
   /** Set when bad input is all that the run met. */
   inputError: InputError | null;
+  /** It was stopped with work left. */
   isStopped: boolean;
 }
 
@@ -72,6 +76,7 @@ export class Conductor {
   #projects: ProjectRun[] = [];
   #lost: ProjectResult[] = [];
   #discoveryFault: Fault | null = null;
+  #isCut = false;
   #report: Promise<Answer | null> | null = null;
 
   constructor(work: Work, venue: Venue, commission: Commission) {
@@ -94,8 +99,12 @@ export class Conductor {
       result: this.#result(),
       failures: (answer?.untold ?? (answer?.fault ? [answer.fault] : [])).map(serviceErrorOf),
       failedJobs: this.#failedJobs,
+      entryOf: new Map([
+        ...this.#commission.entries.map((entry) => [entry, entry] as const),
+        ...this.#projects.map(({ project }) => [project.name, project.entry] as const),
+      ]),
       inputError: this.#inputError(),
-      isStopped: this.#signal.aborted,
+      isStopped: this.#isCut || this.#projects.some(({ isCut }) => isCut),
     };
   }
 
@@ -148,6 +157,7 @@ export class Conductor {
   async #submitUntilAnswered(job: Job): Promise<Answer | null> {
     for (let tries = 1; ; tries++) {
       const answer = await this.#submit(job, () => {});
+      this.#isCut ||= answer === null;
       if (answer?.fault?.kind !== 'lost' || tries > this.#venue.options.attempts) return answer;
     }
   }
@@ -169,7 +179,7 @@ export class Conductor {
     const message = answer && failureIn(answer);
     if (message) {
       logger.error(fields, message);
-      this.#failedJobs.push({ kind: job.kind, project, message });
+      this.#failedJobs.push({ kind: job.kind, project, message, at: this.#venue.clock.now() });
     }
     return answer;
   }
@@ -190,10 +200,4 @@ export class Conductor {
     const isWhole = this.#discoveryFault !== null || this.#lost.length === 0;
     return faults[0] && isAllInput && isWhole ? new InputError(faults[0].message) : null;
   }
-}
-
-function failureIn({ fault, applied, untold }: Answer): string | null {
-  if (fault) return fault.kind === 'lost' ? null : fault.message;
-  if (untold?.length) return untold.map(({ message }) => message).join(' ');
-  return applied?.find(({ outcome }) => outcome === 'failed')?.reason ?? null;
 }

@@ -62,3 +62,10 @@ export function serviceErrorOf({ kind, message, retryAt }: Fault): ServiceError 
   const isOurs = kind === 'input' || kind === 'bug' || kind === 'lost';
   return new ServiceError(isOurs ? 'permanent' : kind, message, retryAt === null ? {} : { retryAt });
 }
+
+/** Why the attempt counts as failed, if it does. */
+export function failureIn({ fault, applied, untold }: Answer): string | null {
+  if (fault) return fault.kind === 'lost' ? null : fault.message;
+  if (untold?.length) return untold.map(({ message }) => message).join(' ');
+  return applied?.find(({ outcome }) => outcome === 'failed')?.reason ?? null;
+}

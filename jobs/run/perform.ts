@@ -1,7 +1,7 @@
 import type { Logger } from '../../src/model/service.js';
 import type { RuntimeOptions } from '../options.js';
 import type { Work } from '../work.js';
-import { type Answer, faultOf, type Job, lostAnswer } from './job.js';
+import { type Answer, failureIn, faultOf, type Job, lostAnswer } from './job.js';
 import { type Leases, projectLease } from './leases.js';
 
 const LEAST_THROTTLE_MS = 100;
@@ -17,12 +17,9 @@ async function call(work: Work, job: Job): Promise<Answer> {
       const { applied, retry } = await work.apply(job.run, job.batch);
       return retry ? { applied, fault: faultOf(retry) } : { applied };
     }
-    case 'report': {
-      const untold = (await work.report(job.run, job.result)).map(faultOf);
-      // Any other failure is final, or may have been delivered.
-      const fault = untold.find(({ kind }) => kind === 'throttled');
-      return fault ? { untold, fault } : { untold };
-    }
+    case 'report':
+      // Each channel has made its own retries, and what it missed is still news for the next run.
+      return { untold: (await work.report(job.run, job.result)).map(faultOf) };
   }
 }
 
@@ -30,8 +27,12 @@ async function call(work: Work, job: Job): Promise<Answer> {
 export async function perform(work: Work, job: Job, leases: Leases, logger: Logger): Promise<Answer> {
   try {
     if (!('holder' in job)) return await call(work, job);
-    const answer = await leases.under(projectLease(job.project.id), job.holder, () => call(work, job));
-    return answer ?? lostAnswer(`The run no longer holds ${job.project.name}.`);
+    const lease = projectLease(job.project.id);
+    const answer = await leases.under(lease, job.holder, () => call(work, job));
+    // A failure that comes with the loss of the lease is most likely due to it, and a fresh plan mends it.
+    if (answer && (failureIn(answer) === null || (await leases.under(lease, job.holder, async () => true))))
+      return answer;
+    return { ...answer, ...lostAnswer(`The run no longer holds ${job.project.name}.`) };
   } catch (error) {
     const fault = faultOf(error);
     if (fault.kind === 'bug') logger.error({ runId: job.run.id, job: job.kind, err: error }, 'A job crashed.');

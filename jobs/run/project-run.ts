@@ -35,6 +35,8 @@ export class ProjectRun {
   note: string | null = null;
   /** Why it could not be planned. */
   fault: Fault | null = null;
+  /** The run was stopped while this project had work left. */
+  isCut = false;
   readonly #stage: Stage;
   #tally: Tally | null = null;
   #unapplied: Batch[] = [];
@@ -62,8 +64,9 @@ export class ProjectRun {
       // Leases are withheld for one term after such a loss, and that of the lost job may last for another.
       fault = await this.#underLease(2 * options.leaseSeconds * 1000);
     }
-    if (!fault && signal.aborted && !this.#tally && !this.#isLeftOut) fault = permanent(STOPPED);
-    this.fault = fault;
+    const isPlanned = this.#tally !== null || this.#isLeftOut;
+    this.isCut = !fault && signal.aborted && (!isPlanned || this.#unapplied.length > 0);
+    this.fault = this.isCut && !isPlanned ? permanent(STOPPED) : fault;
     for (const batch of this.#unapplied.splice(0)) this.#tally?.abandon(batch, fault?.message ?? STOPPED);
     this.note = null;
   }
@@ -102,8 +105,8 @@ export class ProjectRun {
     let failedInARow = 0;
     for (let batch = this.#unapplied.at(-1); batch; batch = this.#unapplied.at(-1)) {
       const answer = await this.#submit({ kind: 'apply', run: this.#stage.run, project: this.project, holder, batch });
+      this.#tally?.record(answer?.applied ?? []);
       if (!answer || answer.fault?.kind === 'lost') return answer?.fault ?? null;
-      this.#tally?.record(answer.applied ?? []);
       failedInARow = answer.fault ? failedInARow + 1 : 0;
       for (const ended of this.#unapplied.splice(failedInARow < MOST_FAILED_JOBS ? -1 : 0)) {
         if (answer.fault) this.#tally?.abandon(ended, answer.fault.message);

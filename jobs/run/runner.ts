@@ -22,8 +22,10 @@ export interface Runner {
   close(): Promise<void>;
 }
 
+export const applyQueue = (credential: string): string => `apply-${credential}`;
+
 /** Reports have their own queue, so that a digest never waits behind plans. */
 export function queueOf(job: Job): string {
-  if (job.kind === 'apply') return `apply-${job.batch.credential}`;
+  if (job.kind === 'apply') return applyQueue(job.batch.credential);
   return job.kind === 'report' ? 'report' : 'plan';
 }

@@ -67,8 +67,10 @@ export async function survey(surveyor: Surveyor): Promise<Survey> {
   const quiet = conclude(project);
   if (!surveyor.formerName && !hasLoosePair(quiet.matching) && surveyor.toCreate(quiet).length === 0) return quiet;
 
+  // Under a former name, this project's issues look like another's.
+  const narrowing = surveyor.formerName ? {} : { titles: surveyor.toCreate(quiet).map(({ item }) => item.title) };
   const listedAt = clock.now();
-  see(await tracker.listAll());
+  see(await tracker.listAll(narrowing));
   let whole = conclude(project);
 
   // An earlier run sent a create and never heard back. Until the listings must have caught up, absence proves nothing.
@@ -76,7 +78,7 @@ export async function survey(surveyor: Surveyor): Promise<Survey> {
   const settledAt = Math.max(0, ...doubts) + surveyor.lagMs;
   if (settledAt > listedAt && surveyor.toCreate(whole).length > 0) {
     await clock.sleep(Math.min(surveyor.lagMs, Math.max(0, settledAt - clock.now())));
-    see(await tracker.listAll());
+    see(await tracker.listAll(narrowing));
     whole = conclude(project);
   }
   const formerName = surveyor.formerName?.(whole);

@@ -30,6 +30,15 @@ export interface WriteResult {
   error: ServiceError | null;
 }
 
+export interface Narrowing {
+  createdSince?: string;
+  /**
+   * Those of the items about to get an issue. A tracker that many share may then leave out other projects' issues
+   * under other titles, and closed issues that never were ours.
+   */
+  titles?: readonly string[];
+}
+
 /**
  * One project's view of a tracker, for the length of one run.
  *
@@ -45,7 +54,7 @@ export interface Tracker {
   /** The cheap listing of a quiet night: issues marked as ours, open and closed. */
   listOurs(): Promise<Issue[]>;
   /** Every issue that could be an item's, marked or not. It comes before any create. */
-  listAll(options?: { createdSince: string }): Promise<Issue[]>;
+  listAll(options?: Narrowing): Promise<Issue[]>;
   /** Fresh, and past any lag in the listings. An issue that cannot be seen is left out. */
   read(ids: readonly string[]): Promise<Issue[]>;
   /** Issues by the refs or URLs that documents give. One outside this repository or team is left out. */

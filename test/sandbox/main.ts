@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { startSandbox } from './index.js';
-import { PUBLISHED_LIMITS } from './linear/index.js';
+import { FREE_PLAN, PUBLISHED_LIMITS } from './linear/index.js';
 
 const options = {
   port: { type: 'string', default: '4010' },
@@ -8,6 +8,7 @@ const options = {
   lag: { type: 'string', default: '0' },
   latency: { type: 'string', default: '0' },
   workflows: { type: 'boolean', default: false },
+  'free-plan': { type: 'boolean', default: false },
   public: { type: 'boolean', default: false },
 } as const;
 
@@ -26,6 +27,7 @@ async function start() {
     chat: { rateLimits },
   });
   if (rateLimits) sandbox.linear.limit(PUBLISHED_LIMITS);
+  if (values['free-plan']) sandbox.linear.limit(FREE_PLAN);
   if (values.workflows) {
     Object.assign(sandbox.github.board().automation, { itemAdded: true, itemReopened: true, autoClose: true });
   }

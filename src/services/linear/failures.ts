@@ -67,12 +67,17 @@ function wordsOf({ message, extensions }: GraphError): string {
   return detail && detail !== message ? `${message}: ${detail}` : message;
 }
 
-export function failureOf({ status, errors: [first] }: RefusedAnswer, keyVariable: string): LinearFailure {
+export function failureOf(
+  { status, errors: [first] }: RefusedAnswer,
+  key: { variable: string; value: string },
+): LinearFailure {
   const tag = tagOf(first);
-  const said = (first ? wordsOf(first) : `HTTP ${status}`).slice(0, 300).replace(/\.?$/, '.');
+  const words = first ? wordsOf(first) : `HTTP ${status}`;
+  // A key as short as a word is no real one, and hiding it would only garble the message.
+  const said = (key.value.length < 16 ? words : words.replaceAll(key.value, '***')).slice(0, 300).replace(/\.?$/, '.');
   const field = first?.path?.[0]?.toString();
   const refused = (advice: string) =>
-    new LinearFailure('auth', `Linear refused the key in ${keyVariable}: ${said} ${advice}`, { field });
+    new LinearFailure('auth', `Linear refused the key in ${key.variable}: ${said} ${advice}`, { field });
   const answered = (kind: ServiceErrorKind, reason?: Reason) =>
     new LinearFailure(kind, `Linear answered: ${said}`, { field, reason });
 

@@ -67,10 +67,7 @@ export class Transport {
     }
     if (!isThrottled(answer)) {
       await this.#heed(answer.headers);
-      const failure = failureOf(answer, this.#connection.apiKeyEnv);
-      // Any word may serve as a key on loopback, and only a real one is worth hiding.
-      if (this.#secret.value.length >= 16) failure.message = failure.message.replaceAll(this.#secret.value, '***');
-      return failure;
+      return failureOf(answer, { variable: this.#connection.apiKeyEnv, value: this.#secret.value });
     }
     const retryAt = retryTime(answer.headers, this.#context.clock.now());
     await this.#context.pacer.hold(this.credential, retryAt);

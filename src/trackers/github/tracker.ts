@@ -4,7 +4,7 @@ import { messageOf } from '../../model/errors.js';
 import type { Issue } from '../../model/issue.js';
 import type { People } from '../../model/people.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
-import type { Amendment, Draft, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
+import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import { GitHubClient } from '../../services/github/client.js';
 import { checkUp } from './check-up.js';
@@ -59,9 +59,9 @@ export class GitHubTracker implements Tracker {
     return reader.list({ labels: [this.#options.label] });
   }
 
-  async listAll(options?: { createdSince: string }): Promise<Issue[]> {
+  async listAll(options?: Narrowing): Promise<Issue[]> {
     const { reader } = await this.#open();
-    if (!options) return reader.list({});
+    if (!options?.createdSince) return reader.list({});
     // GitHub's times have whole seconds, and it filters only by the last update.
     const since = Math.floor(Date.parse(options.createdSince) / 1000) * 1000;
     const updated = await reader.list({ since: new Date(since).toISOString() });

@@ -1,10 +1,20 @@
+import type { Narrowing } from '../../model/tracker.js';
 import type { Variables } from '../../services/linear/operations.js';
 import type { Directory } from './directory.js';
 import { addressesOf } from './marker.js';
 import { MARKER_SITE } from './records.js';
+import { oneLine } from './text.js';
 
 /** The bound keeps the labelled issues that a key's owner made by hand from filling every night's listing. */
 const HALF_MADE_WITHIN_MS = 14 * 86_400_000;
+
+const MOST_TITLES = 250;
+
+const UNARCHIVED = { archivedAt: { null: true } };
+/** Linear does not say whether `every` holds of an empty list. */
+const UNMARKED = {
+  or: [{ attachments: { length: { eq: 0 } } }, { attachments: { every: { url: { notStartsWith: MARKER_SITE } } } }],
+};
 
 const markedAt = (address: string) => ({ attachments: { some: { url: { startsWith: address } } } });
 const labelled = ({ options }: Directory) => ({ labels: { some: { name: { eqIgnoreCase: options.label } } } });
@@ -18,15 +28,23 @@ export function quietFilter(directory: Directory, now: number): Variables {
     labelled(directory),
     { creator: { isMe: { eq: true } } },
     { createdAt: { gte: new Date(now - HALF_MADE_WITHIN_MS).toISOString() } },
-    { attachments: { every: { url: { notStartsWith: MARKER_SITE } } } },
+    UNMARKED,
   ];
   return { or: [markedAt(addressesOf(directory.scope)), { and: halfMade }] };
 }
 
+/** Without this, each of the many projects that may share a team would read all the others' issues before a create. */
+function bearingOn(titles: readonly string[], directory: Directory): Variables[] {
+  const isOpen = { and: [UNARCHIVED, { state: { type: { nin: ['completed', 'canceled', 'duplicate'] } } }] };
+  const namesakes = titles.length > MOST_TITLES ? [] : [{ title: { in: titles.map((title) => oneLine(title)) } }];
+  const unmarked = { and: [UNMARKED, { or: [isOpen, labelled(directory)] }] };
+  return titles.length === 0 ? [unmarked] : [unmarked, { and: [markedAt(MARKER_SITE), ...namesakes] }];
+}
+
 /** Most of an old team's issues are archived and never were ours, and those can be no item's. */
-export function wholeFilter(directory: Directory, createdSince: string | undefined): Variables {
-  const mayMatter = { or: [{ archivedAt: { null: true } }, markedAt(MARKER_SITE), labelled(directory)] };
-  const all = { or: [markedAt(addressesOf(directory.scope)), { and: [inTeam(directory), mayMatter] }] };
+export function wholeFilter(directory: Directory, { createdSince, titles }: Narrowing): Variables {
+  const others = titles ? bearingOn(titles, directory) : [UNARCHIVED, markedAt(MARKER_SITE), labelled(directory)];
+  const all = { or: [markedAt(addressesOf(directory.scope)), { and: [inTeam(directory), { or: others }] }] };
   return createdSince === undefined ? all : { and: [{ createdAt: { gte: createdSince } }, all] };
 }
 

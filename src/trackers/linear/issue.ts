@@ -34,7 +34,7 @@ function standingOf({ trashed, team, archivedAt }: IssueRecord, directory: Direc
   return archivedAt ? 'archived' : 'live';
 }
 
-/** Who made an issue that has our label and no marker. One without the label either was let go on purpose. */
+/** Who made an issue that has our label and no marker. One that lacks both was detached, or is a person's. */
 export function unmarkedMaker(record: IssueRecord, directory: Directory): ReturnType<typeof makerOf> {
   const isLabelled = carried(directory, directory.options.label, record).length > 0;
   return isLabelled ? makerOf(record.id, directory.scope) : 'someone else';

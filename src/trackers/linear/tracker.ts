@@ -4,7 +4,7 @@ import { chunksOf } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
 import type { People } from '../../model/people.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
-import type { Amendment, Draft, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
+import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
 import { LinearApi, MUTATIONS_PER_REQUEST } from '../../services/linear/client.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
@@ -54,9 +54,9 @@ export class LinearTracker implements Tracker {
     return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan');
   }
 
-  async listAll(options?: { createdSince: string }): Promise<Issue[]> {
+  async listAll(narrowing: Narrowing = {}): Promise<Issue[]> {
     const desk = await this.#open();
-    const records = await listRecords(desk.api, wholeFilter(desk.directory, options?.createdSince));
+    const records = await listRecords(desk.api, wholeFilter(desk.directory, narrowing));
     return records.flatMap((record) => {
       const issue = this.#issueOf(desk, record);
       // Half-made by another project, it would pass for a person's issue and hold back a namesake of ours.

@@ -7,7 +7,7 @@ const lower = (text) => text?.toLowerCase();
 const COMPARISONS = {
   eq: (wanted) => (value) => value === wanted,
   neq: (wanted) => (value) => value !== wanted,
-  in: (wanted) => (value) => wanted.includes(value),
+  in: (wanted) => Set.prototype.has.bind(new Set(wanted)),
   nin: (wanted) => (value) => !wanted.includes(value),
   gt: (wanted) => (value) => value !== null && value > wanted,
   gte: (wanted) => (value) => value !== null && value >= wanted,
@@ -30,6 +30,7 @@ function compileClause(name, operand, viewer) {
   }
   const test = compile(operand, viewer);
   if (name === 'some' || name === 'every') return (list) => list[name](test);
+  if (name === 'length') return (list) => test(list.length);
   if (name === 'isMe') return (user) => test(user === viewer);
   const testField = (record) => record !== null && test(record[name] ?? null);
   return (value) => (Array.isArray(value) ? value.some(testField) : testField(value));
@@ -48,7 +49,7 @@ export function pageOf(records, { first, after, filter, includeArchived, orderBy
   demand(!after || /^at-\d+$/.test(after), 'after is not a cursor');
   const ordered =
     orderBy === 'updatedAt' ? records.toSorted((a, b) => a.updatedAt.localeCompare(b.updatedAt)) : records;
-  const matches = compile(filter, viewer);
+  const matches = compile(ordered.length > 0 ? filter : null, viewer);
   const edges = [];
   const start = Math.min(after ? Number(after.slice(3)) : Infinity, ordered.length);
   for (let at = start - 1; at >= 0 && edges.length <= size; at--) {

@@ -50,6 +50,13 @@ export function createPerson(workspace, user) {
     deleteAttachments(ref) {
       for (const id of issueOf(ref).attachments.map((attachment) => attachment.id)) deleteAttachment(workspace, id);
     },
+    /** Closes the first as a duplicate of the second, to which its attachments move. */
+    merge(ref, survivorRef) {
+      relate(workspace, { issueId: ref, relatedIssueId: survivorRef, type: 'duplicate' });
+      const survivor = issueOf(survivorRef);
+      const moved = issueOf(ref).attachments.splice(0);
+      survivor.attachments.push(...moved.map((attachment) => Object.assign(attachment, { issue: survivor })));
+    },
     /** "Make a copy", which takes labels and attachments along. */
     copy(ref) {
       const { team, title, description, labels, attachments } = issueOf(ref);

@@ -64,7 +64,7 @@ export const schema = buildSchema(`
   input NullableNumberComparator { ${ordered('Float')}, in: [Float!], null: Boolean }
   input DateComparator { ${ordered('DateTimeOrDuration')} }
   input NullableDateComparator { ${ordered('DateTimeOrDuration')}, null: Boolean }
-  input AttachmentCollectionFilter { some: AttachmentFilter, every: AttachmentFilter, url: StringComparator }
+  input AttachmentCollectionFilter { some: AttachmentFilter, every: AttachmentFilter, url: StringComparator, length: NumberComparator }
   input IssueLabelCollectionFilter { some: IssueLabelFilter, every: IssueLabelFilter, name: StringComparator }
   ${filter('UserFilter', USER_TESTS)}
   ${filter('NullableUserFilter', `${USER_TESTS}, null: Boolean`)}

@@ -1,0 +1,70 @@
+import type { Nodes } from 'mdast';
+import remarkParse from 'remark-parse';
+import { unified } from 'unified';
+
+const parser = unified().use(remarkParse).freeze();
+
+/** A change can uncover more: what an HTML block held is text once its tags are escaped. */
+const MOST_PASSES = 8;
+
+const IN_LINEAR = /^https?:\/\/(?:www\.)?linear\.app\/[^/]+\/./i;
+const ADDRESS = /https?:\/\/[^\s<>`]{0,2000}[^\s<>`.,;:!?)\]*_\\]/.source;
+const FILE_NAME = /(?<![\w./-])[a-z\d][\w./-]{0,200}\.(?:md|py)\b/.source;
+
+interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/**
+ * Makes Markdown that Linear leaves as text. It would turn an issue's key or address into a cross-link, a profile's
+ * address into a mention and `notes.md` into a link, so those become code. It may drop HTML, so tags are escaped and
+ * comments go. Every other byte stays.
+ */
+export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) => string {
+  const keys = teamKeys.map((key) => key.replace(/\W/g, '\\$&')).join('|');
+  const key = `(?<![a-z\\d])(?:${keys})\\\\?-\\d+(?![a-z\\d])`;
+  const tokens = new RegExp(`\\\\[^a-z\\d\\s]|(${ADDRESS})|(${FILE_NAME}|${key})|(\`|\\\\(?=[a-z\\d]))`, 'gi');
+  // Most descriptions have none of these, and parsing costs far more than looking.
+  const hazard = new RegExp(`<|linear\\.app|${key}|${FILE_NAME}(?!\`)`, 'i');
+
+  function textOf(markdown: string, start: number, end: number): string {
+    const replace = (whole: string, address?: string, word?: string, mark?: string, offset = 0) => {
+      // A stray backtick or backslash would pair with the backticks that are added.
+      if (mark) return `\\${mark}`;
+      if (!word && !IN_LINEAR.test(address ?? '')) return whole;
+      const gapAt = (at: number) => (markdown[start + at] === '`' ? ' ' : '');
+      return `${gapAt(offset - 1)}\`${whole.replaceAll('\\', '')}\`${gapAt(offset + whole.length)}`;
+    };
+    return markdown.slice(start, end).replace(tokens, replace);
+  }
+
+  function splicesIn(node: Nodes, markdown: string): Splice[] {
+    const [start, end] = [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
+    const source = markdown.slice(start, end);
+    const becomes = (text: string) => (text === source ? [] : [{ start, end, text }]);
+    if (node.type === 'text') return becomes(textOf(markdown, start, end));
+    if (node.type === 'html') return becomes(source.replace(/<!--[\s\S]{0,5000}?-->/g, '').replace(/\\?</g, '\\<'));
+    if (node.type === 'definition') return IN_LINEAR.test(node.url) ? becomes(`\\${source}`) : [];
+    if (node.type === 'link') {
+      const isAutolink = source.startsWith('<');
+      const label = markdown.slice(start + 1, node.children.at(-1)?.position?.end.offset ?? start + 1);
+      if (IN_LINEAR.test(node.url)) return becomes(isAutolink ? node.url : `${label} (${node.url})`);
+      if (isAutolink) return [];
+    }
+    return 'children' in node ? node.children.flatMap((child) => splicesIn(child, markdown)) : [];
+  }
+
+  return (given) => {
+    let markdown = given;
+    for (let pass = 0; pass < MOST_PASSES && hazard.test(markdown); pass++) {
+      const before = markdown;
+      const splices = splicesIn(parser.parse(before), before);
+      if (splices.length === 0) break;
+      const pieces = splices.map(({ start, text }, at) => before.slice(splices[at - 1]?.end ?? 0, start) + text);
+      markdown = (pieces.join('') + before.slice(splices.at(-1)?.end)).trim();
+    }
+    return markdown;
+  };
+}

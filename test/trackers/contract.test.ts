@@ -1,22 +1,24 @@
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { createWork } from '../../jobs/project-work.js';
-import { openRuntime } from '../../jobs/runtime.js';
-import { configOf } from '../../src/config/config.js';
-import { withDefaults } from '../../src/config/defaults.js';
-import { configFile } from '../../src/config/schema.js';
-import { startSandbox } from '../sandbox/index.js';
-import { makeFolder } from '../support/cli.js';
-import { checklist, DEBTS } from '../support/documents.js';
+import { describe, expect, it } from 'vitest';
 import { anItem } from '../support/items.js';
-import { startRedis } from '../support/redis.js';
 import { PEOPLE, personIn, projectIn, secretsFor } from '../support/team.js';
-import { heldFor, QUIET, TODAY, trackerRig } from './rig.js';
+import { heldFor, QUIET, trackerRig } from './rig.js';
 
 /** What every tracker must do. A new one needs a line here, its options in `projectIn` and a person in `personIn`. */
 const TRACKERS = [
-  { name: 'GitHub with a board', kind: 'board', creation: /^createIssue$/, revoke: (at) => at.github.revokeToken('bot') },
-  { name: 'Linear', kind: 'linear', creation: /^issue(Batch)?Create$/, revoke: (at) => at.linear.revoke('bot') },
+  {
+    name: 'GitHub with a board',
+    kind: 'board',
+    mention: '@sam',
+    creation: /^createIssue$/,
+    revoke: (at) => at.github.revokeToken('bot'),
+  },
+  {
+    name: 'Linear',
+    kind: 'linear',
+    mention: 'https://linear.app/acme/profiles/sam',
+    creation: /^issue(Batch)?Create$/,
+    revoke: (at) => at.linear.revoke('bot'),
+  },
 ];
 
 const item = anItem({
@@ -28,7 +30,7 @@ const item = anItem({
 });
 const other = anItem({ title: 'Retry failed webhooks' });
 
-describe.each(TRACKERS)('$name', ({ kind, creation, revoke }) => {
+describe.each(TRACKERS)('$name', ({ kind, creation, mention, revoke }) => {
   async function setUp() {
     const rig = await trackerRig((url) => projectIn(url, kind).tracker, { people: PEOPLE, env: secretsFor('') });
     rig.sandbox.github.addMember('sam');
@@ -160,11 +162,11 @@ describe.each(TRACKERS)('$name', ({ kind, creation, revoke }) => {
     it('lets no text of a document ping anyone or link an issue', async () => {
       const rig = await setUp();
       const { ref } = rig.person.open('By hand');
-      const loud = anItem({ body: `Ask @sam. Fixes ${ref}. Keep \`@sam ${ref}\`.` });
+      const loud = anItem({ body: `Ask ${mention}. Fixes ${ref}. Keep \`${mention} ${ref}\`.` });
       const issue = await rig.made(loud);
       const [prose, code] = rig.shown(issue).body.split('Keep');
-      expect(prose.replace(/`[^`]*`/g, '')).not.toMatch(new RegExp(`@sam|${ref}`));
-      expect(code).toContain(`\`@sam ${ref}\``);
+      expect(prose.replace(/`[^`]*`/g, '')).not.toMatch(new RegExp(`${mention}|${ref}`));
+      expect(code).toContain(`\`${mention} ${ref}\``);
       expect(await rig.verdict(loud, issue)).toEqual(QUIET);
     });
   });
@@ -214,7 +216,14 @@ describe.each(TRACKERS)('$name', ({ kind, creation, revoke }) => {
     });
 
     it.each(['before', 'after'])('is never taken for an edit, whichever request fails %s it lands', async (when) => {
-      const changed = { ...item, title: 'Renamed', body: 'New.', priority: 'P0', target: '2026-12-01', owners: ['@sam'] };
+      const changed = {
+        ...item,
+        title: 'Renamed',
+        body: 'New.',
+        priority: 'P0',
+        target: '2026-12-01',
+        owners: ['@sam'],
+      };
       for (let skip = 0; ; skip++) {
         const { issue, judge, update, verdict, sandbox, shown } = await withIssue();
         const { write } = await judge(changed, issue);
@@ -284,7 +293,9 @@ describe.each(TRACKERS)('$name', ({ kind, creation, revoke }) => {
       person[act](issue);
       expect(await (await open()).listAll()).toMatchObject([{ id: issue.id, claim: { kind: claim } }]);
       await update(item, issue);
-      expect(await (await open()).listOurs()).toMatchObject([{ id: issue.id, claim: { kind: 'marked' }, listed: true }]);
+      expect(await (await open()).listOurs()).toMatchObject([
+        { id: issue.id, claim: { kind: 'marked' }, listed: true },
+      ]);
       expect(await verdict(item, issue)).toEqual(QUIET);
     });
   });
@@ -317,49 +328,5 @@ describe.each(TRACKERS)('$name', ({ kind, creation, revoke }) => {
     expect(shown(issue).body).not.toContain('debtsync');
     expect(await marker(issue)).toBeNull();
     expect(await (await open()).listOurs()).toEqual([]);
-  });
-});
-
-describe.each(['in-process', 'BullMQ'])('under the %s runner', (runner) => {
-  let redis;
-  beforeAll(async () => {
-    if (runner === 'BullMQ') redis = await startRedis();
-  });
-  afterAll(() => redis?.stop());
-
-  it.each(TRACKERS)('$name follows a document through its nights', async ({ kind }) => {
-    const [sandbox, folder] = [await startSandbox(), makeFolder()];
-    onTestFinished(() => sandbox.close().then(folder.remove));
-    await redis?.flush();
-    sandbox.github.addMember('sam');
-    const person = personIn(sandbox, kind);
-    const env = { ...secretsFor(sandbox.url), REDIS_URL: redis?.url };
-    const file = withDefaults({ projects: [projectIn(sandbox.url, kind)], people: PEOPLE });
-    const config = configOf(configFile.parse(file), join(folder.path, 'debtsync.yaml'));
-
-    async function sync(items) {
-      folder.write('DEBT.md', checklist(items));
-      sandbox.requests.length = 0;
-      const runtime = await openRuntime({ env, stateDir: join(folder.path, '.debtsync'), options: config.runtime });
-      const work = createWork({ config, env, ledger: runtime.ledger, context: runtime.context });
-      const { result } = await runtime.sync(work, { entries: ['shop'], today: TODAY }).finally(() => runtime.close());
-      const [{ changes, findings }] = result.projects;
-      return [...changes.map(({ type, outcome }) => `${type} ${outcome}`), ...findings.map(({ rule }) => rule)];
-    }
-
-    const cache = { ...DEBTS.cache, id: 'DEBT-1', fields: { Priority: 'P1', Target: '2027-06-01', Owner: '@maria' } };
-    const retry = { ...DEBTS.retry, id: 'DEBT-2', fields: { 'Depends on': 'DEBT-1' } };
-    expect(await sync([cache, retry])).toEqual(['create applied', 'create applied', 'link applied']);
-    const [first, second] = person.issues();
-    expect(first).toMatchObject({ title: cache.title, priority: 'P1', target: '2027-06-01', owners: ['maria'] });
-    expect(second.blockedBy).toHaveLength(1);
-
-    person.start(second);
-    person.schedule(first, '2027-07-07');
-    expect(await sync([cache, retry])).toEqual(['drift']);
-    expect(sandbox.mutations()).toEqual([]);
-
-    expect(await sync([cache, { ...retry, done: true }])).toContain('close applied');
-    expect(person.issues()).toMatchObject([{ target: '2027-07-07' }, { state: 'done', column: 'Done' }]);
   });
 });

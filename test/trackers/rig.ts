@@ -71,7 +71,7 @@ export async function trackerRig(entryFor, { people = PEOPLE, env = ENV, ...sand
     update: async (item, issue, how?) => (await judge(item, issue, how)).write(),
     marker: async (issue) => markerOf(await read(issue)),
     /** The item's issue, once it has been made without a hitch. */
-    async made(item) {
+    made: async (item) => {
       const [{ issue, error }] = await create(item);
       if (error) throw error;
       return issue;

@@ -1,5 +1,8 @@
 import type { Checkup } from '../../model/checkup.js';
+import { PRIORITIES, STATUSES } from '../../model/item.js';
 import { countOf, listOf } from '../../model/words.js';
+import type { Column } from './board/columns.js';
+import { named } from './board/fields.js';
 import type { GitHubTrackerOptions } from './options.js';
 import type { Site } from './site.js';
 
@@ -27,6 +30,19 @@ function checkLinks({ repository }: Site): Checkup[] {
   return [{ subject: `dependencies in ${repository.name}`, verdict: 'warning', message }];
 }
 
+/** Options are found by their names, so show what was found: on a board in another language it may be little. */
+function checkOptions(board: string, { place, name, field, vocabulary }: Column): Checkup[] {
+  const values = place.field === 'status' ? STATUSES : place.field === 'priority' ? PRIORITIES : [];
+  if (values.length === 0 || !field?.options) return [];
+  const subject = `${name} on ${board}`;
+  const pairs = `${values.map((value) => `${value} is "${vocabulary.toBoard(value)}"`).join(', ')}.`;
+  const lacking = vocabulary.options.filter((option) => !named(field.options, option));
+  if (lacking.length === 0) return [{ subject, verdict: 'ok', message: pairs }];
+  const option = `tracker.board.${place.field === 'status' ? 'statuses' : 'priorities'}`;
+  const message = `${pairs} ${listOf(lacking)} will be added when needed. To use other options, set ${option}.`;
+  return [{ subject, verdict: place.field === 'status' ? 'warning' : 'ok', message }];
+}
+
 function checkBoard({ board, boardProblems }: Site, options: GitHubTrackerOptions['board']): Checkup[] {
   if (!options) return [];
   const subject = `board ${options.owner}/${options.number}`;
@@ -35,9 +51,10 @@ function checkBoard({ board, boardProblems }: Site, options: GitHubTrackerOption
   );
   if (!board) return problems;
   const missing = board.columns.filter(({ field }) => !field).map(({ name }) => name);
-  const toCome = missing.length > 0 ? ` ${listOf(missing)} will be added when first needed.` : '';
+  const toCome = missing.length > 0 ? ` ${listOf(missing)} will be added by the next write.` : '';
   const message = `"${board.title}" can be written, and is ${board.isPublic ? 'public' : 'private'}.${toCome}`;
-  return [{ subject, verdict: 'ok', message }, ...problems];
+  const mappings = board.columns.flatMap((column) => checkOptions(subject, column));
+  return [{ subject, verdict: 'ok', message }, ...mappings, ...problems];
 }
 
 function checkPeople({ accounts, repository }: Site): Checkup[] {

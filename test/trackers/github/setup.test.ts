@@ -73,7 +73,12 @@ describe('checkUp', () => {
       [
         'board acme/1',
         'ok',
-        '"Debt" can be written, and is private. Priority and Target will be added when first needed.',
+        '"Debt" can be written, and is private. Priority and Target will be added by the next write.',
+      ],
+      [
+        'Status on board acme/1',
+        'ok',
+        'open is "Todo", in_progress is "In Progress", blocked is "Todo", done is "Done", dropped is "Done".',
       ],
       [
         'people in acme/shop',
@@ -81,6 +86,13 @@ describe('checkUp', () => {
         '@lee (lee) cannot be assigned. Check the login, and its access to the repository.',
       ],
     ]);
+  });
+
+  it('warns of a column that would be added', async () => {
+    const rig = await githubRig({ board: { ...BOARD, number: 2 } });
+    rig.github.addBoard('acme', { statuses: ['Offen', 'Fertig'] });
+    const warnings = (await (await rig.open()).checkUp()).filter(({ verdict }) => verdict === 'warning');
+    expect(warnings).toMatchObject([{ message: expect.stringMatching(/Done will be added.*tracker.board.statuses/) }]);
   });
 
   it.each([

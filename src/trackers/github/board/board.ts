@@ -52,6 +52,7 @@ export class Board {
   readonly issueFields: string;
   readonly #client: GitHubClient;
   readonly #cards = new WeakMap<Issue, CardNode>();
+  #isFurnished = false;
 
   constructor(client: GitHubClient, node: z.infer<typeof boardNode>, columns: readonly Column[], features: Features) {
     this.id = node.id;
@@ -118,7 +119,9 @@ export class Board {
       );
       const unmet = () => needs.filter(({ shown }) => !canShow(column, shown));
       const names = () => [...new Set(unmet().map(({ shown }) => shown))];
-      if (unmet().length === 0) continue;
+      // People can fill in a field that no item states, so it is made anyway. A select needs an option to start with.
+      const canStartEmpty = column.type !== 'SINGLE_SELECT' || column.vocabulary.options.length > 0;
+      if (unmet().length === 0 && (column.field || !canStartEmpty || this.#isFurnished)) continue;
       try {
         const options = [...new Set([...column.vocabulary.options, ...names()])];
         column.field ??= await createField(this.#client, this.id, { ...column, options });
@@ -131,6 +134,7 @@ export class Board {
         for (const { delivery, write } of unmet()) delivery.fail([write], boardError(doing, error));
       }
     }
+    this.#isFurnished = true;
   }
 }
 

@@ -4,7 +4,7 @@
  */
 
 const LEVELS = [null, 'P0', 'P1', 'P2', 'P3'];
-const MARKER = /\s*<!-- debtsync[\s\S]*?-->/g;
+const MARKER = /\s*<!-- debtsync[^>]*-->/g;
 
 export function githubPerson({ github }, hasBoard) {
   const maria = github.as('maria');
@@ -19,7 +19,7 @@ export function githubPerson({ github }, hasBoard) {
     column: issue.board?.Status ?? null,
     owners: issue.assignees,
     labels: issue.labels,
-    blockedBy: issue.blockedBy,
+    blockedBy: issue.blockedBy.map((number) => github.issue(number).id),
   });
   return {
     issues: () => github.state().issues.map(view),
@@ -30,6 +30,7 @@ export function githubPerson({ github }, hasBoard) {
     retitle: (issue, title) => maria.edit(issue, { title }),
     rewrite: (issue, body) => maria.edit(issue, { body }),
     assign: (issue, login) => maria.assign(issue, login),
+    reassign: (issue, login) => maria.edit(issue, { assignees: [login] }),
     label: (issue, name) => maria.label(issue, name),
     prioritise(issue, priority) {
       const before = github.issue(issue).labels.filter((label) => label.startsWith('priority: '));
@@ -70,6 +71,8 @@ export function linearPerson({ linear }) {
     blockedBy: issue.blockedBy,
   });
   const edit = ({ id }, fields) => maria.edit(id, fields);
+  const assign = (issue, login) =>
+    edit(issue, { assignee: linear.workspace.users.find(({ displayName }) => displayName === login).name });
   const labelsOf = ({ id }) => linear.issue(id).labels;
   return {
     issues: () =>
@@ -83,8 +86,8 @@ export function linearPerson({ linear }) {
     reopen: (issue) => edit(issue, { state: 'Todo' }),
     retitle: (issue, title) => edit(issue, { title }),
     rewrite: (issue, change) => edit(issue, { description: change(linear.issue(issue.id).description ?? '') }),
-    assign: (issue, assignee) =>
-      edit(issue, { assignee: linear.workspace.users.find((user) => user.displayName === assignee).name }),
+    assign,
+    reassign: assign,
     label: (issue, name) => edit(issue, { labels: [...new Set([...labelsOf(issue), name])] }),
     prioritise: (issue, priority) => edit(issue, { priority: LEVELS.indexOf(priority) }),
     schedule: (issue, dueDate) => edit(issue, { dueDate }),

@@ -69,19 +69,20 @@ export function aTeam(
 
     nextNight: (days = 1) => clock.sleep(days * DAY_MS),
 
-    /** One run of a fresh process. `wrap` may stand between the runner and the jobs. */
-    async run({
-      wrap = (work) => work,
-      dryRun = false,
-      fetch = sandbox.fetch,
-      ledger = team.ledger,
-      ...overrides
-    } = {}) {
-      globalThis.fetch = fetch;
+    /** What a fresh process starts with. */
+    setup() {
+      globalThis.fetch = sandbox.fetch;
       const file = withDefaults({ projects: [team.project], people: PEOPLE, ...team.config });
       const config = configOf(configFile.parse(file), join(root, 'debtsync.yaml'));
-      const context = serviceContext(clock);
-      const work = createWork({ config, env: secretsFor(url), ledger, context, dryRun });
+      return { config, env: secretsFor(url), ledger: team.ledger, context: serviceContext(clock) };
+    },
+
+    /** One run. `wrap` may stand between the runner and the jobs. */
+    async run({ wrap = (work) => work, dryRun = false, fetch = sandbox.fetch, ...overrides } = {}) {
+      const setup = team.setup();
+      const { config, ledger, context } = setup;
+      globalThis.fetch = fetch;
+      const work = createWork({ ...setup, dryRun });
       const runtime = new Runtime({ ledger, context, options: config.runtime });
       const before = sandbox.requests.length;
       const { result } = await runtime.sync(wrap(work), { entries: config.entries.map(({ name }) => name), overrides });

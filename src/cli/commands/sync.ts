@@ -5,6 +5,7 @@ import { type CommandHandler, EXIT } from '../flags.js';
 import { note, startProgress } from '../output.js';
 import { printRun } from '../run-output.js';
 import { runOf, withSession } from '../session.js';
+import { stopSignal } from '../signals.js';
 
 export const run: CommandHandler = async (flags) => {
   const config = await loadConfig(flags.config);
@@ -12,11 +13,13 @@ export const run: CommandHandler = async (flags) => {
     requireChannels(config, setup);
     const { today, overrides } = runOf(flags);
     const progress = startProgress('Syncing');
+    const signal = stopSignal(() => note('Stopping after the job in hand. Interrupt again to quit at once.'));
     const { result, failures } = await runtime
       .sync(createWork(setup), {
         entries: entries.map(({ name }) => name),
         today,
         overrides,
+        signal,
         onProgress: (done, total, waiting) => progress.update(done, total, waiting),
       })
       .finally(() => progress.stop());

@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { InputError, messageOf } from '../../src/model/errors.js';
+import type { Logger } from '../../src/model/service.js';
+import { hasCode } from '../local/state-folder.js';
+import type { RuntimeOptions } from '../options.js';
+
+export interface Vitals {
+  /** Why the worker cannot take work now, if it cannot. */
+  trouble(): string | null;
+  metrics(): Promise<string>;
+  metricsType: string;
+}
+
+interface Reply {
+  status: number;
+  text: string;
+  headers?: Record<string, string>;
+}
+
+async function answer(method: string | undefined, path: string | undefined, vitals: Vitals): Promise<Reply> {
+  if (method !== 'GET' && method !== 'HEAD')
+    return { status: 405, text: 'Use GET.\n', headers: { allow: 'GET, HEAD' } };
+  if (path === '/healthz') return { status: 200, text: 'ok\n' };
+  if (path === '/metrics') {
+    return { status: 200, text: await vitals.metrics(), headers: { 'content-type': vitals.metricsType } };
+  }
+  if (path !== '/readyz') return { status: 404, text: 'There is /healthz, /readyz and /metrics.\n' };
+  const trouble = vitals.trouble();
+  return { status: trouble === null ? 200 : 503, text: `${trouble ?? 'ok'}\n` };
+}
+
+async function listen(server: Server, { host, port }: RuntimeOptions['server'], logger: Logger): Promise<void> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    if (!hasCode(error, 'EADDRINUSE') || port === 0) {
+      throw new InputError(`The worker cannot listen there (${messageOf(error)}). Check server.host and server.port.`);
+    }
+    // Replicas on one machine share a configuration, and the night's run matters more than the port.
+    logger.warn({}, `Port ${port} is taken, so this worker uses another. Set server.port to choose one.`);
+    await listen(server, { host, port: 0 }, logger);
+  }
+}
+
+/** Serves `/healthz`, `/readyz` and `/metrics`. */
+export async function serveVitals(options: RuntimeOptions['server'], vitals: Vitals, logger: Logger) {
+  const server = createServer(({ method, url }, response) => {
+    void answer(method, url?.split('?')[0], vitals)
+      .catch((error: unknown): Reply => {
+        logger.warn({}, `The metrics could not be read: ${messageOf(error)}`);
+        return { status: 500, text: 'The metrics could not be read.\n' };
+      })
+      .then(({ status, text, headers }) => {
+        response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8', ...headers }).end(text);
+      });
+  });
+  await listen(server, options, logger);
+  const { address, port, family } = server.address() as AddressInfo;
+  return {
+    url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`,
+    close: () => server.close().closeAllConnections(),
+  };
+}

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { tagOf } from './backlog.js';
 
 function demand(holds, invariant, detail) {
-  if (!holds) throw new Error(`${invariant}: ${detail}`);
+  if (!holds) throw new Error(`Broken: ${invariant}: ${detail}`);
 }
 
 /** What must be true after every event. */

@@ -28,7 +28,7 @@ if (values.replay) {
     const { failure, ...totals } = await simulate(kind, count, Number(values.seed), { shrink: !values['no-shrink'] });
     if (failure) {
       console.log(
-        `${kind}: FAILED. ${failure.message}\n  npm run simulate -- --replay '${JSON.stringify(failure.history)}'`,
+        `${kind}: FAILED in history ${failure.at}. ${failure.message}\n  npm run simulate -- --replay '${JSON.stringify(failure.history)}'`,
       );
       process.exitCode = 1;
     } else {

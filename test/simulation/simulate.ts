@@ -55,11 +55,14 @@ export async function simulate(kind, count, seed, { shrink = true } = {}) {
     totals.mutations += team.sandbox.mutations().length;
     totals.faults += team.sandbox.requests.filter(({ faulted }) => faulted).length;
   });
-  const { failed, counterexample, errorInstance } = await fc.check(property, {
+  const { failed, numRuns, counterexample, errorInstance } = await fc.check(property, {
     numRuns: count,
     seed,
     unbiased: true,
     endOnFailure: !shrink,
   });
-  return { ...totals, failure: failed ? { history: counterexample[0], message: errorInstance.message } : null };
+  return {
+    ...totals,
+    failure: failed ? { at: numRuns, history: counterexample[0], message: errorInstance.message } : null,
+  };
 }

@@ -1,0 +1,26 @@
+# yaml-language-server: $schema=./debtsync.schema.json
+# Every repository of an organisation. Each belongs to the first entry that selects it.
+limits: { creates: 200 }
+
+defaults:
+  documents: [docs/DEBT.md, TECH_DEBT.md]
+  github:
+    app: { id: 12345, installationId: 67890 }
+
+projects:
+  - name: infrastructure
+    organization: { name: acme, topics: [infrastructure] }
+    tracker: { type: linear, team: OPS }
+
+  - name: services
+    organization: { name: acme, include: ["service-*"] }
+    tracker: { type: linear, team: ENG }
+    minPriority: P1
+
+  - name: others # no tracker: only in the digest, once a week
+    organization: { name: acme }
+    schedule: "0 8 * * 1"
+
+channels:
+  - { type: slack, urlEnv: SLACK_WEBHOOK_URL }
+  - { type: teams, urlEnv: TEAMS_WEBHOOK_URL, projects: [infrastructure], minPriority: P1 }

@@ -11,6 +11,14 @@ const IN_LINEAR = /^https?:\/\/(?:www\.)?linear\.app\/[^/]+\/./i;
 const ADDRESS = /https?:\/\/[^\s<>`]{0,2000}[^\s<>`.,;:!?)\]*_\\]/.source;
 const FILE_NAME = /(?<![\w./-])[a-z\d][\w./-]{0,200}\.(?:md|py)\b/.source;
 
+const HANDLE = /(?<![\w./@-])@(?:(?!https?:)[\w./-]){1,200}(?<=[a-z\d])/.source;
+
+/** Without these, and with its backticks in pairs on each line, a text has no code but spans, and no link to undo. */
+const INTRICATE = /[<\\\t]|``|~~~| {4}|linear\.app|\]:|\]\((?!https?:[^\s()`]{1,2000}\))/i;
+
+const isPlain = (markdown: string): boolean =>
+  !INTRICATE.test(markdown) && markdown.split('\n').every((line) => line.split('`').length % 2 === 1);
+
 interface Splice {
   start: number;
   end: number;
@@ -19,15 +27,14 @@ interface Splice {
 
 /**
  * Makes Markdown that Linear leaves as text. It would turn an issue's key or address into a cross-link, a profile's
- * address into a mention and `notes.md` into a link, so those become code. It may drop HTML, so tags are escaped and
- * comments go. Every other byte stays.
+ * address into a mention and `notes.md` into a link, so those become code, and `@name` for good measure. It may drop
+ * HTML, so tags are escaped and comments go. Every other byte stays.
  */
 export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) => string {
   const keys = teamKeys.map((key) => key.replace(/\W/g, '\\$&')).join('|');
   const key = `(?<![a-z\\d])(?:${keys})\\\\?-\\d+(?![a-z\\d])`;
-  const tokens = new RegExp(`\\\\[^a-z\\d\\s]|(${ADDRESS})|(${FILE_NAME}|${key})|(\`|\\\\(?=[a-z\\d]))`, 'gi');
-  // Most descriptions have none of these, and parsing costs far more than looking.
-  const hazard = new RegExp(`<|linear\\.app|${key}|${FILE_NAME}(?!\`)`, 'i');
+  const tokens = new RegExp(`\\\\[^a-z\\d\\s]|(${ADDRESS})|(${HANDLE}|${FILE_NAME}|${key})|(\`|\\\\(?=[a-z\\d]))`, 'gi');
+  const hazard = new RegExp(`<|linear\\.app|${key}|${HANDLE}|${FILE_NAME}(?!\`)`, 'i');
 
   function textOf(markdown: string, start: number, end: number): string {
     const replace = (whole: string, address?: string, word?: string, mark?: string, offset = 0) => {
@@ -57,6 +64,12 @@ export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) =
   }
 
   return (given) => {
+    // Parsing takes milliseconds, and each item's text comes through here every night.
+    if (isPlain(given)) {
+      return given.replace(/`[^`]*`|([^`]+)/g, (whole, prose: string | undefined, at: number) =>
+        prose === undefined ? whole : textOf(given, at, at + prose.length),
+      );
+    }
     let markdown = given;
     for (let pass = 0; pass < MOST_PASSES && hazard.test(markdown); pass++) {
       const before = markdown;

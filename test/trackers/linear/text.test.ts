@@ -11,6 +11,7 @@ const PROFILE = 'https://linear.app/acme/profiles/maria';
 
 describe('a description', () => {
   it.for([
+    ['Ask @maria or @acme/platform.', 'Ask `@maria` or `@acme/platform`.'],
     ['See ENG-1 and ops-22.', 'See `ENG-1` and `ops-22`.'],
     [`Ask ${PROFILE}.`, `Ask \`${PROFILE}\`.`],
     [`Ask <${PROFILE}>`, `Ask \`${PROFILE}\``],
@@ -30,7 +31,7 @@ describe('a description', () => {
   });
 
   it.for([
-    'UTF-8, DEBT-004 and STRENG-1 are no keys, and @maria is no mention.',
+    'UTF-8, DEBT-004 and STRENG-1 are no keys, and maria@example.com is no mention.',
     'Run:\n\n    close ENG-1 <now>',
     '`ENG-1` and ``a ` notes.md``',
     '```html\n<!-- ENG-1 --><b>\n```',

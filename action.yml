@@ -14,6 +14,9 @@ inputs:
   base:
     description: For check, the ref to compare with. auto is the base of a pull request or merge group; none reports everything.
     default: auto
+  sarif:
+    description: For check, a file to write SARIF to, instead of annotating.
+    default: ''
   token:
     description: Becomes GITHUB_TOKEN. By default that variable if it is set, or else the workflow's own token, which cannot reach a Projects board.
     default: ''
@@ -41,5 +44,6 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_BASE: ${{ inputs.base }}
+        INPUT_SARIF: ${{ inputs.sarif }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
       run: bash "$GITHUB_ACTION_PATH/config/action.sh"

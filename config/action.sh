@@ -47,7 +47,12 @@ case "$INPUT_COMMAND" in
       *) base=$INPUT_BASE ;;
     esac
     if [ -n "$base" ]; then base=$(fetched "$base"); fi
-    debtsync check --format github ${base:+--base "$base"} ${args[@]+"${args[@]}"}
+    format=github
+    if [ -n "$INPUT_SARIF" ]; then
+      format=sarif
+      exec >"$INPUT_SARIF"
+    fi
+    debtsync check --format "$format" ${base:+--base "$base"} ${args[@]+"${args[@]}"}
     ;;
   plan | sync | report) summarize "$INPUT_COMMAND" ;;
   doctor) debtsync doctor ${args[@]+"${args[@]}"} ;;

@@ -32,8 +32,15 @@ const DEBTS = [
 
 const day = (offset) => addDays(TODAY, offset);
 
+const SECTIONS = {
+  Payments: [1, 3, 5, 11, 17, 20],
+  Data: [4, 6, 9, 13, 18, 23],
+  Storefront: [7, 8, 10, 14, 15, 16, 19],
+  Platform: [2, 12, 21, 22, 24],
+};
+
 function documentOn(offset) {
-  const items = DEBTS.flatMap(([title, priority, owner, added, target, closed, dependsOn], index) => {
+  const items = DEBTS.map(([title, priority, owner, added, target, closed, dependsOn], index) => {
     if (added > offset) return [];
     const isDone = closed !== null && closed <= offset;
     const fields = [
@@ -48,7 +55,10 @@ function documentOn(offset) {
       ...fields.filter(Boolean).map((each) => `  - ${each}`),
     ];
   });
-  return `# Technical debt\n\n${items.join('\n')}\n`;
+  const sections = Object.entries(SECTIONS).map(
+    ([name, numbers]) => `## ${name}\n\n${numbers.flatMap((number) => items[number - 1]).join('\n')}\n`,
+  );
+  return ['# Technical debt\n', ...sections].join('\n');
 }
 
 /** A made-up shop's document, on each day that it changed. */

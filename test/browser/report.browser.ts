@@ -75,6 +75,7 @@ describe('the look of the report', () => {
   it.each(['light', 'dark'])('is legible in the %s', async (colorScheme) => {
     const page = await open('example', { colorScheme });
     await shoot(page, colorScheme, { fullPage: true });
+    await shoot(page, `${colorScheme}-top`, { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1420 } });
     await page.getByLabel('Show').selectOption('all');
     expect(await page.evaluate(lowestContrast)).toBeGreaterThanOrEqual(4.5);
   });
@@ -113,7 +114,7 @@ describe('the table', () => {
     expect((await idsIn(page)).slice(0, 4)).toEqual(['TD-1', 'TD-3', 'TD-4', 'TD-7']);
     expect(await countIn(page)).toBe('16 items');
     expect(await page.locator('#table a:visible').first().getAttribute('href')).toBe(
-      'https://github.example/acme/shop/blob/main/docs/DEBT.md?plain=1#L3',
+      'https://github.example/acme/shop/blob/main/docs/DEBT.md?plain=1#L5',
     );
   });
 
@@ -173,7 +174,7 @@ describe('the keyboard', () => {
     await page.keyboard.type('postgres');
     await press('Enter');
     expect(await idsIn(page)).toEqual(['TD-13']);
-    await press('Tab', 'Tab', 'Tab', 'Tab', 'Enter', 'Tab', 'Tab', 'Space');
+    await press('Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter', 'Tab', 'Tab', 'Space');
     expect((await idsIn(page)).slice(0, 3)).toEqual(['TD-1', 'TD-2', 'TD-3']);
     await page.locator('#table summary').nth(2).press('Enter');
     expect(await page.locator('#table dl:visible').textContent()).toMatch(/Holds up\s+TD-5/);

@@ -59,6 +59,24 @@ describe('the state of the debt', () => {
     });
   });
 
+  it('tallies what is open by priority, and by its nearest heading or else its document', () => {
+    const report = reportOf([
+      anItem({ id: 'A' }),
+      anItem({ id: 'B', section: ['Debt', 'Data'], priority: 'P1', target: '2026-01-01' }),
+      anItem({ id: 'C', section: ['Debt', 'Data'], priority: 'P1' }),
+      anItem({ id: 'D', section: ['Debt', 'Mail'], priority: 'P0', status: 'done' }),
+    ]);
+    const rest = { open: 1, overdue: 0 };
+    expect(report.openByPriority).toEqual([
+      { key: 'P1', open: 2, overdue: 1 },
+      { key: null, ...rest },
+    ]);
+    expect(report.openBySection).toEqual([
+      { key: 'Data', open: 2, overdue: 1 },
+      { key: 'DEBT.md', ...rest },
+    ]);
+  });
+
   it('ranks blockers by the open items that wait, within one project', () => {
     const waiting = (id, ...on) => anItem({ id, dependsOn: on.map((each) => `DEBT.md#${each}`) });
     const items = [waiting('A'), waiting('B'), waiting('C', 'A', 'B'), waiting('D', 'B', 'E')];

@@ -12,6 +12,8 @@ export interface Entry {
   isOpen: boolean;
   /** In one spelling throughout the report, so that `@Maria` and `maria` are one person. */
   owners: string[];
+  /** The nearest heading above the item, or else its document. */
+  section: string;
   target: Day | null;
   /** Negative once overdue. Null for an item that is finished or has no target. */
   daysLeft: number | null;
@@ -56,6 +58,7 @@ function entriesOfProject(project: ProjectResult, today: Day, spell: (owner: str
       project: project.name,
       isOpen,
       owners: [...new Set(item.owners.map(spell))],
+      section: item.section.at(-1) || item.path,
       target,
       daysLeft: isOpen && target !== null ? daysBetween(today, target) : null,
       closedOn: isOpen ? null : (item.closedOn ?? project.tracked[item.key]?.closedOn ?? null),

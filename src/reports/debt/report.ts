@@ -3,7 +3,7 @@ import { groupBy } from '../../model/group.js';
 import { PRIORITIES, type Priority } from '../../model/item.js';
 import type { RunResult } from '../../model/run.js';
 import { bySeverity } from '../wording.js';
-import { byPriority, byTarget, byUrgency, daysOverdue, type Entry, entriesOf, urlOf } from './entries.js';
+import { byPriority, byTarget, byUrgency, type Entry, entriesOf, urlOf } from './entries.js';
 import { type PastDebt, type Trend, trendOf } from './trend.js';
 import { VIEW_NAMES, VIEWS, type ViewName } from './views.js';
 
@@ -13,6 +13,12 @@ export interface OwnerTally {
   /** One for each of the table's `priorities`. */
   counts: number[];
   total: number;
+}
+
+export interface OpenTally<Key> {
+  key: Key;
+  open: number;
+  overdue: number;
 }
 
 export interface PlacedFinding extends Finding {
@@ -26,7 +32,9 @@ export interface DebtReport extends RunResult {
   entries: Entry[];
   counts: Record<ViewName, number>;
   trend: Trend;
-  openByPriority: { priority: Priority | null; open: number; overdue: number }[];
+  openByPriority: OpenTally<Priority | null>[];
+  /** The largest first. */
+  openBySection: OpenTally<string>[];
   /** Most urgent first. */
   overdue: Entry[];
   /** An item with two owners counts for both. */
@@ -51,6 +59,14 @@ const having = (entries: readonly Entry[], priority: Priority | null) =>
 const prioritiesIn = (entries: readonly Entry[]) =>
   [...PRIORITIES, null].filter((priority) => having(entries, priority).length > 0);
 
+function tallyOpen<Key>(open: readonly Entry[], keyOf: (entry: Entry) => Key): OpenTally<Key>[] {
+  return [...groupBy(open, keyOf)].map(([key, group]) => ({
+    key,
+    open: group.length,
+    overdue: group.filter(VIEWS.overdue.holds).length,
+  }));
+}
+
 function tallyOwners(overdue: readonly Entry[]): DebtReport['overdueByOwner'] {
   const priorities = prioritiesIn(overdue);
   const shares = overdue.flatMap((entry) =>
@@ -72,7 +88,7 @@ export function buildReport(result: RunResult, { histories = new Map(), gaps = [
   const { today, projects } = result;
   const entries = entriesOf(result);
   const open = entries.filter(({ isOpen }) => isOpen);
-  const overdue = open.filter((entry) => daysOverdue(entry) > 0).sort(byUrgency);
+  const overdue = open.filter(VIEWS.overdue.holds).sort(byUrgency);
   const counts = VIEW_NAMES.map((name) => [name, entries.filter((entry) => VIEWS[name].holds(entry, today)).length]);
   const findings = projects.flatMap(({ name, webUrl, findings }) =>
     findings.filter(addsToTargets).map((finding) => ({ ...finding, project: name, url: urlOf(webUrl, finding) })),
@@ -83,11 +99,8 @@ export function buildReport(result: RunResult, { histories = new Map(), gaps = [
     entries,
     counts: Object.fromEntries(counts) as DebtReport['counts'],
     trend: trendOf(projects, histories, today),
-    openByPriority: prioritiesIn(open).map((priority) => ({
-      priority,
-      open: having(open, priority).length,
-      overdue: having(overdue, priority).length,
-    })),
+    openByPriority: tallyOpen(open.toSorted(byPriority), ({ item }) => item.priority),
+    openBySection: tallyOpen(open, ({ section }) => section).sort((a, b) => b.open - a.open),
     overdue,
     overdueByOwner: tallyOwners(overdue),
     upcoming: open

@@ -5,12 +5,15 @@ import { byUrgency, type Entry } from '../debt/entries.js';
 import { NO_OWNER, STATUS_NAMES } from '../debt/phrases.js';
 import { addsToTargets, type DebtReport } from '../debt/report.js';
 import { VIEW_NAMES, VIEWS, viewsOf } from '../debt/views.js';
+import { clean } from '../wording.js';
 import { dueBadge, itemLink, itemName, priorityBadge } from './badges.js';
 import { NONE, ownerValue } from './filters.js';
 import { type Content, html, link, type Markup } from './markup.js';
 
 /** Laying out thousands of rows takes seconds, so the rest are hidden until asked for. */
 const PAGE_SIZE = 100;
+/** In percent of the table's width. The item's column takes the rest, and so keeps still when an item is opened. */
+const SHARE_OF_COLUMN = 10;
 const BODY_CHARACTERS = 1200;
 const RELATED_SHOWN = 10;
 
@@ -102,6 +105,8 @@ const COLUMNS: Column[] = [
 
 type Choice = readonly [value: string, label: string];
 
+const itself = (name: string): Choice => [name, name];
+
 const select = (name: string, label: string, choices: readonly Choice[]): Markup =>
   html`<label>${label} <select name="${name}">
     ${choices.map(([value, text]) => html`<option value="${value}">${text}</option>`)}
@@ -112,13 +117,14 @@ function filterForm({ entries, counts, projects }: DebtReport): Markup {
   const owners = [...new Set(entries.flatMap((entry) => entry.owners))].sort((a, b) => a.localeCompare(b, 'en'));
   const views = VIEW_NAMES.map((view): Choice => [view, `${VIEWS[view].label} (${figure(counts[view])})`]);
   const ownerChoices = [null, ...owners].map((owner): Choice => [ownerValue(owner), owner ?? NO_OWNER]);
-  const priorities = PRIORITIES.map((priority): Choice => [priority, priority]);
+  const sections = [...new Set(entries.map(({ section }) => section))];
   return html`<form id="filters" class="scripted" role="search">
     <label class="wide">Search <input name="q" type="search" placeholder="Press / to search" autocomplete="off"></label>
     ${select('view', 'Show', views)}
-    ${select('priority', 'Priority', [any, ...priorities, [NONE, 'No priority']])}
+    ${select('priority', 'Priority', [any, ...PRIORITIES.map(itself), [NONE, 'No priority']])}
     ${select('owner', 'Owner', [any, ...ownerChoices])}
-    ${projects.length > 1 && select('project', 'Project', [any, ...projects.map(({ name }): Choice => [name, name])])}
+    ${select('section', 'Section', [any, ...sections.map(itself)])}
+    ${projects.length > 1 && select('project', 'Project', [any, ...projects.map(({ name }) => itself(name))])}
     <input name="sort" type="hidden">
     <button id="clear" type="button">Clear</button>
   </form>`;
@@ -129,6 +135,7 @@ function rowOf(entry: Entry, columns: readonly Column[], { today }: DebtReport, 
     view: viewsOf(entry, today),
     priority: [entry.item.priority ?? NONE],
     owner: (entry.owners.length > 0 ? entry.owners : [null]).map(ownerValue),
+    section: [clean(entry.section)],
     project: [entry.project],
   };
   const cells = columns.map((column) => html`<td data-key="${column.sortKey(entry)}">${column.cell(entry)}</td> `);
@@ -149,7 +156,7 @@ export function itemTable(report: DebtReport): Markup {
     .map((entry, index) => rowOf(entry, columns, report, entry.isOpen && index < PAGE_SIZE));
   return html`${filterForm(report)}
     <p id="count" class="caption" role="status"></p>
-    <div class="sideways"><table id="table" aria-labelledby="items" data-page-size="${PAGE_SIZE}">
+    <div class="sideways" style="--item-width:${100 - SHARE_OF_COLUMN * (columns.length - 1)}%"><table id="table" aria-labelledby="items" data-page-size="${PAGE_SIZE}">
       <thead><tr>${headings}</tr></thead>
       <tbody>${rows}</tbody>
     </table></div>

@@ -3,7 +3,7 @@ import { scopeOf, subjectOf } from '../debt/phrases.js';
 import type { DebtReport } from '../debt/report.js';
 import { itemTable } from './item-table.js';
 import { html, Markup } from './markup.js';
-import { blockerList, findingList, headlines, overdueGrid, priorityBars, upcomingList } from './panels.js';
+import { blockerList, findingList, headlines, overdueGrid, priorityBars, sectionBars, upcomingList } from './panels.js';
 import { SCRIPT } from './script.js';
 import { STYLESHEET, WITHOUT_SCRIPT } from './stylesheet.js';
 import { trendChart } from './trend-chart.js';
@@ -50,8 +50,9 @@ export function renderHtml(report: DebtReport): string {
         ${panel('third', 'Open by priority', priorityBars(report))}
         ${panel('half', 'Overdue by owner and priority', overdueGrid(report))}
         ${panel('half', 'Upcoming targets', upcomingList(report))}
-        ${panel('half', 'Dependencies', blockerList(report))}
-        ${panel('half', 'Other findings', findingList(report))}
+        ${panel('third', 'Open by section', sectionBars(report))}
+        ${panel('third', 'Dependencies', blockerList(report))}
+        ${panel('third', 'Other findings', findingList(report))}
         <section><h2 id="items" tabindex="-1">Items</h2>${itemTable(report)}</section>
       </main>
       <footer>Written by debtsync.</footer>

@@ -2,7 +2,7 @@ import { abridge, groupBy } from '../../model/group.js';
 import { countOf, figure } from '../../model/words.js';
 import type { Entry } from '../debt/entries.js';
 import { NO_OWNER, NO_PRIORITY } from '../debt/phrases.js';
-import type { DebtReport, OwnerTally, PlacedFinding } from '../debt/report.js';
+import type { DebtReport, OpenTally, OwnerTally, PlacedFinding } from '../debt/report.js';
 import { HEADLINES, VIEWS } from '../debt/views.js';
 import { placeOf } from '../wording.js';
 import { dueBadge, itemLink, priorityBadge } from './badges.js';
@@ -10,7 +10,7 @@ import { filterUrl } from './filters.js';
 import { type Content, html, link, type Markup } from './markup.js';
 
 /** A panel shows what deserves a look. The table has everything. */
-const SHOWN = { upcoming: 7, blockers: 30, waiting: 4, findings: 50 };
+const SHOWN = { bars: 30, upcoming: 7, blockers: 30, waiting: 4, findings: 50 };
 
 const empty = (text: string): Markup => html`<p class="empty">${text}</p>`;
 
@@ -26,19 +26,33 @@ export function headlines({ counts }: DebtReport): Markup {
   return html`<nav class="tiles" aria-label="Headline counts">${tiles}</nav>`;
 }
 
-export function priorityBars({ openByPriority }: DebtReport): Markup {
-  if (openByPriority.length === 0) return empty('Nothing is open.');
-  const most = Math.max(...openByPriority.map(({ open }) => open));
-  const width = (count: number) => `width:${((100 * count) / most).toFixed(1)}%`;
-  const bars = openByPriority.map(
-    ({ priority, open, overdue }) => html`<li><a href="${filterUrl({ view: 'open', priority })}">
-      <span>${priorityBadge(priority) ?? NO_PRIORITY}</span>
+function bars<Key>(
+  tallies: readonly OpenTally<Key>[],
+  describe: (key: Key) => { label: Content; url: string },
+): Markup {
+  const [first] = tallies.toSorted((a, b) => b.open - a.open);
+  if (!first) return empty('Nothing is open.');
+  const width = (count: number) => `width:${((100 * count) / first.open).toFixed(1)}%`;
+  const { shown, rest } = abridge(tallies, SHOWN.bars);
+  const rows = shown.map(({ key, open, overdue }) => {
+    const { label, url } = describe(key);
+    return html`<li><a href="${url}">
+      <span>${label}</span>
       <span class="bar"><i class="overdue" style="${width(overdue)}"></i><i style="${width(open - overdue)}"></i></span>
-      <span><b>${figure(open)}</b>${overdue > 0 && html` <span class="late">${figure(overdue)} late</span>`}</span>
-    </a></li>`,
-  );
-  return html`<ul class="bars">${bars}</ul>`;
+      <b>${figure(open)}</b> <span class="late">${overdue > 0 && `(${figure(overdue)} late)`}</span>
+    </a></li>`;
+  });
+  return html`<ul class="bars scroll">${rows}${andMore(rest)}</ul>`;
 }
+
+export const priorityBars = ({ openByPriority }: DebtReport): Markup =>
+  bars(openByPriority, (priority) => ({
+    label: priorityBadge(priority) ?? NO_PRIORITY,
+    url: filterUrl({ view: 'open', priority }),
+  }));
+
+export const sectionBars = ({ openBySection }: DebtReport): Markup =>
+  bars(openBySection, (section) => ({ label: section, url: filterUrl({ view: 'open', section }) }));
 
 export function overdueGrid({ overdueByOwner: { priorities, owners } }: DebtReport): Markup {
   if (owners.length === 0) return empty('Nothing is overdue.');

@@ -59,8 +59,7 @@ time, .late { white-space: nowrap; }
   .two-thirds { grid-column: span 8; }
   .half { grid-column: span 6; }
   .third { grid-column: span 4; }
-}
-@media (max-width: 600px) { body { padding: 16px 12px; } }`;
+}`;
 
 const PANELS = `
 .tiles { display: flex; flex-wrap: wrap; gap: 12px; }
@@ -71,9 +70,12 @@ const PANELS = `
 .tile.overdue b { color: var(--red); }
 .tile.upcoming b { color: var(--amber); }
 .tile.done b { color: var(--green); }
-.bars { display: grid; grid-template-columns: auto 1fr auto; gap: 4px 12px; }
-.bars li, .bars a { display: grid; grid-column: span 3; grid-template-columns: subgrid; align-items: center; }
-.bars a { padding: 8px 0; text-decoration: none; }
+.bars { display: grid; grid-template-columns: fit-content(55%) 1fr auto auto; gap: 0 8px; }
+.bars li, .bars a { grid-column: span 4; }
+.bars li:has(a), .bars a { display: grid; grid-template-columns: subgrid; align-items: center; }
+.bars a { padding: 7px 0; text-decoration: none; }
+.bars b { text-align: right; white-space: nowrap; }
+.bars .late { font-size: 13px; }
 .bar { display: flex; height: 14px; }
 .bar i { background: var(--blue); }
 .bar .overdue { background: var(--red); }
@@ -121,13 +123,13 @@ const TABLE = `
 #filters { display: flex; flex-wrap: wrap; gap: 10px; align-items: end; margin-bottom: 10px; }
 #filters label { display: grid; gap: 2px; font-size: 12px; }
 #filters label > * { font-size: 14px; }
-#filters select { max-width: 220px; }
+#filters select { max-width: 200px; }
 #filters .wide { flex: 1 1 200px; }
 .sideways { margin: 0 -4px; padding: 0 4px; overflow-x: auto; }
 #table { width: 100%; min-width: 760px; border-collapse: collapse; }
 #table th, #table td { padding: 8px 16px 8px 0; border-bottom: 1px solid var(--rule); text-align: left; }
 #table td { vertical-align: top; overflow-wrap: break-word; }
-#table td:has(details, .bare) { width: 46%; overflow-wrap: anywhere; }
+#table td:has(details, .bare) { width: var(--item-width); overflow-wrap: anywhere; }
 #table tbody tr:hover { background: color-mix(in srgb, var(--blue) 5%, transparent); }
 #table th button {
   height: 24px; padding: 0; border: 0; background: none; color: var(--muted); font-weight: 600; white-space: nowrap;
@@ -153,6 +155,19 @@ dd { grid-column: 2; }
 .status.dropped { color: var(--muted); }
 #more { margin-top: 14px; }`;
 
+const NARROW = `
+@media screen and (max-width: 640px) {
+  body { padding: 16px 12px; }
+  .dated li { flex-wrap: wrap; gap: 0 8px; }
+  .dated li > :nth-child(2) { order: 1; flex: 100%; }
+  #table, #table thead, #table tbody { display: block; min-width: 0; }
+  #table tr:not([hidden]) { display: flex; flex-wrap: wrap; gap: 2px 12px; padding: 8px 0; border-bottom: 1px solid var(--rule); }
+  #table th, #table td { padding: 0; border: 0; overflow-wrap: anywhere; }
+  #table td:empty { display: none; }
+  #table td:has(details, .bare) { order: -1; width: 100%; font-weight: 600; }
+  dl { grid-template-columns: 80px 1fr; font-weight: 400; }
+}`;
+
 const PRINT = `
 @media print {
   :root { color-scheme: light !important; --page: #fff; print-color-adjust: exact; }
@@ -162,7 +177,7 @@ const PRINT = `
   tr, .third, .half, .two-thirds { break-inside: avoid; }
 }`;
 
-export const STYLESHEET = [PALETTE, FRAME, PANELS, CHART, TABLE, PRINT].join('\n');
+export const STYLESHEET = [PALETTE, FRAME, PANELS, CHART, TABLE, NARROW, PRINT].join('\n');
 
 /** Some viewers of build artifacts run no scripts. They get every row, and no dead controls. */
 export const WITHOUT_SCRIPT = '.scripted { display: none !important; } tr[hidden] { display: table-row; }';

@@ -13,8 +13,8 @@ const COLORS = { ok: 'green', warning: 'yellow', failed: 'red' } as const;
 function summarize(checkups: readonly Checkup[]): string {
   const count = (wanted: Checkup['verdict']) => checkups.filter(({ verdict }) => verdict === wanted).length;
   const warnings = count('warning') > 0 ? `, with ${countOf(count('warning'), 'warning')}` : '';
-  if (count('failed') === 0) return `Ready to sync${warnings}. Nothing was written.`;
-  return `${countOf(count('failed'), 'test')} failed${warnings}. Nothing was written.`;
+  if (count('failed') === 0) return `Every test passed${warnings}. Next: debtsync plan`;
+  return `${countOf(count('failed'), 'test')} failed${warnings}.`;
 }
 
 export function renderCheckups(groups: readonly CheckupGroup[], style: Style): string {

@@ -19,7 +19,7 @@ const USUAL_DEFAULTS = ['main', 'master'];
 
 export async function findCheckout(folder: string): Promise<Checkout | { reason: string }> {
   const result = await runGit(folder, ['rev-parse', '--show-toplevel', '--show-prefix']);
-  if (!result.ok) return { reason: result.reason };
+  if (!result.ok) return { reason: result.reason.replace(/^not a git repository.*/, 'not a git repository') };
   const [top = '', prefix = ''] = result.output.toString().split('\n');
   return { top, prefix };
 }

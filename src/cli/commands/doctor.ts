@@ -1,0 +1,68 @@
+import pLimit from 'p-limit';
+import { projectsOf } from '../../../jobs/discover.js';
+import { projectOf, type Services } from '../../../jobs/project.js';
+import { type Config, type Entry, selectEntries } from '../../config/config.js';
+import { loadConfig } from '../../config/load.js';
+import type { Checkup } from '../../model/checkup.js';
+import { groupBy } from '../../model/group.js';
+import { countOf, figure, listOf } from '../../model/words.js';
+import { type CheckupGroup, renderCheckups } from '../../reports/terminal/checkups.js';
+import { examine } from '../doctor/examine.js';
+import { checkProject } from '../doctor/project.js';
+import { checkChannels, checkRuntime } from '../doctor/surroundings.js';
+import { type CommandHandler, EXIT } from '../flags.js';
+import { print, startProgress, terminalStyle } from '../output.js';
+import { standaloneServices } from '../services.js';
+
+/** Of hundreds of repositories only the troubles are told, and one that many share is told once. */
+function condense(repositories: readonly CheckupGroup[]): Checkup[] {
+  const tested = repositories.filter(({ checkups }) => checkups.length > 0);
+  const troubles = tested.flatMap(({ heading, checkups }) =>
+    checkups.filter(({ verdict }) => verdict !== 'ok').map((checkup) => ({ ...checkup, heading })),
+  );
+  const shared = [...groupBy(troubles, ({ subject, message }) => `${subject}\n${message}`).values()].map((group) => {
+    const [{ subject, verdict, message }] = group;
+    const names = group.map(({ heading }) => heading);
+    return { subject, verdict, message: `${listOf(names, 3)}: ${message}` };
+  });
+  const found = `Documents are in ${figure(tested.length)} of ${countOf(repositories.length, 'repository', 'repositories')}.`;
+  const advice = tested.length > 0 ? '' : ' Check documents, include and topics, and what the token can see.';
+  return [{ subject: 'organization', verdict: advice ? 'failed' : 'ok', message: found + advice }, ...shared];
+}
+
+async function checkEntry(config: Config, entry: Entry, services: Services): Promise<Checkup[]> {
+  const refs = await projectsOf(config, entry, services);
+  const limit = pLimit(config.runtime.concurrency);
+  const groups = await Promise.all(
+    refs.map((ref) =>
+      limit(async () => ({
+        heading: ref.name,
+        checkups: await checkProject(projectOf(config, ref), config.people, services),
+      })),
+    ),
+  );
+  return entry.organization ? condense(groups) : groups.flatMap(({ checkups }) => checkups);
+}
+
+export const run: CommandHandler = async (flags) => {
+  const config = await loadConfig(flags.config);
+  const entries = selectEntries(config, flags.project);
+  const services = standaloneServices();
+  const groups: CheckupGroup[] = [];
+  const progress = startProgress('Testing');
+  try {
+    for (const entry of entries) {
+      progress.update(groups.length, entries.length);
+      const checkups = await examine('organization', () => checkEntry(config, entry, services));
+      groups.push({ heading: `Project ${entry.name}`, checkups });
+    }
+    groups.push({ heading: 'Digests', checkups: await checkChannels(config, services) });
+    groups.push({ heading: 'Runs', checkups: await checkRuntime(config, services) });
+  } finally {
+    progress.stop();
+  }
+  print(renderCheckups(groups, terminalStyle()));
+  return groups.some(({ checkups }) => checkups.some(({ verdict }) => verdict === 'failed'))
+    ? EXIT.incomplete
+    : EXIT.done;
+};

@@ -1,0 +1,64 @@
+import { documentOptions, openGitHub, openSource, type Project, type Services } from '../../../jobs/project.js';
+import { readDocuments } from '../../documents/read.js';
+import type { Checkup } from '../../model/checkup.js';
+import { type Item, isFinished } from '../../model/item.js';
+import { handleOf, type People } from '../../model/people.js';
+import type { Snapshot } from '../../model/source.js';
+import { countOf, figure, listOf } from '../../model/words.js';
+import { openTracker } from '../../trackers/registry.js';
+import { examine } from './examine.js';
+
+function checkItems(items: readonly Item[], people: People): Checkup[] {
+  if (items.length === 0) {
+    return [{ subject: 'items', verdict: 'warning', message: 'None was found. "debtsync scan --explain" says why.' }];
+  }
+  const open = items.filter(({ status }) => !isFinished(status));
+  const unlisted = [...new Set(open.flatMap(({ owners }) => owners))].filter((owner) => !handleOf(people, owner));
+  const found = `${countOf(items.length, 'item')}, ${figure(open.length)} open.`;
+  const lack = `${listOf(unlisted)} will not be assigned or mentioned. List them under people.`;
+  return [
+    { subject: 'items', verdict: 'ok', message: found },
+    ...(unlisted.length > 0 ? [{ subject: 'owners', verdict: 'warning', message: lack } as const] : []),
+  ];
+}
+
+async function checkWriteBack({ entry }: Project, { repository }: Snapshot, services: Services): Promise<Checkup[]> {
+  if (!entry.writeBack || repository === null) return [];
+  const { viewerPermissionIn } = await import('../../sources/github/repositories.js');
+  const permission = await viewerPermissionIn(await openGitHub(entry, services), repository);
+  const subject = 'write-back';
+  if (permission === 'READ' || permission === 'TRIAGE') {
+    const message = `The account cannot push to ${repository}. Give it write access, or turn writeBack off.`;
+    return [{ subject, verdict: 'failed', message }];
+  }
+  const needs = 'The token must be able to write contents and pull requests, which only a write can test.';
+  return [{ subject, verdict: 'ok', message: `${repository} can be reached. ${needs}` }];
+}
+
+/** Empty for an organisation's repository that has no document, which a run leaves out too. */
+async function checkDocuments(project: Project, people: People, services: Services): Promise<Checkup[]> {
+  const source = await openSource(project, services);
+  const snapshot = await source.read();
+  const { files, unreadable } = snapshot;
+  if (project.entry.organization && files.length + unreadable.length === 0) return [];
+  const items = readDocuments(files, documentOptions(project)).flatMap((document) => document.items);
+  return [
+    ...(await source.checkUp()),
+    ...(files.length > 0 ? checkItems(items, people) : []),
+    ...(await examine('write-back', () => checkWriteBack(project, snapshot, services))),
+  ];
+}
+
+async function checkTracker({ tracker, ref }: Project, people: People, services: Services): Promise<Checkup[]> {
+  if (tracker) return (await openTracker({ options: tracker, project: ref.id, people, ...services })).checkUp();
+  const message =
+    'None is named, so no issue is made. Add one, as in tracker: { type: github, repository: acme/shop }.';
+  return [{ subject: 'tracker', verdict: 'warning', message }];
+}
+
+/** Empty for a project that a run would leave out. */
+export async function checkProject(project: Project, people: People, services: Services): Promise<Checkup[]> {
+  const documents = await examine('documents', () => checkDocuments(project, people, services));
+  if (documents.length === 0) return [];
+  return [...documents, ...(await examine('tracker', () => checkTracker(project, people, services)))];
+}

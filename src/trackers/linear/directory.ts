@@ -38,7 +38,7 @@ export interface Directory {
 }
 
 export const labelNamesOf = ({ label, labels, overdueLabel }: LinearTrackerOptions): string[] =>
-  [label, ...labels, overdueLabel].filter((name) => name !== null);
+  [label, ...labels, overdueLabel].filter((name) => name !== false);
 
 /** Another team may have a label of the same name, which this team cannot use. */
 const labelFilter = (options: LinearTrackerOptions) => ({

@@ -33,7 +33,10 @@ interface Splice {
 export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) => string {
   const keys = teamKeys.map((key) => key.replace(/\W/g, '\\$&')).join('|');
   const key = `(?<![a-z\\d])(?:${keys})\\\\?-\\d+(?![a-z\\d])`;
-  const tokens = new RegExp(`\\\\[^a-z\\d\\s]|(${ADDRESS})|(${HANDLE}|${FILE_NAME}|${key})|(\`|\\\\(?=[a-z\\d]))`, 'gi');
+  const tokens = new RegExp(
+    `\\\\[^a-z\\d\\s]|(${ADDRESS})|(${HANDLE}|${FILE_NAME}|${key})|(\`|\\\\(?=[a-z\\d]))`,
+    'gi',
+  );
   const hazard = new RegExp(`<|linear\\.app|${key}|${HANDLE}|${FILE_NAME}(?!\`)`, 'i');
 
   function textOf(markdown: string, start: number, end: number): string {

@@ -27,10 +27,10 @@ export const linearTrackerOptions = z.strictObject({
     .describe("The name of a Linear project of that team. New issues join it, and items' milestones become its own."),
   label: labelName.default('tech-debt').describe('The label put on every issue that is created or adopted.'),
   labels: z.array(labelName).default([]).describe('More labels for each new issue.'),
-  overdueLabel: labelName
-    .nullable()
+  overdueLabel: z
+    .union([labelName, z.literal(false)])
     .default('overdue')
-    .describe('The label that an issue carries while it is overdue, or null for none.'),
+    .describe('The label that an issue carries while it is overdue, or false for none.'),
   states: z
     .strictObject({
       open: stateName("The state for an open item. By default the team's own default, unless that is Triage."),

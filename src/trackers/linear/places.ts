@@ -159,7 +159,7 @@ export function placesOf(directory: Directory): LinearPlace[] {
     assignee(directory),
     blockers,
     ...(project ? [milestone(project)] : []),
-    ...(options.overdueLabel === null ? [] : [overdue(directory, options.overdueLabel)]),
+    ...(options.overdueLabel === false ? [] : [overdue(directory, options.overdueLabel)]),
   ];
 }
 

@@ -113,7 +113,7 @@ export class LinearTracker implements Tracker {
     const { api, directory } = await this.#begin();
     const record = await this.#recordOf(issue);
     const { label, overdueLabel } = directory.options;
-    const names = overdueLabel !== null && markerOf(issue)?.baselines[OVERDUE] ? [label, overdueLabel] : [label];
+    const names = overdueLabel && markerOf(issue)?.baselines[OVERDUE] ? [label, overdueLabel] : [label];
     const removedLabelIds = names.flatMap((name) => carried(directory, name, record));
     // An archived issue keeps its labels, since it would have to be revived to lose them.
     if (removedLabelIds.length > 0 && record.archivedAt === null) {

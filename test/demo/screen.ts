@@ -10,11 +10,16 @@ export const colorEnv = { FORCE_COLOR: style.bold('x') === 'x' ? '0' : '1' };
 
 const say = (lines) => console.log(`${lines.map((line) => (INDENT + line).trimEnd()).join('\n')}\n`);
 
+const layout = { columns: style.columns - INDENT.length };
+
+/** Output from a pipe is not wrapped. Its last column is wrapped here, as the command does in a terminal. */
+function rewrap(line) {
+  const [, lead = '', last = line] = /^(.*\S *) {2}(.*)$/.exec(line) ?? [];
+  return alignRows([[lead, last]], layout);
+}
+
 function panel(title, lines) {
-  const wrapped = alignRows(
-    lines.map((line) => [style.dim('│'), line]),
-    { columns: style.columns - INDENT.length },
-  );
+  const wrapped = lines.flatMap((line) => alignRows([[style.dim('│'), line]], layout));
   say([style.dim(`┌  ${title}`), ...wrapped, style.dim('└')]);
 }
 
@@ -23,7 +28,7 @@ export const showStep = (text) => console.log(`${style.bold(style.cyan(text))}\n
 export const showFile = (name, text) => panel(name, text.trimEnd().split('\n'));
 
 export const showCommand = (args, output) =>
-  say([style.bold(`$ debtsync ${args.join(' ')}`), ...output.trimEnd().split('\n')]);
+  say([style.bold(`$ debtsync ${args.join(' ')}`), ...output.trimEnd().split('\n').flatMap(rewrap)]);
 
 export function showIssues(repository, issues) {
   const rows = issues.map(({ number, state, title, assignees, labels }) => [

@@ -1,0 +1,14 @@
+// Loaded into a measured process, which then reports what it used as it exits.
+const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+
+/** On Linux, `maxRSS` starts from that of the parent, and the parent holds the sandbox. */
+function peakKilobytes() {
+  if (!existsSync('/proc/self/status')) return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]);
+}
+
+process.on('exit', () => {
+  const { user, system } = process.cpuUsage();
+  const usage = { cpuSeconds: (user + system) / 1e6, peakMb: (peakKilobytes() * 1024) / 1e6 };
+  writeFileSync(process.env.USAGE_FILE, JSON.stringify(usage));
+});

@@ -72,13 +72,13 @@ export class GitHubClient {
    * Answers for each mutation in order, and does not throw. They go five to a request, where one's failure does not
    * stop the next. Once a whole request has failed, the rest are not sent and share its error.
    */
-  async mutate(mutations: readonly Mutation[], options: WriteOptions = {}): Promise<MutationResult[]> {
+  async mutate(mutations: readonly Mutation[]): Promise<MutationResult[]> {
     const results: MutationResult[] = [];
     try {
       while (results.length < mutations.length) {
         const some = mutations.slice(results.length, results.length + MUTATIONS_PER_REQUEST);
         const creates = some.filter(createsContent).length;
-        results.push(...(await this.#write(some.length, creates, () => this.#send(some), options)));
+        results.push(...(await this.#write(some.length, creates, () => this.#send(some))));
       }
       return results;
     } catch (error) {

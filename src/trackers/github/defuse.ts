@@ -12,7 +12,8 @@ const BREAK = '\u200b';
  */
 const SIGIL =
   /(?:(?<![a-z\d])@|&commat;|&#0*64;|&#x0*40;)(?=[a-z\d&<])|(?:(?<!&)#|&#(?!\d{1,7};)|&num;|&#0*35;|&#x0*23;|\bGH\\?-)(?=\d|&#|<!)/gi;
-const ISSUE_URL = /(https?:\/\/|\/\/|\b(?=www\.))([\w.:-]{1,260})(\/[\w.-]+\/[\w.-]+\/(?:issues|pull|discussions)\/)(\d)/gi;
+const ISSUE_URL =
+  /(https?:\/\/|\/\/|\b(?=www\.))([\w.:-]{1,260})(\/[\w.-]+\/[\w.-]+\/(?:issues|pull|discussions)\/)(\d)/gi;
 const OUR_COMMENT = /<!-- debtsync(?=:)/g;
 /** A line without any of these holds no code and no address. */
 const SYNTAX = /[`<]|:\/\/|www\.|\][(:]|^[\s>]*(?: {4}|\t)/;

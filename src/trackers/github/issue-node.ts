@@ -19,7 +19,7 @@ const cardValue = z
     name: z.string().nullish(),
     text: z.string().nullish(),
     date: z.string().nullish(),
-    number: z.number().nullish(),
+    number: z.union([z.number(), z.bigint()]).nullish(),
   })
   .nullable()
   .transform((value) => value?.name ?? value?.text ?? value?.date?.slice(0, 10) ?? value?.number?.toString() ?? null);

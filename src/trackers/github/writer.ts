@@ -8,6 +8,7 @@ import { encodeMarker } from '../marker-format.js';
 import { deliverToBoard } from './board/cards.js';
 import { EMPTY_BODY, renderBody, withText } from './body.js';
 import { type Addressed, Delivery, isAddressed } from './delivery.js';
+import { overtaken } from './errands.js';
 import { issueNode } from './issue-node.js';
 import type { IssueInput } from './places/place.js';
 import type { IssueReader, Sighting } from './reader.js';
@@ -55,7 +56,7 @@ export class IssueWriter {
     this.#unpack(parcels, await this.#site.client.mutate(parcels.map(({ mutation }) => mutation)));
 
     const made = deliveries.filter(isAddressed);
-    await deliverSteps(this.#site, made);
+    await deliverSteps(this.#site, this.#reader, made);
     await deliverToBoard(this.#site, this.#reader, made, { addAll: true });
     await this.#seal(made.filter(lagsBehind));
     return deliveries.map(({ result }) => result);
@@ -64,7 +65,7 @@ export class IssueWriter {
   async update(amendments: readonly Amendment[]): Promise<WriteResult[]> {
     const deliveries = amendments.map((amendment) => new Delivery(amendment, amendment.issue)).filter(isAddressed);
     await this.#provide(deliveries);
-    await deliverSteps(this.#site, deliveries);
+    await deliverSteps(this.#site, this.#reader, deliveries);
     await deliverToBoard(this.#site, this.#reader, deliveries, { addAll: false });
     const sealed = await this.#seal(deliveries);
     // GitHub may have kept something other than it was given, and the baselines must hold what it kept.
@@ -114,8 +115,7 @@ export class IssueWriter {
       else if (issue.values[place.id] === delivery.issue.values[place.id]) {
         inputs.push(place.replacement(write.value, node));
       } else {
-        const message = `Someone changed ${place.name} of ${issue.ref} just now, so it was left as it is.`;
-        delivery.fail([write], new ServiceError('transient', message));
+        delivery.fail([write], overtaken(place, issue));
       }
     }
     delivery.issue = issue;

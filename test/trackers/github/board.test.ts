@@ -141,6 +141,17 @@ describe("a person's edit on the board", () => {
     expect(await rig.verdict(item, issue)).toEqual({ ...QUIET, disputes });
   });
 
+  it('stands when it is made while our write of that field waits its turn', async () => {
+    const rig = await boardRig();
+    const issue = await rig.made(item);
+    const changed = { ...started, target: '2027-03-03' };
+    const { write } = await rig.judge(changed, issue);
+    rig.maria.setField(issue, 'Target', '2027-05-05');
+    expect((await write()).error.message).toContain("Someone changed the board's Target of #1 just now");
+    expect(rig.card(issue)).toMatchObject({ Status: 'In Progress', Target: '2027-05-05' });
+    expect((await rig.verdict(changed, issue)).disputes).toEqual([['conflict', 'target', '2027-05-05']]);
+  });
+
   it("into the team's own columns is ordinary work, before the close and after", async () => {
     const rig = await boardRig({ number: 2 });
     const maria = rig.github.as(

@@ -189,6 +189,15 @@ describe('updating', () => {
     expect((await rig.verdict(changed, issue)).disputes).toEqual([['conflict', 'title', 'Theirs']]);
   });
 
+  it('does not close as completed what someone closes as not planned while the write waits', async () => {
+    const rig = await githubRig();
+    const issue = await rig.made(item);
+    const { write } = await rig.judge({ ...item, status: 'done' }, issue);
+    rig.maria.close(issue, 'NOT_PLANNED');
+    expect((await write()).error.kind).toBe('transient');
+    expect(rig.shown(issue).stateReason).toBe('NOT_PLANNED');
+  });
+
   it('says so when the issue is deleted while the write waits', async () => {
     const rig = await githubRig();
     const issue = await rig.made(item);

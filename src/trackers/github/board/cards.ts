@@ -3,6 +3,7 @@ import { ServiceError } from '../../../model/errors.js';
 import type { Write } from '../../../model/marker.js';
 import type { Mutation } from '../../../services/github/mutations.js';
 import type { Addressed } from '../delivery.js';
+import { type Errand, sendErrands } from '../errands.js';
 import { type CardNode, cardNode } from '../issue-node.js';
 import type { IssueReader } from '../reader.js';
 import type { Site } from '../site.js';
@@ -40,12 +41,12 @@ async function findCard(board: Board, reader: IssueReader, id: string): Promise<
 
 /** Not through `createIssue`: there, a board that refuses would cost the issue too. */
 async function addCards({ client }: Site, board: Board, reader: IssueReader, deliveries: readonly Addressed[]) {
-  const mutations = deliveries.map(({ issue }) => ({
-    name: 'addProjectV2ItemById',
-    input: { projectId: board.id, contentId: issue.id },
-    select: `item { ${board.cardFields} }`,
+  const select = `item { ${board.cardFields} }`;
+  const errands = deliveries.map((delivery) => ({
+    delivery,
+    mutation: { name: 'addProjectV2ItemById', input: { projectId: board.id, contentId: delivery.issue.id }, select },
   }));
-  const results = await client.mutate(mutations, { patient: true });
+  const results = await sendErrands(client, reader, errands);
   const cards = new Map<Addressed, CardNode>();
   for (const [index, delivery] of deliveries.entries()) {
     const { data, error } = results[index] ?? {};
@@ -66,6 +67,16 @@ function isSurprise(column: Column, card: CardNode, { issue }: Addressed): boole
   const held = heldIn(column, card.values[column.alias] ?? null, issue);
   if (held === null || held === issue.values[column.place.id]) return false;
   return column.place.field !== 'status' || held !== 'open';
+}
+
+function guardOf(board: Board, seen: CardNode, { place, alias }: Column, shown: string | null): Errand['guard'] {
+  return {
+    place,
+    isOvertaken(fresh) {
+      const held = board.cardOf(fresh)?.values[alias];
+      return held !== undefined && ![seen.values[alias], shown].includes(held) && !fresh.automated.includes(place.id);
+    },
+  };
 }
 
 /** Puts issues on the board and sets their cards' values. `addAll` gives a card even to an issue with no value to set. */
@@ -91,12 +102,14 @@ export async function deliverToBoard(
       const isAheadOfIssue = write.field === 'status' && delivery.hasFailed('state');
       if (shown === card.values[column.alias]) delivery.land([write]);
       else if (card.isArchived || isAheadOfIssue || isSurprise(column, card, delivery)) delivery.skip([write]);
-      else return { delivery, write, column, mutation: valueMutation(board, card, column, shown) };
+      else {
+        const guard = newCards.has(delivery) ? undefined : guardOf(board, card, column, shown);
+        return { delivery, write, column, guard, mutation: valueMutation(board, card, column, shown) };
+      }
       return [];
     }),
   );
-  const mutations = errands.map(({ mutation }) => mutation);
-  const results = await client.mutate(mutations, { patient: true });
+  const results = await sendErrands(client, reader, errands);
   for (const [index, { delivery, write, column }] of errands.entries()) {
     const error = results[index]?.error;
     if (!error) delivery.land([write]);

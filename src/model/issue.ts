@@ -79,7 +79,7 @@ export interface Issue extends IssueHandle {
    * seen or written on this issue (an archived card, a deleted text region), and is skipped.
    */
   values: Readonly<Record<string, Value>>;
-  /** Places whose present value was set by the tracker's own workflows, not by a person. */
+  /** Places whose present value was set by the tracker's own workflows or by our create, not by a person. */
   automated: readonly string[];
 }
 

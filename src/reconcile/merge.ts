@@ -75,7 +75,7 @@ function judgePlace(intent: Intent, issue: Issue, place: Place): Judged | [] {
   if (stated === undefined || held === undefined) return [];
   const baseline = markerOf(issue)?.baselines[id];
   // Whoever closed or reopened an issue, someone must hear of it.
-  const automated = id !== 'state' && issue.automated.includes(id);
+  const automated = (id !== 'state' || (!baseline && !issue.closure)) && issue.automated.includes(id);
   const comparison = { field, wanted: place.shape(stated), held, baseline, automated };
   let verdict = judge(comparison);
   if (verdict === 'drift' || verdict === 'conflict') {

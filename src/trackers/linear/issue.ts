@@ -3,7 +3,7 @@ import { isFinished } from '../../model/item.js';
 import type { Directory } from './directory.js';
 import { makerOf } from './ids.js';
 import { markerOn } from './marker.js';
-import { carried, type LinearPlace, valuesOf } from './places.js';
+import { BLOCKERS, carried, type LinearPlace, valuesOf } from './places.js';
 import type { IssueRecord } from './records.js';
 import { statusOfType } from './states.js';
 
@@ -47,6 +47,9 @@ export function issueOf(record: IssueRecord, directory: Directory, places: reado
     ? { kind: 'marked', marker: found.marker }
     : { kind: unmarkedMaker(record, directory) === 'this project' ? 'orphan' : 'none' };
   const closure = closureOf(record);
+  // An orphan has no baselines. But if nobody has touched it since we made it, it holds no edit to protect.
+  const isUntouched = claim.kind === 'orphan' && record.updatedAt === record.createdAt;
+  const asMade = isUntouched ? places.map(({ id }) => id).filter((id) => id !== BLOCKERS) : [];
   return {
     id: record.id,
     ref: record.identifier,
@@ -59,6 +62,6 @@ export function issueOf(record: IssueRecord, directory: Directory, places: reado
     closure,
     listed: found?.listed ?? false,
     values: valuesOf(places, record),
-    automated: closure?.by === 'automation' ? ['state'] : [],
+    automated: closure?.by === 'automation' ? ['state'] : asMade,
   };
 }

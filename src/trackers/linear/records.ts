@@ -30,6 +30,7 @@ export const issueRecord = entity.extend({
   priority: z.number(),
   dueDate: z.string().nullable(),
   createdAt: z.string(),
+  updatedAt: z.string(),
   archivedAt: z.string().nullable(),
   trashed: z.boolean().nullable(),
   completedAt: z.string().nullable(),
@@ -54,7 +55,7 @@ export const ONLY_MARKERS = `filter: { url: { startsWith: "${MARKER_SITE}" } }`;
 /** Nested pages are small, because each multiplies the cost of a listing. Archiving an issue archives what they hold. */
 export const ISSUE_FRAGMENT = `fragment Synced on Issue {
   id identifier url title description priority dueDate labelIds
-  createdAt archivedAt trashed completedAt canceledAt autoClosedAt
+  createdAt updatedAt archivedAt trashed completedAt canceledAt autoClosedAt
   team { id } state { id type } assignee { id displayName } project { id } projectMilestone { name }
   attachments(first: 2, includeArchived: true, ${ONLY_MARKERS}) { nodes { ${ATTACHMENT} } pageInfo { hasNextPage } }
   inverseRelations(first: 10, includeArchived: true) { nodes { ${INBOUND_RELATION} } pageInfo { hasNextPage } }

@@ -115,6 +115,7 @@ export function createIssues(workspace, creator, inputs) {
     const issue = workspace.add('Issue', draft);
     giveNumber(workspace, issue);
     enterState(workspace, issue, issue.state);
+    issue.updatedAt = issue.createdAt;
     workspace.issues.push(issue);
     return issue;
   });

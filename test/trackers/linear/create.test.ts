@@ -186,6 +186,18 @@ describe('an issue that a crash left without its marker', () => {
     expect(titles()).toEqual(['Cart cache']);
   });
 
+  it.for([
+    [
+      { priority: 'P0', body: 'Reworded.' },
+      { priority: 1, description: expect.stringMatching(/^Reworded/) },
+    ],
+    [{ status: 'done' }, { state: 'Done' }],
+  ])('takes the change %j if nobody has touched it since', async ([change, expected], { shop, sandbox, linear }) => {
+    await halfMake(sandbox, shop, CACHE);
+    expect((await shop.amend('ENG-1', { ...CACHE, ...change })).disputes).toEqual([]);
+    expect(linear.issue('ENG-1')).toMatchObject(expected);
+  });
+
   it('is neither seen nor taken by another project of the team', async ({ shop, project, sandbox }) => {
     await halfMake(sandbox, shop, CACHE);
     const blog = project({ name: 'blog' });

@@ -33,8 +33,8 @@ export interface WriteResult {
 export interface Narrowing {
   createdSince?: string;
   /**
-   * Those of the items about to get an issue. A tracker that many share may then leave out other projects' issues
-   * under other titles, and closed issues that never were ours.
+   * Those of the items about to get an issue, given after `listOurs`. The tracker may then leave out what that listing
+   * cannot have missed, other projects' issues under other titles, and closed issues that never were ours.
    */
   titles?: readonly string[];
 }

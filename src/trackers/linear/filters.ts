@@ -5,8 +5,10 @@ import { addressesOf } from './marker.js';
 import { MARKER_SITE } from './records.js';
 import { oneLine } from './text.js';
 
+const DAY_MS = 86_400_000;
+
 /** The bound keeps the labelled issues that a key's owner made by hand from filling every night's listing. */
-const HALF_MADE_WITHIN_MS = 14 * 86_400_000;
+const HALF_MADE_WITHIN_MS = 14 * DAY_MS;
 
 const MOST_TITLES = 250;
 
@@ -17,6 +19,7 @@ const UNMARKED = {
 };
 
 const markedAt = (address: string) => ({ attachments: { some: { url: { startsWith: address } } } });
+const createdWithin = (ms: number, now: number) => ({ createdAt: { gte: new Date(now - ms).toISOString() } });
 const labelled = ({ options }: Directory) => ({ labels: { some: { name: { eqIgnoreCase: options.label } } } });
 
 export const inTeam = ({ team }: Directory) => ({ team: { id: { eq: team.id } } });
@@ -27,7 +30,7 @@ export function quietFilter(directory: Directory, now: number): Variables {
     inTeam(directory),
     labelled(directory),
     { creator: { isMe: { eq: true } } },
-    { createdAt: { gte: new Date(now - HALF_MADE_WITHIN_MS).toISOString() } },
+    createdWithin(HALF_MADE_WITHIN_MS, now),
     UNMARKED,
   ];
   return { or: [markedAt(addressesOf(directory.scope)), { and: halfMade }] };
@@ -42,9 +45,10 @@ function bearingOn(titles: readonly string[], directory: Directory): Variables[]
 }
 
 /** Most of an old team's issues are archived and never were ours, and those can be no item's. */
-export function wholeFilter(directory: Directory, { createdSince, titles }: Narrowing): Variables {
+export function wholeFilter(directory: Directory, { createdSince, titles }: Narrowing, now: number): Variables {
   const others = titles ? bearingOn(titles, directory) : [UNARCHIVED, markedAt(MARKER_SITE), labelled(directory)];
-  const all = { or: [markedAt(addressesOf(directory.scope)), { and: [inTeam(directory), { or: others }] }] };
+  const ours = [markedAt(addressesOf(directory.scope)), ...(titles ? [createdWithin(DAY_MS, now)] : [])];
+  const all = { or: [{ and: ours }, { and: [inTeam(directory), { or: others }] }] };
   return createdSince === undefined ? all : { and: [{ createdAt: { gte: createdSince } }, all] };
 }
 

@@ -56,7 +56,10 @@ export class LinearTracker implements Tracker {
 
   async listAll(narrowing: Narrowing = {}): Promise<Issue[]> {
     const desk = await this.#open();
-    const records = await listRecords(desk.api, wholeFilter(desk.directory, narrowing));
+    const records = await listRecords(
+      desk.api,
+      wholeFilter(desk.directory, narrowing, this.#setup.context.clock.now()),
+    );
     return records.flatMap((record) => {
       const issue = this.#issueOf(desk, record);
       // Half-made by another project, it would pass for a person's issue and hold back a namesake of ours.

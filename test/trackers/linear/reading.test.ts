@@ -104,6 +104,13 @@ describe('the listing before a create', () => {
     expect(await shop.open().listAll({ titles: [] })).toMatchObject([{ claim: { kind: 'orphan' } }]);
   });
 
+  it('does not repeat the quiet listing, but for issues so new that it may have lagged', async ({ shop, clock }) => {
+    await shop.create([{ title: 'Old' }]);
+    await clock.sleep(2 * 86_400_000);
+    await shop.create([{ title: 'New' }]);
+    expect(refs(await shop.open().listAll({ titles: ['Next'] }))).toEqual(['ENG-2']);
+  });
+
   it('can be limited to new issues', async ({ shop, maria, clock }) => {
     maria.create({ title: 'Old' });
     await clock.sleep(60_000);

@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { TRACKERS } from '../support/team.js';
 import { figure, targetTable } from './figures.js';
 import { benchLimits } from './limits.js';
+import { benchMatching } from './matching.js';
 import { benchOrganization } from './organization.js';
 import { benchScale } from './scale.js';
 import { RUNNERS } from './site.js';
@@ -11,6 +12,7 @@ import { benchStartup } from './startup.js';
 /** Each gives its tables as `text`, and its `targets`. Start-up goes first, while this process is small to fork. */
 const SECTIONS = {
   startup: benchStartup,
+  matching: benchMatching,
   scale: benchScale,
   organization: benchOrganization,
   limits: benchLimits,

@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { isDay } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import { type CommandHandler, EXIT, type ExitCode, type Flags } from './flags.js';
+import { COMMANDS, type CommandName, overview } from './overview.js';
 import { version } from './version.js';
 
 function day(text: string): string {
@@ -42,77 +43,37 @@ const reconciling = () => [
   new Option('--renamed-from <name>', "take over the issues marked with the project's old name"),
 ];
 
-interface CommandSpec {
-  usage: string;
-  summary: string;
-  options: Option[];
-}
-
-/** Each name is a file in `commands/`, imported only when it runs: the libraries behind them take most of a second. */
-const commands = (): CommandSpec[] => [
-  { usage: 'init [paths...]', summary: 'find the debt documents and write a configuration', options: [config()] },
-  {
-    usage: 'scan [paths...]',
-    summary: 'list the items in the documents',
-    options: [
-      ...reading('text', 'json'),
-      failOn('never'),
-      new Option('--explain', 'say why each line was taken or not'),
-    ],
-  },
-  {
-    usage: 'check [paths...]',
-    summary: 'report findings from the documents alone',
-    options: [
-      ...reading('text', 'json', 'github', 'sarif'),
-      failOn('error'),
-      new Option('--base <ref>', 'report only what has changed since this git ref'),
-    ],
-  },
-  { usage: 'doctor', summary: 'test the configuration against the services', options: [config(), project()] },
-  {
-    usage: 'plan',
-    summary: 'show what sync would do',
-    options: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
-  },
-  { usage: 'sync', summary: 'bring the tracker in step, and send the digest', options: reconciling() },
-  {
-    usage: 'pull',
-    summary: "write the tracker's changes into the local documents",
-    options: [config(), project(), today(), item(), dryRun()],
-  },
-  {
-    usage: 'report [paths...]',
-    summary: 'write the state of the debt as a report',
-    options: [
-      ...reading('markdown', 'html', 'csv', 'json'),
-      failOn('never'),
-      new Option('--out <file>', 'write here, in the format that the extension names'),
-    ],
-  },
-  {
-    usage: 'worker',
-    summary: 'sync on the schedule',
-    options: [config(), project(), today(), new Option('--run-now', 'also sync at start')],
-  },
-  { usage: 'status', summary: 'show the last and next runs', options: [config(), project(), format('text', 'json')] },
-  {
-    usage: 'detach',
-    summary: "remove debtsync's markers, labels and pull request from a project",
-    options: [config(), project(), dryRun()],
-  },
-];
+const optionsOf = (): Record<CommandName, Option[]> => ({
+  init: [config()],
+  scan: [...reading('text', 'json'), failOn('never'), new Option('--explain', 'say why each line was taken or not')],
+  check: [
+    ...reading('text', 'json', 'github', 'sarif'),
+    failOn('error'),
+    new Option('--base <ref>', 'report only what has changed since this git ref'),
+  ],
+  doctor: [config(), project()],
+  plan: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
+  sync: reconciling(),
+  pull: [config(), project(), today(), item(), dryRun()],
+  report: [
+    ...reading('markdown', 'html', 'csv', 'json'),
+    failOn('never'),
+    new Option('--out <file>', 'write here, in the format that the extension names'),
+  ],
+  worker: [config(), project(), today(), new Option('--run-now', 'also sync at start')],
+  status: [config(), project(), format('text', 'json')],
+  detach: [config(), project(), dryRun()],
+});
 
 export function buildProgram(onExit: (code: ExitCode) => void): Command {
-  const program = new Command('debtsync')
-    .description('Keeps Markdown debt documents and an issue tracker in step.')
-    .version(version)
-    .exitOverride();
-  for (const { usage, summary, options } of commands()) {
-    const command = program.command(usage).description(summary);
-    for (const option of options) command.addOption(option);
+  const program = new Command('debtsync').version(version).exitOverride();
+  program.helpInformation = () => overview;
+  const options = optionsOf();
+  for (const { name, operands, summary } of COMMANDS) {
+    const command = program.command(`${name} ${operands}`.trim()).description(summary);
+    for (const option of options[name]) command.addOption(option);
     command.action(async () => {
-      const handler = (await import(`./commands/${command.name()}.js`)) as { run: CommandHandler };
+      const handler = (await import(`./commands/${name}.js`)) as { run: CommandHandler };
       onExit(await handler.run(command.opts<Flags>(), command.args));
     });
   }

@@ -1,0 +1,112 @@
+import type { Field } from '../statements/field.js';
+import type { Statement } from '../statements/statement.js';
+import { bare } from '../text/inline.js';
+import type { Range } from '../text/span.js';
+import { isPlaceholder } from '../values/placeholder.js';
+import type { Property } from '../vocabulary/language.js';
+import { casedLike, type HouseStyle } from './house-style.js';
+import { insert, replace, type Splice } from './splice.js';
+
+const MARGIN = /^[\s>]*(?:[-*+•]\s+)?/;
+
+/** The value in the backticks or stars that another has around it. */
+export function wrappedLike(model: string, value: string): string {
+  const mark = /^(`|\*\*)[^`*]+\1/.exec(model)?.[1] ?? '';
+  return mark + value + mark;
+}
+
+export const nameFor = (role: Property, beside: string, style: HouseStyle): string =>
+  style.context.options.fields?.[role]?.[0] ??
+  casedLike(
+    beside,
+    style.phrase(({ fields }) => fields[role], beside),
+  );
+
+/** Gives a value to a field that has none that can be read. Whatever else it says is kept after the value. */
+export function fillField({ value }: Field, text: string, { context, text: source }: HouseStyle): Splice {
+  if (value.text === '') {
+    const [before, after] = [source[value.start - 1] ?? '', source[value.start] ?? ''];
+    return insert(
+      value.start,
+      `${/[:*：]/.test(before) ? ' ' : ''}${text}${before === ' ' && after === '|' ? ' ' : ''}`,
+    );
+  }
+  const isSpare = isPlaceholder(bare(value).text, context) && value.text.length < 20;
+  return isSpare ? replace(value, wrappedLike(value.text, text)) : insert(value.start, `${text} — `);
+}
+
+/** A new line for a field, written like the same field on another item, or else like this item's own fields. */
+export function addField(statement: Statement, role: Property, text: string, style: HouseStyle): Splice {
+  const { page } = style.context;
+  const { fields, headline, extent, shape } = statement;
+  const own = fields.filter(
+    ({ form, whole, value }) => form === 'field' && value.text !== '' && whole.end === value.end,
+  );
+  const after =
+    own.findLast(({ role: its }) => its === 'status' || its === 'owner' || its === 'target' || its === 'priority') ??
+    own[0];
+  const like = style.fieldLike(statement, role);
+  const model = after ?? fields.find(({ form }) => form === 'field') ?? like;
+
+  const labelOf = (field: Field) =>
+    style.text.slice(field.whole.start, field.value.start).replace(/\s*$/, (space) => space.slice(0, 1) || ' ');
+  const name = nameFor(role, model?.name ?? '', style);
+  const label = like
+    ? labelOf(like)
+    : model?.value.text
+      ? labelOf(model).replace(model.name, () => name)
+      : `${(model?.isBold ?? shape === 'headings') ? `**${name}:**` : `${name}:`} `;
+  const lineStart = (offset: number) => style.text.slice(page.startOf(page.lineAt(offset)), offset);
+  const nested = `${lineStart(headline.at.start).replace(/[^\s>]/g, ' ')}- `;
+  const margin =
+    model && (model !== like || fields.includes(like) || shape === 'headings')
+      ? (MARGIN.exec(lineStart(model.whole.start))?.[0] ?? '')
+      : shape === 'headings'
+        ? ''
+        : nested;
+  const line = margin + label.replace(/[\r\n]/g, ' ') + wrappedLike(like?.value.text ?? '', text);
+
+  if (after) {
+    const end = style.endOfLine(after.whole.end);
+    const hardBreak = style.text.slice(end - 2, end) === '  ' ? '  ' : '';
+    return insert(end, style.newline + line + hardBreak);
+  }
+  const end = style.endOfLine(headline.at.end);
+  if (shape !== 'headings') return insert(end, style.newline + line);
+  const underline =
+    /^(?:=+|-+)$/.test(page.line(page.lineAt(end) + 1).text) && !style.text.startsWith('#', extent.start);
+  const at = underline ? style.endOfLine(page.startOf(page.lineAt(end) + 1)) : end;
+  const isTight = page.line(page.lineAt(at) + 1).text !== '';
+  return insert(at, style.newline.repeat(2) + line + (isTight ? style.newline : ''));
+}
+
+/** Takes a field out: its whole line if it has one to itself, or else its words and the separator before them. */
+export function removeField({ whole, form, value }: Field, style: HouseStyle): Splice {
+  if (form === 'column') return replace(value, '');
+  const { page } = style.context;
+  const [before, line] = [page.before(whole.start), page.lineAt(whole.start)];
+  const isAlone = MARGIN.exec(before)?.[0] === before && page.line(page.lineAt(whole.end)).end === whole.end;
+  if (!isAlone)
+    return replace(
+      { start: whole.start - (/\s*[|·•;,]?\s*$/.exec(before.slice(-8))?.[0].length ?? 0), end: whole.end },
+      '',
+    );
+  return replace({ start: style.endOfLine(page.startOf(line - 1)), end: style.endOfLine(whole.end) }, '');
+}
+
+/** Takes a tag out of a title's line, with the markup around it and the dash or colon that set it off. */
+export function removeTag(tag: Range, { headline }: Statement, { text }: HouseStyle): Splice {
+  let { start, end } = tag;
+  const stars = text.slice(start, end).split('**').length - 1;
+  if (stars % 2 === 1 && text.startsWith('**', end)) end += 2;
+  else if (stars % 2 === 1 && text.startsWith('**', start - 2)) start -= 2;
+  for (const [open = '', close = open] of [['**'], ['`'], ['(', ')'], ['[', ']'], ['**']]) {
+    if (text.startsWith(open, start - open.length) && text.startsWith(close, end))
+      [start, end] = [start - open.length, end + close.length];
+  }
+  if (start < headline.titleAt.start) end += /^\s?[:—–-]?\s/.exec(text.slice(end, end + 3))?.[0].length ?? 0;
+  else start -= /\s(?:[—–|·-]\s)?$/.exec(text.slice(start - 3, start))?.[0].length ?? 0;
+  return replace({ start, end }, '');
+}
+
+export const addTag = ({ headline }: Statement, tag: string): Splice => insert(headline.at.end, ` ${tag}`);

@@ -1,0 +1,123 @@
+import type { Day } from '../../model/day.js';
+import { isFinished, type Status } from '../../model/item.js';
+import type { ReadItem } from '../items/build.js';
+import { witnessesOf } from '../items/settle.js';
+import { factsNamed } from '../statements/fact.js';
+import type { Statement } from '../statements/statement.js';
+import { bare } from '../text/inline.js';
+import { contains } from '../text/span.js';
+import { findDate } from '../values/dates.js';
+import { addField, addTag, fillField, removeField, removeTag } from './fields.js';
+import type { HouseStyle } from './house-style.js';
+import { boxFor, dayLike, rewriteBox, rewriteStatus, statusText, statusWords } from './spelling.js';
+import { insert, replace, type Splice } from './splice.js';
+
+/** Rewrites all that one statement says of the status. `isSaid` if it now gives the new one in full. */
+function restate(
+  statement: Statement,
+  status: Status,
+  isByDefault: boolean,
+  style: HouseStyle,
+): { splices: Splice[]; isSaid: boolean } {
+  const facts = factsNamed(statement.facts, 'status');
+  const box = boxFor(status, style);
+  const hasField = facts.some(({ form }) => form === 'field' || form === 'column');
+  // An empty box takes on its section's status.
+  const boxSaysAll =
+    facts.some(({ form }) => form === 'box') &&
+    box.saysAll &&
+    (status !== 'open' || isByDefault || factsNamed(statement.place.facts, 'status')[0]?.value === 'done');
+  let isSaid = hasField || boxSaysAll;
+  const splices = facts.flatMap(({ form, at, whole, value }): Splice[] => {
+    if (form === 'box') return [rewriteBox(at, box.inside)];
+    if (form === 'field' || form === 'column') return value === status ? [] : rewriteStatus(at, status, style);
+    if (form === 'strike')
+      return isFinished(status)
+        ? []
+        : [replace(at, style.text.slice(at.start, at.end).replace(/^(?:~~|<\w+>)|(?:~~|<\/\w+>)$/g, ''))];
+    if (form !== 'tag') return [];
+    if (isSaid || (isByDefault && status === 'open'))
+      return value === status ? [] : [removeTag(whole, statement, style)];
+    isSaid = true;
+    return rewriteStatus(at, status, style);
+  });
+  return { splices, isSaid };
+}
+
+/** One more line under the last progress note, made like it. */
+function addNote(id: string, status: Status, style: HouseStyle): Splice | null {
+  const last = style.lastNote;
+  if (!last) return null;
+  const { page } = style.context;
+  const { note } = last;
+  const lead = style.text.slice(page.startOf(page.lineAt(note.whole.start)), note.at.start);
+  const closing = lead.split('**').length % 2 === 0 ? '**' : '';
+  const words = statusWords(status, note.at.text, style);
+  const isBullet = page.before(note.whole.start).trim() !== '';
+  return insert(
+    style.endOfLine(style.endOfNotes),
+    `${style.newline.repeat(isBullet ? 1 : 2)}${lead.replace(last.id, () => id)}${words}${closing}.`,
+  );
+}
+
+/** Says the status where the item had no place for it, in the way that its neighbours do. */
+function announce({ main, item }: ReadItem, status: Status, style: HouseStyle): Splice {
+  const field = main.fields.find(({ role }) => role === 'status');
+  if (field) return fillField(field, statusText(status, field.name, style), style);
+  const isBoxed = main.shape === 'checklist';
+  const note = item.id && !isBoxed ? addNote(item.id, status, style) : null;
+  if (note) return note;
+  const tagged = style.sayings(status).find(({ form }) => form === 'tag');
+  if (main.shape !== 'table' && (style.fieldLike(main, 'status') || (main.shape === 'headings' && !tagged))) {
+    return addField(main, 'status', statusText(status, 'Status', style), style);
+  }
+  const text = statusText(status, 'status', style);
+  return addTag(main, /^\p{Extended_Pictographic}/u.test(text) ? text : `(${text})`);
+}
+
+/** The day is recorded where the item or its neighbours have a place for it, and taken out when it reopens. */
+function redate(read: ReadItem, status: Status, day: Day, style: HouseStyle): Splice[] {
+  const { main, item } = read;
+  if (isFinished(status)) {
+    const [own, like] = [main.fields.find(({ role }) => role === 'closed'), style.fieldLike(main, 'closed')];
+    const model = like && findDate(bare(like.value), style.context.calendar);
+    if (item.closedOn || factsNamed(main.facts, 'closedOn').length > 0) return [];
+    if (own) return [fillField(own, day, style)];
+    return model ? [addField(main, 'closed', dayLike(model.at.text, day, style), style)] : [];
+  }
+  if (!isFinished(item.status)) return [];
+  return witnessesOf(read).flatMap((statement) =>
+    factsNamed(statement.facts, 'closedOn').flatMap(({ at, whole, form }) => {
+      const field = statement.fields.find((each) => each.role === 'closed' && contains(each.whole, at));
+      if (field) return removeField(field, style);
+      const isWithStatus = factsNamed(statement.facts, 'status').some((each) => each.whole.start === whole.start);
+      return form === 'tag' && !isWithStatus ? [] : removeTag(at, statement, style);
+    }),
+  );
+}
+
+export function editStatus(read: ReadItem, status: Status, closedOn: Day, style: HouseStyle): Splice[] {
+  const witnesses = witnessesOf(read);
+  const handed = witnesses.flatMap(({ place }) => factsNamed(place.facts, 'status').slice(0, 1));
+  const implied = factsNamed(read.main.facts, 'status').filter(
+    ({ form, whole }) =>
+      form === 'implied' && !read.main.fields.some((field) => field.whole === whole && field.role === 'closed'),
+  );
+  const isByDefault =
+    status === 'open' &&
+    [...handed, ...implied, ...factsNamed(read.notes, 'status').slice(-1)].every(({ value }) => value === 'open');
+  // A bullet that repeats the item under its ID is a note on how it went, and stays as it was written.
+  const isNote = ({ headline }: Statement) => read.notes.some(({ whole }) => whole.start === headline.at.start);
+  const restated = witnesses.filter((each) => !isNote(each)).map((each) => restate(each, status, isByDefault, style));
+  const isSaid =
+    isByDefault ||
+    restated[0]?.isSaid ||
+    (read.notes.length === 0 &&
+      factsNamed(read.main.facts, 'status').length === 0 &&
+      restated.some((each) => each.isSaid));
+  return [
+    ...restated.flatMap(({ splices }) => splices),
+    ...(isSaid ? [] : [announce(read, status, style)]),
+    ...redate(read, status, closedOn, style),
+  ];
+}

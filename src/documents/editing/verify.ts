@@ -1,0 +1,45 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { ItemEdit } from '../../model/document.js';
+import type { ReadItem } from '../items/build.js';
+import { witnessesOf } from '../items/settle.js';
+import type { Reading } from '../pipeline.js';
+import type { Role } from '../vocabulary/language.js';
+
+const ROLES: Record<keyof ItemEdit['set'], Role[]> = {
+  status: ['status', 'closed'],
+  priority: ['priority', 'severity'],
+  target: ['target', 'milestone'],
+  owners: ['owner'],
+};
+
+/** All that must be the same after an edit. Lines, anchors and the count in a repeated key follow from the text above. */
+function essence(read: ReadItem, set: ItemEdit['set'] = {}): unknown {
+  const item = { ...read.item, line: 0, anchor: null, key: '' };
+  const roles = (Object.keys(set) as (keyof typeof set)[]).flatMap((name) => ROLES[name]);
+  const edited = witnessesOf(read).flatMap(({ fields }) => fields.filter(({ role }) => role && roles.includes(role)));
+  const fields = Object.entries(item.fields).filter(([name]) => !edited.some((field) => field.name === name));
+  return { ...item, fields, dependsOn: read.settled.dependsOn?.value, closedOn: set.status ? null : item.closedOn };
+}
+
+export interface Verdict {
+  /** The edits whose items did not come out as asked. */
+  missed: Set<ItemEdit>;
+  /** Whether anything else reads differently. */
+  hasSideEffects: boolean;
+}
+
+export function verify(before: Reading, after: Reading, edits: readonly ItemEdit[]): Verdict {
+  const byKey = new Map(edits.map((edit) => [edit.item, edit]));
+  const expected = before.items.filter(({ item }) => !byKey.get(item.key)?.remove);
+  const missed = new Set<ItemEdit>();
+  if (expected.length !== after.items.length || !after.document.readable) return { missed, hasSideEffects: true };
+  let hasSideEffects = after.document.diagnostics.length > before.document.diagnostics.length;
+  for (const [at, was] of expected.entries()) {
+    const [now, edit] = [after.items[at], byKey.get(was.item.key)];
+    const wanted = edit ? { ...was, item: { ...was.item, ...edit.set } } : was;
+    if (now && isDeepStrictEqual(essence(wanted, edit?.set), essence(now, edit?.set))) continue;
+    if (edit) missed.add(edit);
+    else hasSideEffects = true;
+  }
+  return { missed, hasSideEffects };
+}

@@ -1,0 +1,85 @@
+import type { Item } from '../../model/item.js';
+import type { Context } from '../context.js';
+import { factsNamed } from '../statements/fact.js';
+import { textOf } from '../statements/field.js';
+import { plain, withoutComments } from '../text/inline.js';
+import { tokenize } from '../vocabulary/lexicon.js';
+import type { Account } from './merge.js';
+import { type Settled, settle, witnessesOf } from './settle.js';
+
+/** An item, with the statements and facts that it was made from. */
+export interface ReadItem extends Account {
+  item: Item;
+  settled: Settled;
+}
+
+const REFERENCE = /(?<![\]\w])\[([^[\]]{1,300})\](?:\[([^[\]]{0,200})\])?(?![(:])/g;
+const LONGEST_SLUG = 80;
+
+function slugOf(title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? tokenize(title).map(({ word }) => word);
+  return Array.from(words.join('-')).slice(0, LONGEST_SLUG).join('').replace(/-$/, '') || 'item';
+}
+
+export function buildItems(
+  accounts: readonly Account[],
+  path: string,
+  definitions: Map<string, string>,
+  { page }: Context,
+): ReadItem[] {
+  // The definition of a reference link stays behind in the document.
+  const linked = (markdown: string) =>
+    definitions.size === 0
+      ? markdown
+      : markdown.replace(REFERENCE, (whole, text: string, label?: string) => {
+          const url = definitions.get((label || text).toLowerCase());
+          return url ? `[${text}](${url})` : whole;
+        });
+  const counts = new Map<string, number>();
+  return accounts.map((account) => {
+    const { headline, place, extent, body } = account.main;
+    const settled = settle(account);
+    const title = definitions.size > 0 && headline.title.includes('[') ? plain(linked(headline.title)) : headline.title;
+    const name = settled.id?.value ?? slugOf(title);
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+
+    const fields = new Map<string, string>();
+    for (const statement of witnessesOf(account)) {
+      const earlier = new Set(fields.keys());
+      for (const field of statement.kept) {
+        const text = linked(withoutComments(textOf(field))).trim();
+        if (field.name === '' || earlier.has(field.name) || /^[\s—–-]*$/.test(text)) continue;
+        fields.set(field.name, fields.has(field.name) ? `${fields.get(field.name)}\n${text}` : text);
+      }
+    }
+    const criteria = witnessesOf(account).map(({ facts }) =>
+      factsNamed(facts, 'exitCriteria').flatMap(({ value }) => value),
+    );
+    const item: Item = {
+      key: `${path}#${name}${count > 1 ? `~${count}` : ''}`,
+      id: settled.id?.value ?? null,
+      title,
+      path,
+      line: page.lineAt(extent.start),
+      status: settled.status?.value ?? 'open',
+      priority: settled.priority?.value ?? null,
+      owners: settled.owners?.value ?? [],
+      target: settled.target?.value ?? null,
+      revisitOn: settled.revisitOn?.value ?? null,
+      closedOn: settled.closedOn?.value ?? null,
+      milestone: settled.milestone?.value ?? null,
+      section: place.section,
+      exitCriteria: (criteria.find(({ length }) => length > 0) ?? []).map((each) => linked(withoutComments(each))),
+      dependsOn: [],
+      fields: Object.fromEntries(fields),
+      issue: settled.issue?.value ?? null,
+      body: linked(body),
+      anchor: place.anchor,
+      revisitWhen: settled.revisitWhen?.value ?? null,
+      snoozedUntil: settled.snoozedUntil?.value ?? null,
+      unknownDependencies: [],
+    };
+    return { ...account, item, settled };
+  });
+}

@@ -1,0 +1,72 @@
+import { isFinished } from '../../model/item.js';
+import type { Context } from '../context.js';
+import { fact } from '../statements/fact.js';
+import { statusTag } from '../statements/tags.js';
+import { bare } from '../text/inline.js';
+import { part, type Span, splitSpan } from '../text/span.js';
+import { findDate } from '../values/dates.js';
+import { idKey, type Mention, mentionsIn } from '../values/ids.js';
+import { leadingStatus } from '../values/status.js';
+import { type Account, idOf } from './merge.js';
+
+const SENTENCE = /(?<=[.;!])\s(?=\s{0,4}[^\s\p{Ll}])|[。；]/gu;
+const JOINER = /^[\s,/+&、]{0,8}(?:and\s{1,4})?$/;
+const LINK = /^[\s):：—–-]{0,10}(?:(?:is|are|was|were|has|have|been|now|all|both|also|fully)\s{1,4}){0,4}/i;
+/** `Once D1 is done` and `D2 will be closed` say nothing of today. */
+const CONDITION =
+  /\b(?:if|when|once|after|until|before|unless|assum\w+|requires?|needs?|ensure|verify|will|(?:should|must)(?![- ](?:fix|have)))\b/i;
+const LEAD_IN = /^[\s\d/.:—–-]{0,20}/;
+
+interface Run {
+  accounts: Account[];
+  start: number;
+  end: number;
+}
+
+/** IDs that stand together, as in `D1, D2 and D4–D6`. */
+function runsOf(mentions: Mention[], text: string, byId: Map<string, Account>): Run[] {
+  const runs: Run[] = [];
+  for (const { id, start, end } of mentions) {
+    // A bare number may be anything, unless it has leading zeros.
+    const account = /^[1-9]/.test(id) ? undefined : byId.get(idKey(id));
+    const run = runs.at(-1);
+    if (!account) continue;
+    if (run && JOINER.test(text.slice(run.end, Math.max(run.end, start)))) {
+      run.accounts.push(account);
+      run.end = end;
+    } else runs.push({ accounts: [account], start, end });
+  }
+  return runs;
+}
+
+/** Gives each item the progress notes that name its ID: `D2 completed`, `Closed D3`, `D1–D5 are now done`. */
+export function attachNotes(accounts: readonly Account[], passages: readonly Span[], context: Context): void {
+  const byId = new Map(
+    accounts
+      .toReversed()
+      .flatMap((account) => (idOf(account.main) ? [[idKey(idOf(account.main) ?? ''), account] as const] : [])),
+  );
+  if (byId.size === 0) return;
+  for (const passage of passages.toSorted((a, b) => a.start - b.start)) {
+    for (const sentence of splitSpan(bare(part(passage, 0, 4000)), SENTENCE)) {
+      const { text } = sentence;
+      for (const run of runsOf(mentionsIn(text), text, byId)) {
+        if (CONDITION.test(text.slice(0, run.start))) continue;
+        const after = part(sentence, run.end + (LINK.exec(text.slice(run.end))?.[0].length ?? 0));
+        const before = part(sentence, LEAD_IN.exec(text)?.[0].length ?? 0, run.start);
+        const verb = leadingStatus(before, context);
+        const isObject =
+          verb &&
+          /^[\s:：]*$/.test(text.slice(verb.at.end - sentence.start, run.start)) &&
+          !/^(?:complete|review)$/i.test(verb.at.text);
+        const said =
+          statusTag(after, context)?.facts[0] ?? (isObject ? fact('status', verb.value, 'note', verb.at) : null);
+        if (said?.name !== 'status') continue;
+        const date = isFinished(said.value) ? findDate(sentence, context.calendar) : null;
+        const closed =
+          date?.day && date.hasYear && !date.isPeriod ? [fact('closedOn', date.day, 'note', date.at, passage)] : [];
+        for (const { notes } of run.accounts) notes.push({ ...said, form: 'note', whole: passage }, ...closed);
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { isFinished } from '../../model/item.js';
+import { type Fact, type FactOf, factsNamed, type Values } from '../statements/fact.js';
+import type { Statement } from '../statements/statement.js';
+import type { Account } from './merge.js';
+
+/** The fact that decided each property. */
+export type Settled = { [Name in keyof Values]?: FactOf<Name> };
+
+type StatusFact = FactOf<'status'>;
+
+/** A box says only open or closed, so a word beside it may say more; it may not say the opposite of a tick. */
+function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
+  const said = factsNamed(facts, 'status').filter(({ form }) => form !== 'implied');
+  const [box, strike] = [said.find(({ form }) => form === 'box'), said.find(({ form }) => form === 'strike')];
+  const word = said.find((each) => each !== box && each !== strike);
+  if (!box) return word ?? strike;
+  if (box.value !== 'open') return box.value === 'done' && word?.value === 'dropped' ? word : box;
+  if (
+    word &&
+    (word.value !== 'done' || word.form !== 'tag' || /^\P{Ll}+$|\p{Extended_Pictographic}/u.test(word.at.text))
+  )
+    return word;
+  return strike ? { ...strike, value: 'dropped' } : box;
+}
+
+/** A reworded line may be only one step of the item, so what it says is not said of the item. */
+export const witnessesOf = ({ main, repeats }: Account): Statement[] => [
+  main,
+  ...repeats.flatMap(({ statement, tie }) =>
+    tie !== 'wording' ||
+    (statement.shape === 'table' &&
+      statement.place.standing !== 'commentary' &&
+      statement.headline.title.split(',').length < 3)
+      ? statement
+      : [],
+  ),
+];
+
+function settleStatus(account: Account): StatusFact | undefined {
+  const witnesses = witnessesOf(account);
+  const [own, ...repeated] = witnesses.map(({ facts }) => ownStatus(facts));
+  const [above, ...aboveRepeats] = witnesses.map(({ place }) => factsNamed(place.facts, 'status')[0]);
+  // An empty box under "Blocked" is blocked; under "Done", it is still open. A struck line is dropped under "Dropped".
+  const isRefined =
+    (own?.form === 'box' && own.value === 'open' && above?.value !== 'done') ||
+    (own?.value === 'done' && own.form !== 'field' && own.form !== 'column' && above?.value === 'dropped');
+  if (own) return isRefined ? (above ?? own) : own;
+  const implied = witnesses.flatMap(({ facts }) => factsNamed(facts, 'status')).find(({ form }) => form === 'implied');
+  const finishedAbove = [above, ...aboveRepeats].find((each) => isFinished(each?.value));
+  const later = [...factsNamed(account.notes, 'status'), ...repeated.filter((each) => each !== undefined)];
+  const last = later.sort((a, b) => a.at.start - b.at.start).at(-1);
+  return (
+    last ??
+    (isFinished(implied?.value) && above?.value !== 'dropped' ? implied : undefined) ??
+    finishedAbove ??
+    implied ??
+    above
+  );
+}
+
+/** An item's own word wins; then what is said where it is repeated; then what its sections hand down. */
+export function settle(account: Account): Settled {
+  const witnesses = witnessesOf(account);
+  const facts = [
+    ...witnesses.flatMap((each) => each.facts),
+    ...account.notes.toReversed(),
+    ...witnesses.flatMap(({ place }) => place.facts),
+  ];
+  const settled: Partial<Record<keyof Values, Fact | undefined>> = {};
+  for (const each of facts) settled[each.name] ??= each;
+  settled.status = settleStatus(account);
+  if (!isFinished(settled.status?.value)) settled.closedOn = undefined;
+  // A target that cannot be read must not give way to its section's.
+  if (settled.target?.form === 'section' && settled.problem && settled.problem.form !== 'section')
+    settled.target = undefined;
+  return settled as Settled;
+}

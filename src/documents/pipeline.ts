@@ -1,0 +1,127 @@
+import type { Diagnostic, Document } from '../model/document.js';
+import type { SourceFile } from '../model/source.js';
+import type { Context } from './context.js';
+import { readDateline } from './dateline.js';
+import { buildItems, type ReadItem } from './items/build.js';
+import { merge } from './items/merge.js';
+import { attachNotes } from './items/notes.js';
+import { objectionsTo } from './items/select.js';
+import { witnessesOf } from './items/settle.js';
+import type { ReadingOptions } from './options.js';
+import { collect, namesWork } from './shapes/collect.js';
+import { factsNamed } from './statements/fact.js';
+import type { Passed } from './statements/statement.js';
+import { restoreCopied } from './structure/copied.js';
+import { readFrontMatter } from './structure/front-matter.js';
+import { findIgnores } from './structure/ignores.js';
+import { outlineOf } from './structure/outline.js';
+import { parseBlocks } from './structure/parse.js';
+import { findSwallowed } from './structure/swallowed.js';
+import { decode } from './text/encoding.js';
+import { oversize, refusalOf } from './text/limits.js';
+import { Page } from './text/page.js';
+import { type Calendar, orderIn } from './values/dates.js';
+import { findIdFamilies } from './values/ids.js';
+import { learnLegend } from './vocabulary/legend.js';
+import { vocabularyFor } from './vocabulary/vocabulary.js';
+
+/** A document, with how it came to be read so. */
+export interface Reading {
+  document: Document;
+  items: ReadItem[];
+  passed: Passed[];
+  /** Null when the file was refused. */
+  context: Context | null;
+}
+
+function refused(path: string, diagnostic: Diagnostic): Reading {
+  const document = { path, items: [], diagnostics: [diagnostic], readable: false, reviewOn: null, updatedOn: null };
+  return { document, items: [], passed: [], context: null };
+}
+
+function problemsOf(items: readonly ReadItem[], page: Page): Diagnostic[] {
+  const facts = items
+    .flatMap(witnessesOf)
+    .flatMap(({ facts: own, place }) => factsNamed([...own, ...place.facts], 'problem'));
+  return [...new Set(facts)].map(({ at, value }) => ({ line: page.lineAt(at.start), message: value }));
+}
+
+/** Every step from text to items, but for the dependencies between them. */
+export function readText(path: string, text: string, options: ReadingOptions): Reading {
+  const page = new Page(text);
+  const refusal = refusalOf(page);
+  if (refusal) return refused(path, refusal);
+  const matter = readFrontMatter(page);
+  const parsed = parseBlocks(page, matter.nextLine);
+  if (parsed.refusal) return refused(path, parsed.refusal);
+  const swallowed = findSwallowed(page, parsed.blocks);
+  const ignores = findIgnores(page, parsed.blocks);
+
+  const vocabulary = vocabularyFor(options);
+  const calendar: Calendar = {
+    months: vocabulary.months,
+    order: options.dateOrder ?? orderIn(page.text),
+    anchor: null,
+  };
+  calendar.anchor = readDateline(page, matter.values, calendar, vocabulary).writtenOn;
+  const legend = learnLegend(page.text, vocabulary);
+  const context = {
+    page,
+    options,
+    vocabulary,
+    legend,
+    calendar,
+    idFamilies: findIdFamilies(page.text),
+    ignoredLines: ignores.lines,
+  };
+
+  const outline = outlineOf(restoreCopied(parsed.blocks, context), context);
+  const { statements, passed, prose, isTitledWork } = collect(outline, context);
+  const objections = objectionsTo(
+    statements,
+    isTitledWork || namesWork(path.slice(path.lastIndexOf('/') + 1), context),
+    context,
+  );
+  const accounts = merge(statements, (statement) => !objections.has(statement));
+  const mains = new Set(accounts.map(({ main }) => main.extent));
+  const others = statements.filter(({ extent }) => !mains.has(extent));
+  attachNotes(
+    accounts,
+    [...prose, ...others.flatMap(({ shape, headline }) => (shape === 'list' ? headline.at : []))],
+    context,
+  );
+  const items = buildItems(accounts, path, parsed.definitions, context);
+
+  const repeats = new Set(accounts.flatMap((account) => account.repeats.map(({ statement }) => statement)));
+  for (const statement of others.filter((each) => !repeats.has(each))) {
+    passed.push({
+      ...statement.extent,
+      text: statement.headline.title,
+      reason: objections.get(statement) ?? 'its list only repeats the items',
+    });
+  }
+  const isOwn = (line: number) =>
+    !accounts.some(({ main: { extent } }) => extent.start <= page.line(line).end && page.startOf(line) < extent.end);
+  const { reviewOn, updatedOn } = readDateline(page, matter.values, calendar, vocabulary, isOwn);
+  const diagnostics = [...swallowed, ...ignores.diagnostics, ...problemsOf(items, page)].sort(
+    (a, b) => a.line - b.line,
+  );
+  const document = {
+    path,
+    items: items.map(({ item }) => item),
+    diagnostics,
+    readable: swallowed.length === 0,
+    reviewOn,
+    updatedOn,
+  };
+  return { document, items, passed, context };
+}
+
+export function readFile({ path, bytes }: SourceFile, options: ReadingOptions): Reading {
+  const tooLarge = oversize(bytes);
+  if (tooLarge) return refused(path, tooLarge);
+  const decoded = decode(bytes);
+  return typeof decoded === 'string'
+    ? refused(path, { line: 1, message: decoded })
+    : readText(path, decoded.text, options);
+}

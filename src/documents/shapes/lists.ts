@@ -1,0 +1,114 @@
+import type { Context } from '../context.js';
+import { isProperty, readContent } from '../statements/content.js';
+import { has } from '../statements/fact.js';
+import { fieldsOn } from '../statements/field.js';
+import { readHeadline } from '../statements/headline.js';
+import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../statements/statement.js';
+import { readTopic } from '../statements/topic.js';
+import { descendants, type Entry, rangeOf } from '../structure/block.js';
+import { bare } from '../text/inline.js';
+import { part } from '../text/span.js';
+import { BOX, boxStatus } from '../values/status.js';
+
+const ONLY_A_LINK = /^\[[^\]]{1,200}\]\(#[^)]{0,200}\)$|^\[\[[^\]]{1,200}\]\]$|^<?https?:\S+$/;
+
+const SECTION_FIELDS = [
+  'status',
+  'priority',
+  'owner',
+  'target',
+  'effort',
+  'updated',
+  'review',
+  'dependsOn',
+  'exitCriteria',
+];
+
+export function hasBox({ lines: [line] }: Entry, context: Context): boolean {
+  if (!line || !/^[`*_~\\]{0,3}[[☐☑☒]/.test(line.text)) return false;
+  const inside = BOX.exec(bare(part(line, 0, 200)).text)?.[1];
+  return inside === undefined ? /^[☐☑☒]/.test(line.text) : boxStatus(inside, context) !== null;
+}
+
+/** Why an entry is not even a candidate, if so. */
+export function objectionTo(entry: Entry, list: readonly Entry[], context: Context): string | null {
+  const [line] = entry.lines;
+  if (!line) return 'it has no text';
+  if (ONLY_A_LINK.test(line.text)) return 'it is only a link';
+  const roleIn = ({ lines: [first] }: Entry) => (first && fieldsOn(first, context)[0]?.role) ?? null;
+  const role = roleIn(entry);
+  if (!role) return null;
+  // "Impact: high" among its like is a field, while a lone "Files: split the largest" is an item with its subject in front.
+  const names = new Set(
+    list.slice(0, 20).flatMap((each) => (roleIn(each) ? each.lines[0]?.text.split(/[:：]/)[0] : [])),
+  );
+  const isField =
+    (names.size > 1 && names.size >= Math.min(list.length, 20) / 2) ||
+    (SECTION_FIELDS.includes(role) && line.text.length < 80);
+  return isField ? 'it is a field of its section' : null;
+}
+
+/** Whether the entry only heads those under it, as `- Backend` does over its boxes or `- Q3 2026:` over its bullets. */
+export function isGrouping(entry: Entry, context: Context): boolean {
+  const nested = entry.children.filter((child) => child.type === 'entry');
+  const [line] = entry.lines;
+  if (!line || nested.length === 0 || hasBox(entry, context)) return false;
+  const fieldsOf = ({ lines: [first] }: Entry) => (first ? fieldsOn(first, context) : []);
+  if (
+    fieldsOn(line, context).some(({ role }) => isProperty(role)) ||
+    nested.some((child) => fieldsOf(child).some(({ role }) => role))
+  )
+    return false;
+  if (has(readHeadline(line, context).facts, 'id')) return false;
+  const topic = readTopic(line, context);
+  return (
+    (topic.isGeneric && topic.kind !== null) ||
+    topic.isStage ||
+    [...descendants(nested)].some((child) => child.type === 'entry' && hasBox(child, context))
+  );
+}
+
+function evidenceOf({ facts, fields }: Parts): Evidence {
+  const isBoxed = facts.some(({ form }) => form === 'box');
+  const what = isBoxed ? 'a checkbox' : 'a bullet';
+  if (has(facts, 'id')) return { strength: isBoxed ? 'sure' : 'likely', reason: `${what} with an ID` };
+  const known = fields.filter(({ role }) => role !== null);
+  const isTracked =
+    known.some(({ role }) => isProperty(role) && role !== 'issue') ||
+    known.length > 1 ||
+    has(facts, 'owners', 'target', 'priority');
+  return { strength: isBoxed || isTracked ? 'likely' : 'loose', reason: isTracked ? `${what} with fields` : what };
+}
+
+export function readEntry(
+  entry: Entry,
+  place: Place,
+  groups: Record<'checklist' | 'list', Group>,
+  context: Context,
+): Statement {
+  const headline = readHeadline(context.page.span(rangeOf(leadOf(entry, context))), context);
+  const rest = entry.lines.slice(leadOf(entry, context).length);
+  const blocks =
+    rest.length > 0
+      ? [{ type: 'paragraph' as const, ...rangeOf(rest), lines: rest }, ...entry.children]
+      : entry.children;
+  const parts = partsOf(headline, readContent(blocks, context), context);
+  const shape = parts.facts.some(({ form }) => form === 'box') ? 'checklist' : 'list';
+  return {
+    ...evidenceOf(parts),
+    ...parts,
+    shape,
+    extent: { start: entry.start, end: entry.end },
+    place,
+    group: groups[shape],
+  };
+}
+
+/** The lines of the first paragraph, up to one that begins with a field. */
+function leadOf({ lines }: Entry, context: Context): Entry['lines'] {
+  const end = lines.findIndex(
+    (line, at) =>
+      at > 0 && fieldsOn(line, context).some(({ role, isBold }) => role && (isBold || /^\P{Ll}/u.test(line.text))),
+  );
+  return end < 0 ? lines : lines.slice(0, end);
+}

@@ -1,0 +1,43 @@
+import type { Context } from '../context.js';
+import { readContent } from '../statements/content.js';
+import { factsNamed, has } from '../statements/fact.js';
+import { readHeadline } from '../statements/headline.js';
+import { type Group, type Place, partsOf, type Statement } from '../statements/statement.js';
+import { type Block, paragraphOf } from '../structure/block.js';
+import { splitSpan, trimmed } from '../text/span.js';
+
+const LONGEST = 20_000;
+
+/** An item that is nothing but fields, one of them its title: in a fence, a paragraph, a bullet or a two-column table. */
+export function readRecord(block: Block, place: Place, group: Group, context: Context): Statement | null {
+  if (block.end - block.start > LONGEST) return null;
+  const blocks =
+    block.type === 'code'
+      ? paragraphOf(
+          splitSpan(context.page.span(block), /\n/g)
+            .map(trimmed)
+            .filter(({ text }) => !/^(?:```|~~~|$)/.test(text)),
+        )
+      : [block];
+  const { fields, body } = readContent(blocks, context);
+  const title = fields.find(({ role }) => role === 'title');
+  if (!title || fields.length < 3) return null;
+  const parts = partsOf(readHeadline(title.value, context), { fields, body }, context);
+  const [id] = factsNamed(parts.facts, 'id');
+  // A fence is where templates are kept, so it takes a real ID as well.
+  if (
+    block.type === 'code'
+      ? !/\d$/.test(id?.value ?? '') || place.standing !== 'work'
+      : !has(parts.facts, 'id', 'status', 'priority')
+  )
+    return null;
+  return {
+    ...parts,
+    strength: 'sure',
+    reason: 'a block of fields with a title',
+    shape: 'headings',
+    extent: { start: block.start, end: block.end },
+    place,
+    group,
+  };
+}

@@ -1,0 +1,72 @@
+import GithubSlugger from 'github-slugger';
+import type { Context } from '../context.js';
+import { isProperty } from '../statements/content.js';
+import { fieldsOn } from '../statements/field.js';
+import { readPrefix } from '../statements/prefix.js';
+import { bare, plain } from '../text/inline.js';
+import type { Span } from '../text/span.js';
+import { type Block, type Heading, paragraphOf } from './block.js';
+
+export interface Section {
+  /** Null for the document itself. */
+  heading: Heading | null;
+  name: string;
+  anchor: string | null;
+  /** Those before the first subheading. */
+  blocks: Block[];
+  children: Section[];
+}
+
+const BOLD_LINE = /^(?:[^\p{L}*_]{0,12})(\*\*|__)[^*]{2,200}\1(?:[^\p{L}]{0,12}|\s{0,3}[([—–-].{0,80})$/u;
+const SUMMARY = /^(?:<details[^<>]{0,40}>\s{0,8})?<summary>/i;
+
+export const isBoldLine = ({ text }: Span): boolean => BOLD_LINE.test(text) || SUMMARY.test(text);
+
+/** A bold line serves as an item's heading when it has an ID or a number, or has an item's fields under it. */
+function withBoldHeadings(blocks: readonly Block[], context: Context): Block[] {
+  return blocks.flatMap((block, at) => {
+    const [line, ...rest] = block.type === 'paragraph' ? block.lines : [];
+    if (
+      !line ||
+      !isBoldLine(line) ||
+      /[:：]\W{0,2}$/.test(line.text) ||
+      fieldsOn(line, context).some(({ role }) => role)
+    )
+      return block;
+    const next = blocks[at + 1];
+    const below = rest[0] ?? (next && 'lines' in next ? next.lines[0] : undefined);
+    const { facts, number } = readPrefix(bare(line), context);
+    const hasFields = below && fieldsOn(below, context).some(({ role }) => isProperty(role) || role === 'description');
+    if (!hasFields && !number && !facts.some(({ name }) => name === 'id')) return block;
+    return [
+      { type: 'heading', start: line.start, end: line.end, level: 7, text: line, isMarked: false },
+      ...paragraphOf(rest),
+    ];
+  });
+}
+
+export function outlineOf(blocks: readonly Block[], context: Context): Section {
+  const slugger = new GithubSlugger();
+  const root: Section = { heading: null, name: '', anchor: null, blocks: [], children: [] };
+  const open = [root];
+  let anchor: string | null = null;
+  for (const block of withBoldHeadings(blocks, context)) {
+    if (block.type !== 'heading') {
+      open.at(-1)?.blocks.push(block);
+      continue;
+    }
+    const name = plain(block.text.text.slice(0, 2000));
+    if (block.isMarked) anchor = slugger.slug(name) || null;
+    const section = { heading: block, name, anchor, blocks: [], children: [] };
+    while ((open.at(-1)?.heading?.level ?? 0) >= block.level) open.pop();
+    open.at(-1)?.children.push(section);
+    open.push(section);
+  }
+  return root;
+}
+
+/** All that stands under a section's heading, its subheadings included. */
+export const blocksUnder = ({ blocks, children }: Section): Block[] => [
+  ...blocks,
+  ...children.flatMap((child) => [...(child.heading ? [child.heading] : []), ...blocksUnder(child)]),
+];

@@ -1,0 +1,43 @@
+import type { Diagnostic } from '../../model/document.js';
+import { figure } from '../../model/words.js';
+import { indentOf, type Page, widthOf } from './page.js';
+
+export const LIMITS = { megabytes: 20, lines: 500_000, depth: 64, linesInEntry: 5000 };
+
+const MARKER = /[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))/gy;
+const RULE = /^[-*\s]*$/;
+
+export function oversize(bytes: Uint8Array): Diagnostic | null {
+  if (bytes.length <= LIMITS.megabytes * 2 ** 20) return null;
+  const size = Math.ceil((bytes.length / 2 ** 20) * 10) / 10;
+  return { line: 1, message: `The file is ${size} MB, and the limit is ${LIMITS.megabytes} MB. Split it.` };
+}
+
+function tooDeep(page: Page): Diagnostic | null {
+  const open: number[] = [];
+  for (let line = 1; line <= page.lineCount; line++) {
+    const { text } = page.line(line);
+    const markers = RULE.test(text) ? 0 : (text.match(MARKER)?.length ?? 0);
+    if (markers === 0) continue;
+    const indent = widthOf(indentOf(text));
+    while ((open.at(-1) ?? -1) >= indent) open.pop();
+    if (open.length + markers > LIMITS.depth) {
+      return { line, message: `Lists or quotes are nested more than ${LIMITS.depth} levels deep. Flatten them.` };
+    }
+    open.push(indent);
+  }
+  return null;
+}
+
+/** Both sides of a conflict would be read as items. */
+function conflict(page: Page): Diagnostic | null {
+  const at = page.text.search(/^(?:<{7}(?: |$)|>{7} [^\s>])/m);
+  return at < 0 ? null : { line: page.lineAt(at), message: 'A merge conflict is unresolved here. Finish the merge.' };
+}
+
+/** Why the text must not be parsed, if so. */
+export function refusalOf(page: Page): Diagnostic | null {
+  if (page.lineCount <= LIMITS.lines) return conflict(page) ?? tooDeep(page);
+  const message = `The file has ${figure(page.lineCount)} lines, and the limit is ${figure(LIMITS.lines)}. Split it.`;
+  return { line: 1, message };
+}

@@ -1,0 +1,44 @@
+/** Offsets into the decoded file. Every step keeps them, so that an edit can splice exactly what was read. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Span extends Range {
+  text: string;
+}
+
+export const spanAt = (start: number, text: string): Span => ({ start, end: start + text.length, text });
+
+/** `from` and `to` count from the span's own start. */
+export const part = (span: Span, from: number, to?: number): Span =>
+  spanAt(span.start + Math.min(from, span.text.length), span.text.slice(from, to));
+
+/** A blank span shrinks to a point after its first space, which is where a value would be typed. */
+export function trimmed(span: Span): Span {
+  const text = span.text.trim();
+  return spanAt(span.start + (text ? span.text.indexOf(text) : Math.min(1, span.text.length)), text);
+}
+
+export const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** The span's text with each of the ranges turned to spaces. */
+export function blanked(span: Span, ranges: readonly Range[]): Span {
+  let { text } = span;
+  for (const { start, end } of ranges) {
+    const [from, to] = [Math.max(0, start - span.start), Math.min(text.length, end - span.start)];
+    if (from < to) text = text.slice(0, from) + ' '.repeat(to - from) + text.slice(to);
+  }
+  return spanAt(span.start, text);
+}
+
+/** The pieces between the matches of a global pattern. */
+export function splitSpan(span: Span, separator: RegExp): Span[] {
+  const pieces: Span[] = [];
+  let from = 0;
+  for (const match of span.text.matchAll(separator)) {
+    pieces.push(part(span, from, match.index));
+    from = match.index + match[0].length;
+  }
+  return [...pieces, part(span, from)];
+}

@@ -1,0 +1,85 @@
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
+const TOKEN = new RegExp(
+  String.raw`[a-zA-Z\d]+(?![\p{L}\p{M}])|[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{N}][\u0300-\u036f]*)+|[\p{Extended_Pictographic}✓✗✘☐☒#]`,
+  'gu',
+);
+const LONGEST_TEXT = 4000;
+
+/** A word, an emoji, or one character of a script that is written without spaces. */
+export interface Token {
+  /** In lower case and without accents. */
+  word: string;
+  start: number;
+  end: number;
+}
+
+export const fold = (word: string): string =>
+  /^[ -~]*$/.test(word)
+    ? word.toLowerCase()
+    : word
+        .normalize('NFKD')
+        .replace(/[\u0300-\u036f]/g, '')
+        .toLowerCase();
+
+/** Offsets count from the start of the text. */
+export function tokenize(text: string, longest = LONGEST_TEXT): Token[] {
+  const tokens: Token[] = [];
+  const head = text.slice(0, longest);
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(head); match; match = TOKEN.exec(head)) {
+    tokens.push({ word: fold(match[0]), start: match.index, end: TOKEN.lastIndex });
+  }
+  return tokens;
+}
+
+export interface Match<Meaning> {
+  meaning: Meaning;
+  /** How many tokens the phrase covers. */
+  length: number;
+  start: number;
+  end: number;
+}
+
+/** Phrases and what they mean. Case, accents, spacing and punctuation do not count: `Won't fix` is `WONTFIX`. */
+export class Lexicon<Meaning> {
+  readonly #meanings = new Map<string, Meaning>();
+  #longest = 0;
+
+  /** A later phrase replaces an earlier one. */
+  add(phrase: string, meaning: Meaning): void {
+    const key = /^[a-z ]*$/.test(phrase) ? phrase.replaceAll(' ', '') : keyOf(tokenize(phrase));
+    if (key === '') return;
+    this.#meanings.set(key, meaning);
+    this.#longest = Math.max(this.#longest, key.length);
+  }
+
+  /** The longest phrase that starts at the token `from`. */
+  at(tokens: readonly Token[], from = 0): Match<Meaning> | null {
+    let found: Match<Meaning> | null = null;
+    let key = '';
+    for (let at = from, token = tokens[at]; token && key.length < this.#longest; token = tokens[++at]) {
+      key += token.word;
+      const meaning = this.#meanings.get(key);
+      if (meaning !== undefined)
+        found = { meaning, length: at - from + 1, start: tokens[from]?.start ?? 0, end: token.end };
+    }
+    return found;
+  }
+
+  /** The longest phrase that ends with the last token. */
+  trailing(tokens: readonly Token[]): Match<Meaning> | null {
+    for (let from = Math.max(0, tokens.length - this.#longest); from < tokens.length; from++) {
+      const match = this.at(tokens, from);
+      if (match?.length === tokens.length - from) return match;
+    }
+    return null;
+  }
+
+  exactly(text: string | readonly Token[]): Meaning | undefined {
+    return this.#meanings.get(keyOf(typeof text === 'string' ? tokenize(text, 200) : text));
+  }
+}
+
+export const keyOf = (tokens: readonly Token[]): string => tokens.reduce((key, { word }) => key + word, '');
+
+export const isMark = ({ word }: Token): boolean => !/^[\p{L}\p{N}#]/u.test(word);

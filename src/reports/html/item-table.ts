@@ -13,7 +13,7 @@ import { type Content, html, link, type Markup } from './markup.js';
 /** Laying out thousands of rows takes seconds, so the rest are hidden until asked for. */
 const PAGE_SIZE = 100;
 /** In percent of the table's width. The item's column takes the rest, and so keeps still when an item is opened. */
-const SHARE_OF_COLUMN = 10;
+const SHARE_OF_COLUMN = 11;
 const BODY_CHARACTERS = 1200;
 const RELATED_SHOWN = 10;
 

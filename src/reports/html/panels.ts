@@ -10,7 +10,7 @@ import { filterUrl } from './filters.js';
 import { type Content, html, link, type Markup } from './markup.js';
 
 /** A panel shows what deserves a look. The table has everything. */
-const SHOWN = { bars: 30, upcoming: 7, blockers: 30, waiting: 4, findings: 50 };
+const SHOWN = { bars: 30, upcoming: 30, blockers: 30, waiting: 4, findings: 50 };
 
 const empty = (text: string): Markup => html`<p class="empty">${text}</p>`;
 
@@ -85,7 +85,7 @@ export function upcomingList({ upcoming }: DebtReport): Markup {
   const line = (entry: Entry) => html`<li>
     <time>${entry.target}</time> <span>${itemLink(entry)} ${priorityBadge(entry.item.priority)}</span> ${dueBadge(entry)}
   </li>`;
-  return html`<ul class="rows dated">${shown.map(line)}${andMore(rest, ' in the table')}</ul>`;
+  return html`<ul class="rows dated scroll">${shown.map(line)}${andMore(rest, ' in the table')}</ul>`;
 }
 
 export function blockerList({ blockers }: DebtReport): Markup {

@@ -4,6 +4,13 @@ import type { RuntimeOptions } from './options.js';
 import type { Leases } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 
+/** The connection to Redis. Commands wait for it without limit, which suits a worker. */
+export interface Link {
+  readonly isUp: boolean;
+  /** For whoever must come to an end: rejects once Redis has been away for this long. */
+  unlessCutOff<T>(task: Promise<T>, patienceMs: number): Promise<T>;
+}
+
 /** What a `Runtime` is built from. */
 export interface Parts {
   ledger: Ledger;
@@ -15,7 +22,6 @@ export interface Parts {
   runner?: Runner;
   /** `sync` plans, and neither applies nor reports. */
   readOnly?: boolean | undefined;
-  /** The connection to Redis, where there is one. `downForMs` is null while it is up. */
-  link?: { readonly address: string; readonly downForMs: number | null };
+  link?: Link;
   onClose?: () => Promise<void>;
 }

@@ -73,22 +73,12 @@ export class Runtime {
 
   /** False while Redis is away. */
   get isConnected(): boolean {
-    return (this.#parts.link?.downForMs ?? null) === null;
+    return this.#parts.link?.isUp ?? true;
   }
 
-  /** Commands wait for Redis without limit, which suits a worker. Whoever must come to an end waits through this. */
-  async unlessCutOff<T>(task: Promise<T>, patienceMs = this.options.jobs.busyWaitSeconds * 1000): Promise<T> {
-    const { link } = this.#parts;
-    if (!link) return task;
-    const message = `Redis at ${link.address} has gone away. Nothing is lost: run again when it is back.`;
-    let timer: NodeJS.Timeout | undefined;
-    const cutOff = new Promise<never>((_resolve, reject) => {
-      timer = setInterval(
-        () => (link.downForMs ?? 0) > patienceMs && reject(new ServiceError('transient', message)),
-        100,
-      );
-    });
-    return Promise.race([task, cutOff]).finally(() => clearInterval(timer));
+  /** The task's result, or a `ServiceError` once Redis has been away for `patienceMs`. */
+  unlessCutOff<T>(task: Promise<T>, patienceMs = this.options.jobs.busyWaitSeconds * 1000): Promise<T> {
+    return this.#parts.link?.unlessCutOff(task, patienceMs) ?? task;
   }
 
   /** Runs the task while no run can touch the project. */
@@ -106,8 +96,7 @@ export class Runtime {
   }
 
   async close(): Promise<void> {
-    // What cannot be handed back to Redis lapses by itself.
-    await this.unlessCutOff(this.runner.close(), 1000).catch(() => {});
+    await this.runner.close();
     await this.#parts.onClose?.();
   }
 }

@@ -12,7 +12,7 @@ const HEADER_BYTES = 128;
 /** Superseded entries that a table may hold, beyond as many as it has live ones. */
 const SLACK = 200;
 
-const headerSchema = z.object({ version: z.number(), generation: z.string() });
+const headerSchema = z.object({ version: z.number(), generation: z.string().optional() });
 const lineSchema = z.array(z.tuple([z.string(), z.string().nullable()]));
 type Line = z.infer<typeof lineSchema>;
 

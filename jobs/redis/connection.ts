@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { Redis } from 'ioredis';
 import { InputError, messageOf, ServiceError } from '../../src/model/errors.js';
 import type { Logger } from '../../src/model/service.js';
+import type { Link } from '../parts.js';
 
 export const KEY_PREFIX = 'debtsync';
 
@@ -36,7 +37,7 @@ function refusal(address: string, error: unknown): ServiceError {
 }
 
 /** Fails within seconds at the start. After that it reconnects for ever, and commands wait for it. */
-export class Connection {
+export class Connection implements Link {
   readonly redis: Redis;
   /** Safe to show. */
   readonly address: string;
@@ -68,9 +69,18 @@ export class Connection {
     return connection;
   }
 
-  /** Null while it is up. */
-  get downForMs(): number | null {
-    return this.#downSince === null ? null : performance.now() - this.#downSince;
+  get isUp(): boolean {
+    return this.#downSince === null;
+  }
+
+  async unlessCutOff<T>(task: Promise<T>, patienceMs: number): Promise<T> {
+    const message = `Redis at ${this.address} has gone away. Nothing is lost: run again when it is back.`;
+    const isCutOff = () => this.#downSince !== null && performance.now() - this.#downSince > patienceMs;
+    let timer: NodeJS.Timeout | undefined;
+    const cutOff = new Promise<never>((_resolve, reject) => {
+      timer = setInterval(() => isCutOff() && reject(new ServiceError('transient', message)), 100);
+    });
+    return Promise.race([task, cutOff]).finally(() => clearInterval(timer));
   }
 
   close(): void {

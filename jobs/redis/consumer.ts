@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type Job as BullJob, DelayedError, UnrecoverableError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { ServiceContext } from '../../src/model/service.js';
@@ -34,6 +35,7 @@ export class Consumer {
   readonly #name: string;
   readonly #workshop: Workshop;
   readonly #worker: Worker;
+  readonly #inHand = new Set<Promise<void>>();
 
   constructor(name: string, concurrency: number, work: Work, workshop: Workshop) {
     this.work = work;
@@ -41,7 +43,7 @@ export class Consumer {
     this.#workshop = workshop;
     const { redis, context, options } = workshop;
     const termMs = Math.ceil(options.jobs.leaseSeconds * 1000);
-    this.#worker = new Worker(name, (job, token) => this.#process(job, token), {
+    this.#worker = new Worker(name, (job, token) => this.#take(job, token), {
       connection: redis,
       prefix: QUEUE_PREFIX,
       concurrency,
@@ -60,8 +62,26 @@ export class Consumer {
     });
   }
 
-  close(force: boolean): Promise<void> {
-    return this.#worker.close(force);
+  /** Takes no more jobs, and finishes those in hand. BullMQ's own wait never ends if it begins during a reconnection. */
+  async drain(): Promise<void> {
+    await this.#worker.pause(true);
+    do {
+      await Promise.allSettled(this.#inHand);
+      // BullMQ shares this connection, so the ping follows its last word on a job, and any job that it was fetching.
+      await setImmediate();
+      await this.#workshop.redis.ping();
+      await setImmediate();
+    } while (this.#inHand.size > 0);
+  }
+
+  close(): Promise<void> {
+    return this.#worker.close(true);
+  }
+
+  #take(queued: BullJob, token: string | undefined): Promise<void> {
+    const processing = this.#process(queued, token).finally(() => this.#inHand.delete(processing));
+    this.#inHand.add(processing);
+    return processing;
   }
 
   async #process(queued: BullJob, token: string | undefined): Promise<void> {

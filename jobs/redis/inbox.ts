@@ -7,7 +7,7 @@ import { KEY_PREFIX } from './connection.js';
 
 /** For the letters of a process that has died. */
 const KEPT_SECONDS = 3600;
-const LISTEN_SECONDS = 0.25;
+const LISTEN_SECONDS = 5;
 
 const letterSchema = z.object({
   version: z.literal(JOB_VERSION),
@@ -40,7 +40,7 @@ export class Inbox {
     await Promise.all([this.#redis.rpush(key, text), this.#redis.expire(key, KEPT_SECONDS)]);
   }
 
-  /** Null when the inbox has stayed empty for a moment. */
+  /** Null when the inbox has stayed empty for a while. */
   async receive(): Promise<Letter | null> {
     for (;;) {
       const popped = await this.#listener.blpop(keyOf(this.address), LISTEN_SECONDS);

@@ -9,18 +9,17 @@ import { applyQueue, queueOf, type Runner, type Watcher } from '../run/runner.js
 import type { Work } from '../work.js';
 import type { Connection } from './connection.js';
 import { Consumer, type Workshop } from './consumer.js';
-import { Inbox, type Letter } from './inbox.js';
+import { Inbox } from './inbox.js';
 import { nameInRedis, Queues } from './queues.js';
 
-const PULSE_MS = 250;
+const PATROL_MS = 250;
+const ENDED = ['unknown', 'failed', 'completed'];
 
 interface Awaited {
   queue: string;
   watcher: Watcher;
   settle(answer: Answer | null): void;
   isQueued: boolean;
-  /** It has left its queue. If the inbox is found empty after that, no answer is coming. */
-  isGone: boolean;
 }
 
 /** Hands jobs to BullMQ, where any process with the same files or credentials may take them, this one included. */
@@ -29,9 +28,8 @@ export class BullRunner implements Runner {
   readonly #workshop: Workshop;
   readonly #consumers = new Map<string, Consumer>();
   readonly #awaited = new Map<string, Awaited>();
-  #isListening = false;
+  readonly #loops = new Set<string>();
   #isClosed = false;
-  #pulsedAt = 0;
   #countedAt = 0;
 
   constructor(connection: Connection, leases: Leases, context: ServiceContext, options: RuntimeOptions) {
@@ -49,7 +47,7 @@ export class BullRunner implements Runner {
     const { queues, inbox } = this.#workshop;
     const queue = this.#consume(queueOf(job), work);
     const jobId = `${job.run.id}-${job.kind}-${randomBytes(6).toString('hex')}`;
-    const awaited: Awaited = { queue, watcher, settle() {}, isQueued: false, isGone: false };
+    const awaited: Awaited = { queue, watcher, settle() {}, isQueued: false };
     const answer = new Promise<Answer | null>((resolve) => {
       awaited.settle = resolve;
     });
@@ -58,7 +56,8 @@ export class BullRunner implements Runner {
       if (job.kind === 'discover') await queues.prune();
       await queues.add(queue, jobId, { version: JOB_VERSION, replyTo: inbox.address, job });
       awaited.isQueued = true;
-      if (!this.#isListening) void this.#listen();
+      void this.#keepUp('listening', () => this.#receive());
+      void this.#keepUp('patrolling', () => this.#patrol());
       return await answer;
     } finally {
       this.#awaited.delete(jobId);
@@ -72,11 +71,14 @@ export class BullRunner implements Runner {
   }
 
   async close(): Promise<void> {
+    if (this.#isClosed) return;
     this.#isClosed = true;
-    const isDown = this.#connection.downForMs !== null;
-    const closing = Promise.all([...this.#consumers.values()].map((consumer) => consumer.close(isDown)));
     this.#workshop.inbox.close();
-    await closing;
+    const consumers = [...this.#consumers.values()];
+    await this.#connection.unlessCutOff(Promise.all(consumers.map((consumer) => consumer.drain())), 1000).catch(() => {
+      // What cannot be handed back to Redis lapses by itself.
+    });
+    await Promise.all(consumers.map((consumer) => consumer.close()));
     await this.#workshop.queues.close();
   }
 
@@ -89,48 +91,45 @@ export class BullRunner implements Runner {
     return name;
   }
 
-  async #listen(): Promise<void> {
-    this.#isListening = true;
+  /** Repeats the step for as long as a job is awaited, unless that is being done already. */
+  async #keepUp(name: string, step: () => Promise<void>): Promise<void> {
+    if (this.#loops.has(name)) return;
+    this.#loops.add(name);
     while (this.#awaited.size > 0 && !this.#isClosed) {
-      try {
-        const letter = await this.#workshop.inbox.receive();
-        if (letter) this.#deliver(letter);
-        else await this.#callRoll();
-        this.#pulse();
-      } catch (error) {
-        if (this.#isClosed) break;
-        this.#workshop.context.logger.warn({}, `The jobs' answers could not be read: ${messageOf(error)}`);
+      await step().catch(async (error: unknown) => {
+        if (this.#isClosed) return;
+        this.#workshop.context.logger.warn({}, `Redis refused a command: ${messageOf(error)}`);
         await setTimeout(1000);
-      }
+      });
     }
-    this.#isListening = false;
+    this.#loops.delete(name);
   }
 
-  #deliver({ jobId, isFinal, answer }: Letter): void {
-    const awaited = this.#awaited.get(jobId);
-    if (isFinal) awaited?.settle(answer);
-    else awaited?.watcher.onSetback(answer);
+  async #receive(): Promise<void> {
+    const letter = await this.#workshop.inbox.receive();
+    const awaited = letter && this.#awaited.get(letter.jobId);
+    if (!letter || !awaited) return;
+    const isWithdrawn = awaited.watcher.signal.aborted && letter.answer.fault?.kind === 'lost';
+    if (letter.isFinal) awaited.settle(isWithdrawn ? null : letter.answer);
+    else awaited.watcher.onSetback(letter.answer);
   }
 
-  #pulse(): void {
-    if (performance.now() - this.#pulsedAt < PULSE_MS) return;
-    this.#pulsedAt = performance.now();
-    for (const { watcher } of this.#awaited.values()) watcher.onWait();
-  }
-
-  /** Withdraws the jobs of stopped runs, and finds those that vanished. Call it only when the inbox is empty. */
-  async #callRoll(): Promise<void> {
-    const { queues, options } = this.#workshop;
-    const isDue = performance.now() - this.#countedAt > (options.jobs.leaseSeconds * 1000) / 6;
-    if (isDue) this.#countedAt = performance.now();
-    const call = async ([jobId, awaited]: [string, Awaited]) => {
-      const { aborted } = awaited.watcher.signal;
-      const queue = queues.named(awaited.queue);
-      if (awaited.isGone) awaited.settle(aborted ? null : lostAnswer('A job vanished from Redis.'));
+  /** Withdraws the jobs of stopped runs and, less often, looks for those that vanished. */
+  async #patrol(): Promise<void> {
+    await setTimeout(PATROL_MS, undefined, { ref: false });
+    const { queues, inbox, options } = this.#workshop;
+    const isRollCall = performance.now() - this.#countedAt > (options.jobs.leaseSeconds * 1000) / 6;
+    const check = async ([jobId, { queue, watcher }]: [string, Awaited]) => {
+      watcher.onWait();
       // BullMQ does not remove a job that is in hand.
-      else if (aborted) awaited.isGone = (await queue.remove(jobId)) === 1;
-      else if (isDue) awaited.isGone = ['unknown', 'failed', 'completed'].includes(await queue.getJobState(jobId));
+      const isGone = watcher.signal.aborted
+        ? (await queues.named(queue).remove(jobId)) === 1
+        : isRollCall && ENDED.includes(await queues.named(queue).getJobState(jobId));
+      // A job answers before it leaves its queue, so a real answer is ahead of this one in the inbox, and wins.
+      if (isGone)
+        await inbox.send(inbox.address, { jobId, isFinal: true, answer: lostAnswer('A job vanished from Redis.') });
     };
-    await Promise.all([...this.#awaited].filter(([, { isQueued }]) => isQueued).map(call));
+    await Promise.all([...this.#awaited].filter(([, { isQueued }]) => isQueued).map(check));
+    if (isRollCall) this.#countedAt = performance.now();
   }
 }

@@ -236,6 +236,12 @@ describe('labels and milestones', () => {
     expect((await shop.amend('ENG-1', item)).disputes).toEqual([]);
   });
 
+  it('has no overdue label when told so, and refuses one that doubles as another', async ({ project, linear }) => {
+    await project({ overdueLabel: false }).create([{ ...CACHE, target: '2026-01-31' }]);
+    expect(linear.issue('ENG-1').labels).toEqual(['tech-debt']);
+    expect(() => project({ overdueLabel: 'Tech-Debt' })).toThrow(/cannot also be the label/);
+  });
+
   it('finds a milestone beyond the first page', async ({ project, workspace, sentBy }) => {
     const { id: projectId } = workspace.addProject({ name: 'Paydown' });
     for (const { title: name } of titled(120, 'Release')) workspace.addMilestone({ name, projectId });

@@ -62,7 +62,8 @@ export async function openSource({ entry, root, repository }: Project, services:
   const [patterns, branch] = [patternsOf(entry), entry.branch ?? null];
   if (repository === null) return new LocalSource({ root, patterns, branch, env: services.env });
   const { GitHubSource } = await import('../src/sources/github/source.js');
-  return new GitHubSource({ repository, branch, patterns }, await openGitHub(entry, services));
+  const areAlternatives = entry.organization !== undefined;
+  return new GitHubSource({ repository, branch, patterns, areAlternatives }, await openGitHub(entry, services));
 }
 
 /** Null for documents on disk. */

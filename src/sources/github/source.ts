@@ -18,6 +18,8 @@ export interface GitHubSourceOptions {
   branch: string | null;
   /** Files, folders and globs, from the repository's root. One that starts with `!` excludes. */
   patterns: readonly string[];
+  /** The patterns are places to look, as across an organisation: once one has matched, no other is missed. */
+  areAlternatives?: boolean;
 }
 
 /** One commit, as far as it has been fetched. */
@@ -43,7 +45,7 @@ export class GitHubSource implements Source {
     const { repository, url, isPrivate, tip } = head;
     return {
       ...(await readContents(this.#client, head, entries)),
-      unmatched,
+      unmatched: this.#options.areAlternatives && entries.length > 0 ? [] : unmatched,
       revision: tip?.revision ?? null,
       webUrl: tip && `${url}/blob/${tip.branch.split('/').map(encodeURIComponent).join('/')}/`,
       repository,

@@ -42,6 +42,13 @@ test('documents, tags and cited paths together take two requests', async () => {
   expect(sandbox.requests).toHaveLength(2);
 });
 
+test('alternatives are missed only when none of them is there', async () => {
+  const { client } = await connect(FILES);
+  const missed = async (patterns) => (await sourceOf(client, patterns, { areAlternatives: true }).read()).unmatched;
+  expect(await missed(['DEBT.md', 'TODO.md'])).toEqual([]);
+  expect(await missed(['PLAN.md', 'TODO.md'])).toEqual(['PLAN.md', 'TODO.md']);
+});
+
 test('reads from Enterprise Server', async () => {
   const { clientFor } = await connect(FILES);
   expect(pathsOf(await sourceOf(clientFor('bot', '/github/api/v3')).read())).toEqual(['docs/DEBT.md']);

@@ -41,6 +41,7 @@ export function callOf({ url, method, headers, content }) {
     service,
     operation: `${method} ${path || '/'}`,
     fields: [],
+    variables: {},
     mutation: isTracker && method !== 'GET' && !path.endsWith('/access_tokens'),
     refused: false,
     status: null,

@@ -14,7 +14,15 @@ const FILE = /^(?:\.\/)?((?:[\w.@-]+\/)+[\w.-]+\.[a-z][a-z\d]{0,9})(?:[:#][\w:#�
 
 /** Such a line names a file that is yet to be written, or whose absence is the very point. */
 const ABSENT_ON_PURPOSE =
-  /\b(?:add(?:ing)?|creat(?:e|ing)|new|write|generate|introduce|implement|extract|split|(?:move|rename)d?|removed|deleted|missing|no|not|proposed|planned|e\.g)\b|→|->|^\W*\[[ x]\]|~~/i;
+  /\b(?:add(?:ing)?|creat(?:e|ing)|new|write|generate|introduce|implement|extract|split|(?:move|rename)d?|removed|deleted|missing|no|not|proposed|planned|deferred|e\.g)\b|→|->|^\W*\[[ x]\]|~~/i;
+
+const CREATES_IN_OTHER_LANGUAGES =
+  /创建|新建|新增|作成|追加|생성|추가|созда|добав|erstell|\b(?:crear|criar|créer|ajouter)\b/i;
+/** A remedy names the files that there will be. */
+const REMEDY = /^\W*(?:next|fix|solution|plan|proposal|recommendation|remediation|action)(?: steps?)?\W*:/i;
+
+const mayBeAbsent = (prose: string): boolean =>
+  [ABSENT_ON_PURPOSE, CREATES_IN_OTHER_LANGUAGES].some((pattern) => pattern.test(prose));
 
 const isInside = (path: string): boolean => !/^\.\.?(?:\/|$)/.test(path);
 
@@ -45,7 +53,7 @@ export function citationsOf({ title, body, fields, path }: Item): Citation[] {
     const links = [...line.matchAll(LINK)].flatMap(([, target = '']) => linked(target, path));
     if (!line.includes('/')) return links;
     const words = line.replace(LINK, ' ').split(/[\s`'",;()|]+|\*\*(?![/.])/);
-    if (ABSENT_ON_PURPOSE.test(words.filter((word) => !word.includes('/')).join(' '))) return links;
+    if (REMEDY.test(line) || mayBeAbsent(words.filter((word) => !word.includes('/')).join(' '))) return links;
     return [...links, ...words.flatMap((word) => mentioned(word, path))];
   });
   return [...new Map(citations.map((citation) => [citation.path, citation])).values()];

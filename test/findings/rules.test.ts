@@ -115,6 +115,9 @@ const CASES = {
     ['spares files that are there', citing('`src/cart.ts`, [a](plans/a.md), [b](../src/cart.ts), [c](/src)'), []],
     ['spares a link written from the root', citing('[cart](src/cart.ts)'), []],
     ['spares a file yet to be written', citing('Create `src/basket.ts`.'), []],
+    ['spares one in another language', citing('1. 创建`src/basket.ts`'), []],
+    ['spares a deferred file', citing('src/basket.ts is deferred.'), []],
+    ['spares a remedy', citing('**Next:** port it to src/basket.ts', { fields: { Fix: 'Use src/bag.ts' } }), []],
     ['spares a step of the fix', citing('- [ ] `src/basket.ts`'), []],
     ['spares a folder that is not ours', citing('It comes from `lodash/fp.js`.'), []],
     ['spares URLs and anchors', citing('[a](https://example.com/src/x.ts) [b](#top) https://example.com/src/y.ts'), []],
@@ -215,7 +218,7 @@ const CASES = {
     [
       'goes on while the item calls itself blocked',
       many(item('A', { ...on('B'), status: 'blocked' }), item('B', { status: 'done', closedOn: '2026-01-01' })),
-      ['free to start'],
+      ['is marked blocked, but may be free to start'],
     ],
   ],
   'review-due': [

@@ -22,7 +22,9 @@ export const unblocked: Rule = {
       // An item that still calls itself blocked is worth a word however long ago it was freed.
       if (freeForLong && item.status !== 'blocked') return [];
       const verb = dependencies.length === 1 ? 'is' : 'are';
-      return aboutItem(item, `is free to start: ${listOf(dependencies.map(quoted), 3)} ${verb} finished.`);
+      // It may be blocked by something that is no item.
+      const state = item.status === 'blocked' ? 'is marked blocked, but may be' : 'is';
+      return aboutItem(item, `${state} free to start: ${listOf(dependencies.map(quoted), 3)} ${verb} finished.`);
     });
   },
 };

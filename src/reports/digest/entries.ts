@@ -102,7 +102,10 @@ export function findingEntry(voice: Voice, finding: Finding, item: Item | null):
   const { rule, message } = finding;
   if (!item) {
     const body = [...leadOf(voice), { text: cutMessage(message) }];
-    return { line: joined([body, placeOf(voice.project, finding)], ' · '), projects: [voice.project.name], rule, item };
+    const place = placeOf(voice.project, finding);
+    // Without a link, the top of a document that the message names would add nothing.
+    const isSaid = finding.line === 1 && !place[0]?.url && message.includes(finding.path ?? '');
+    return { line: joined([body, isSaid ? [] : place], ' · '), projects: [voice.project.name], rule, item };
   }
   const target = targetOf(item, voice.project.tracked);
   if (rule === 'overdue' && target !== null) {

@@ -23,9 +23,9 @@ export function headlineOf(sections: readonly DigestSection[], isImporting: bool
   return [...counts, ...(isImporting ? ['import in progress'] : [])].join(', ') || 'nothing is late';
 }
 
-/** `7 open items, 3 with no date, 1 snoozed`. A project that failed has no figures to give. */
+/** `7 open items, 3 with no date, 1 snoozed`. A project that failed, or in which nothing was found, has no figures to give. */
 export function totalsOf(reviews: readonly Review[]): string | null {
-  const read = reviews.filter(({ project }) => project.error === null);
+  const read = reviews.filter(({ project }) => project.error === null && project.items.length > 0);
   if (read.length === 0) return null;
   const sum = (count: (review: Review) => number) => read.reduce((total, review) => total + count(review), 0);
   const snoozed = sum((review) => review.snoozed);

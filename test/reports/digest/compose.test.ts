@@ -456,3 +456,15 @@ it('takes control characters out of text, and links only to the web', async () =
   expect(plainText(line)).toContain('A a[2Jb c');
   expect(line.filter(({ url }) => url)).toEqual([]);
 });
+
+it('does not count "0 open items" where it found none to count', async () => {
+  expect((await nights()(having())).footer).toBe('2026-12-25');
+});
+
+it('names a document once, unless it can link to it', async () => {
+  const findings = [runFinding('removed', { path: 'DEBT.md', line: 1 }, 'It has left DEBT.md.')];
+  const lineOf = async (webUrl) =>
+    plainText((await nights()({ items: [B], findings, webUrl })).sections[0].entries[0].line);
+  expect(await lineOf(null)).toBe('It has left DEBT.md.');
+  expect(await lineOf('https://github.example/acme/shop/blob/main/')).toBe('It has left DEBT.md. · DEBT.md:1');
+});

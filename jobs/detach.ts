@@ -46,14 +46,21 @@ async function detachIssues(planner: Planner, project: Project, options: Tracker
   return detached;
 }
 
+/** One may be left from when `writeBack` was on. A project that never had it needs no right to pull requests. */
+async function closePullRequest(planner: Planner, project: Project): Promise<void> {
+  const writeBack = await openWriteBack(project, planner);
+  if (!writeBack) return;
+  try {
+    const { revision } = await (await openSource(project, planner)).read();
+    if (revision) await writeBack.propose({ files: [], summary: [] }, revision);
+  } catch (error) {
+    const isRefused = error instanceof ServiceError && (error.kind === 'auth' || error.kind === 'not-found');
+    if (project.entry.writeBack || !isRefused) throw error;
+  }
+}
+
 /** Takes our markers, labels and pull request from a project. It can be run again to finish what failed. */
 export async function detachProject(planner: Planner, project: Project, onProgress: OnProgress): Promise<Detached[]> {
-  const writeBack = planner.dryRun ? null : await openWriteBack(project, planner);
-  if (writeBack) {
-    await patiently(planner.context.clock, async () => {
-      const { revision } = await (await openSource(project, planner)).read();
-      if (revision) await writeBack.propose({ files: [], summary: [] }, revision);
-    });
-  }
+  if (!planner.dryRun) await patiently(planner.context.clock, () => closePullRequest(planner, project));
   return project.tracker ? detachIssues(planner, project, project.tracker, onProgress) : [];
 }

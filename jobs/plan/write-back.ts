@@ -1,3 +1,4 @@
+import { editDocument } from '../../src/documents/edit.js';
 import type { ItemEdit } from '../../src/model/document.js';
 import { ServiceError } from '../../src/model/errors.js';
 import { type Finding, runFinding } from '../../src/model/finding.js';
@@ -21,10 +22,7 @@ function summaryOf(item: Item, { set, remove }: ItemEdit): string {
 }
 
 /** The documents with the tracker's changes written into them. Only files that change are returned. */
-export async function bringHome(
-  { snapshot, documents, project }: Setting,
-  edits: readonly ItemEdit[],
-): Promise<Homecoming> {
+export function bringHome({ snapshot, documents, project }: Setting, edits: readonly ItemEdit[]): Homecoming {
   const items = new Map(documents.flatMap((document) => document.items).map((item) => [item.key, item]));
   const byPath = groupBy(edits, ({ item }) => items.get(item)?.path);
   const optionsFor = documentOptions(project);
@@ -32,7 +30,6 @@ export async function bringHome(
   for (const file of snapshot.files) {
     const wanted = byPath.get(file.path);
     if (!wanted) continue;
-    const { editDocument } = await import('../../src/documents/edit.js');
     const { bytes, applied, refused } = editDocument(file, wanted, optionsFor(file.path));
     if (applied.length > 0) home.files.push({ path: file.path, bytes });
     for (const edit of applied) {
@@ -58,7 +55,7 @@ export async function proposeEdits(
   const isWhole = run.overrides.item === undefined;
   const writeBack = project.entry.writeBack && isWhole ? await openWriteBack(project, setting) : null;
   if (!writeBack || !snapshot.revision) return { url: null, findings: [] };
-  const { findings, ...proposal } = await bringHome(setting, edits);
+  const { findings, ...proposal } = bringHome(setting, edits);
   if (dryRun) return { url: null, findings };
   try {
     const pullRequest = await writeBack.propose(proposal, snapshot.revision);

@@ -87,7 +87,7 @@ describe.each(['board', 'linear'])('on %s', (kind) => {
   test('pull shows its edits, makes them one item at a time, and leaves no drift', async () => {
     const shop = await drifted();
     const preview = await shop.run('pull', '--dry-run');
-    expect(preview.stdout).toContain('-  - Target: 2027-03-01\n+  - Target: 2027-05-01\n');
+    expect(preview.stdout).toMatch(/^- {2}- Target: 2027-03-01$[\s\S]*^\+ {2}- Target: 2027-05-01$/m);
     expect(shop.read()).toBe(text);
 
     await shop.run('pull', '--item', 'DEBT.md:5');

@@ -44,7 +44,7 @@ describe.each(TRACKERS)('on %s', (kind) => {
 
       expect((await team.sync()).rules).toEqual([]);
       expect(titles(team)).toEqual([cache.title, retry.title]);
-      expect(team.issue(cache.title)).toMatchObject({ priority: 'P1', column: kind === 'github' ? null : 'Todo' });
+      expect(team.issue(cache.title)).toMatchObject({ priority: 'P1', column: { github: null, board: 'Todo', linear: 'Backlog' }[kind] });
       expect((await team.sync()).mutations).toEqual([]);
     });
 

@@ -91,7 +91,7 @@ test('one broken project never stops the rest, and forty make one digest', async
   const late = checklist([{ ...cache, fields: { Target: '2026-12-01' } }]);
   const repositories = Object.fromEntries(Array.from({ length: 40 }, (_, at) => [`app-${at}`, late]));
   const { team, github } = anOrganisation('github', repositories);
-  team.sandbox.fail(({ variables }) => JSON.stringify(variables).includes('"app-7"'), { times: 1000 });
+  team.sandbox.fail(({ variables }) => JSON.stringify({ variables }).includes('"app-7"'), { times: 1000 });
   const { projects } = await team.run();
   expect(projects.filter(({ error }) => error !== null)).toMatchObject([{ name: 'acme/app-7' }]);
   expect(Object.keys(repositories).flatMap((name) => github.state(`acme/${name}`).issues)).toHaveLength(39);

@@ -32,7 +32,7 @@ async function prepare(planner: Planner, project: Project, flags: Flags) {
   const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: planner.env });
   const setting = await readSetting(planner, runOf(flags), project, source);
   const { plan } = await patiently(planner.context.clock, () => reconcile(setting, tracker));
-  const home = await bringHome(setting, plan.edits);
+  const home = bringHome(setting, plan.edits);
   const offered = new Set(plan.edits.map(({ item }) => item));
   const meant = new Set(plan.items.filter((item) => isSelected(item, flags.item)).map(({ key }) => key));
   const left = plan.findings.filter(

@@ -1,8 +1,8 @@
 import type { Day } from './day.js';
 import type { Item, Priority, Status } from './item.js';
 
-/** The first line of a Markdown report, which tells it from a document. */
-export const REPORT_MARK = '<!-- debtsync report: generated, and not a debt document -->';
+/** The first line of a Markdown report, so that one which lands among the documents adds no items. */
+export const REPORT_MARK = '<!-- debtsync: ignore-file (a generated report) -->';
 
 export interface Diagnostic {
   line: number;

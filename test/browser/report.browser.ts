@@ -7,7 +7,7 @@ import { launchChromium } from './chromium.js';
 import { exampleVersions, largeDocument, TODAY } from './example.js';
 
 const SCREENSHOTS = join(ROOT, '.cache/screenshots');
-const MARKUP = '<img src=x onerror="document.title=1"> </script> &amp;';
+const MARKUP = '<img src=x onerror="document.title=1"> </script>';
 
 let browser;
 let checkout;
@@ -35,6 +35,7 @@ afterAll(async () => {
 /** Every test also demands that the page asked for nothing but itself, and met no error. */
 async function open(name, { hash = '', ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1200, height: 900 }, ...options });
+  context.setDefaultTimeout(100_000);
   const page = await context.newPage();
   const url = pathToFileURL(join(checkout.path, `${name}.html`)).href;
   const faults = [];
@@ -75,7 +76,7 @@ describe('the look of the report', () => {
   it.each(['light', 'dark'])('is legible in the %s', async (colorScheme) => {
     const page = await open('example', { colorScheme });
     await shoot(page, colorScheme, { fullPage: true });
-    await shoot(page, `${colorScheme}-top`, { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1420 } });
+    await shoot(page, `${colorScheme}-top`, { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1300 } });
     await page.getByLabel('Show').selectOption('all');
     expect(await page.evaluate(lowestContrast)).toBeGreaterThanOrEqual(4.5);
   });

@@ -3,6 +3,7 @@ import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { describe, expect, it } from 'vitest';
+import { readDocuments } from '../../src/documents/read.js';
 import { renderCsv } from '../../src/reports/debt/csv.js';
 import { renderJson } from '../../src/reports/debt/json.js';
 import { renderMarkdown } from '../../src/reports/debt/markdown.js';
@@ -54,6 +55,11 @@ describe('the Markdown report', () => {
     expect(sectionOf('Dependencies')).toMatch(/TD-1 .*5 days late.*TD-2/);
     expect(sectionOf('Overdue by owner and priority')).toContain('| Ana | 1 | 1 |');
     expect(sectionOf('Findings')).toContain('missing-field');
+  });
+
+  it('has no items of its own, should it be read as a document', () => {
+    const [document] = readDocuments([{ path: 'DEBT.md', bytes: Buffer.from(renderMarkdown(report)) }]);
+    expect(document).toMatchObject({ items: [], diagnostics: [] });
   });
 
   it('gives the place in words where there is nothing to link to', () => {

@@ -77,6 +77,11 @@ describe('the state of the debt', () => {
     ]);
   });
 
+  it('keeps apart the like-named sections of two documents', () => {
+    const { openBySection } = reportOf(['a.md', 'b.md'].map((path) => anItem({ path, section: ['Open'] })));
+    expect(openBySection.map(({ key }) => key)).toEqual(['a.md › Open', 'b.md › Open']);
+  });
+
   it('ranks blockers by the open items that wait, within one project', () => {
     const waiting = (id, ...on) => anItem({ id, dependsOn: on.map((each) => `DEBT.md#${each}`) });
     const items = [waiting('A'), waiting('B'), waiting('C', 'A', 'B'), waiting('D', 'B', 'E')];

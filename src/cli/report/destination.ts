@@ -25,7 +25,7 @@ export function formatOf({ format, out }: Flags): Format {
   return named;
 }
 
-/** A report there would overwrite a document, or be read as one and have every item synced twice. */
+/** A report there would overwrite a document, or be taken for one. */
 export async function refuseDocument(out: string, { config, projects }: Workspace): Promise<void> {
   const configured = config?.entries.filter(({ repository, organization }) => !repository && !organization) ?? [];
   const sources = [

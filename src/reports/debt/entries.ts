@@ -12,7 +12,7 @@ export interface Entry {
   isOpen: boolean;
   /** In one spelling throughout the report, so that `@Maria` and `maria` are one person. */
   owners: string[];
-  /** The nearest heading above the item, or else its document. */
+  /** The nearest heading above the item, after its document if the project has several: many have an "Open". */
   section: string;
   target: Day | null;
   /** Negative once overdue. Null for an item that is finished or has no target. */
@@ -50,15 +50,17 @@ function connect(entries: readonly Entry[]): void {
 
 function entriesOfProject(project: ProjectResult, today: Day, spell: (owner: string) => string): Entry[] {
   const findings = groupBy(project.findings, ({ item }) => item);
+  const isOneDocument = new Set(project.items.map(({ path }) => path)).size === 1;
   const entries = project.items.map((item): Entry => {
     const isOpen = !isFinished(item.status);
+    const heading = item.section.at(-1);
     const target = targetOf(item, project.tracked);
     return {
       item,
       project: project.name,
       isOpen,
       owners: [...new Set(item.owners.map(spell))],
-      section: item.section.at(-1) || item.path,
+      section: (isOneDocument && heading) || [item.path, heading].filter(Boolean).join(' › '),
       target,
       daysLeft: isOpen && target !== null ? daysBetween(today, target) : null,
       closedOn: isOpen ? null : (item.closedOn ?? project.tracked[item.key]?.closedOn ?? null),

@@ -39,7 +39,7 @@ input, select, button {
   background: var(--card); border: 1px solid var(--edge); border-radius: 6px;
 }
 button, summary { cursor: pointer; }
-summary::marker { color: var(--muted); }
+summary::marker, ::placeholder { color: var(--muted); }
 time, .late { white-space: nowrap; }
 .skip { position: absolute; top: -60px; padding: 8px 12px; background: var(--card); }
 .skip:focus { top: 4px; }

@@ -48,7 +48,7 @@ export function isLikelyDocument(path: string): boolean {
   return DEBT_NAME.test(name) || DEBT_FOLDER.test(parent) || (PLAN_FOLDER.test(parent) && INDEX_NAME.test(name));
 }
 
-/** Git lists files that have been deleted; and `debt-report.md` may be our own, in which every item appears again. */
+/** Git lists files that have been deleted; and `debt-report.md` may be our own, which the next report replaces. */
 async function isAuthored(file: string): Promise<boolean> {
   const stats = await stat(file).catch(() => null);
   if (!stats?.isFile()) return false;

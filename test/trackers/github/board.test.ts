@@ -290,7 +290,7 @@ describe('fields', () => {
     const rig = await boardRig({ fields, priorityField: false, targetField: 'Due' });
     rig.maria.createField('points', 'NUMBER');
     const items = [
-      { ...item, section: ['Checkout'], fields: { effort: '3.50', Risk: 'High', Seen: '2026-01-02' } },
+      { ...item, section: ['Checkout'], fields: { effort: '`3.50`', Risk: '**High**', Seen: '2026-01-02' } },
       anItem({ title: 'Vague', fields: { Effort: 'a lot', Risk: 'high', Seen: 'lately' } }),
     ];
     const issues = (await rig.create(...items)).map(({ issue }) => issue);

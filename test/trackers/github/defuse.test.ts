@@ -78,6 +78,6 @@ it('leaves no mention or reference in the rendered text of any mix of Markdown',
       const rendered = prose(markdown.parse(defuseMarkdown(parts.join(''), 'github.com'))).join('\n');
       expect(rendered).not.toMatch(/(?<![a-z\d])@[a-z\d]|(?<!&)#\d/);
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) },
+    { seed: 1, numRuns: 1000 },
   );
 });

@@ -107,6 +107,9 @@ function selectSpelling(options: readonly string[]): Vocabulary['toBoard'] {
   };
 }
 
+/** A board renders no Markdown, and `**L**` and `L` are one option. */
+const withoutMarks = (value: string): string => value.replace(/(\*\*|`)(\S(?:.{0,1000}?\S)??)\1/g, '$2');
+
 export type FieldType = 'TEXT' | 'NUMBER' | 'DATE' | 'SINGLE_SELECT';
 
 /** A field that shows the document's own words, as far as its type allows. */
@@ -118,5 +121,5 @@ export function literalVocabulary(type: FieldType, options: readonly string[] | 
     DATE: (value) => (isDay(value.trim()) ? value.trim() : null),
     SINGLE_SELECT: selectSpelling(options ?? []),
   };
-  return { toBoard: spellings[type], fromBoard: (shown) => shown, options: [] };
+  return { toBoard: (value) => spellings[type](withoutMarks(value)), fromBoard: (shown) => shown, options: [] };
 }

@@ -58,6 +58,9 @@ export function renderBody(
   return `${withAbsoluteLinks(text, address)}\n\nFrom [${place}](${address})`.trim();
 }
 
+/** Roughly the item's own words in a body that `renderBody` made. */
+export const itemTextIn = (body: string): string => body.replace(/^From \[?`.*|\*\*[^*\n]+\*\*/gm, '');
+
 /** The new body, with each box ticked that someone had ticked in the old one. */
 export function keepTicks(body: string, oldBody: string): string {
   const essence = (text: string) => text.replace(/\]\([^()\s]*\)|[^\p{L}\p{N}]/gu, '');

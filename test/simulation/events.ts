@@ -121,6 +121,7 @@ export const TRACKER_EDITS = {
     world.person[pick(['delete', 'transfer'], how)](issue);
     world.contested.add(issue.item);
     world.damaged.add(issue.item);
+    world.deleted.add(issue.item);
   }),
   openOwn: (world, which) =>
     world.addForeign(world.person.open(`Customer question ${which}`, 'How do refunds work?').id),
@@ -134,6 +135,8 @@ export const TRACKER_EDITS = {
 
 async function run(world, attempt) {
   world.commit();
+  // A deleted issue is mourned only while its item is open.
+  for (const item of world.deleted) if (item.done || !item.present) world.excused.add(item);
   const result = await attempt(world.team);
   world.team.sandbox.clearFaults();
   world.ours();

@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { TRACKERS } from '../support/team.js';
 import { play, simulate } from './simulate.js';
@@ -6,7 +8,7 @@ const { values } = parseArgs({
   options: {
     histories: { type: 'string', default: '10000' },
     seed: { type: 'string', default: '1' },
-    tracker: { type: 'string', multiple: true, default: TRACKERS },
+    tracker: { type: 'string' },
     'no-shrink': { type: 'boolean', default: false },
     replay: { type: 'string' },
   },
@@ -20,22 +22,32 @@ function show([name, ...choices], world, result) {
   for (const { message } of result?.findings ?? []) console.log(`  ! ${message}`);
 }
 
-if (values.replay) {
-  await play(JSON.parse(values.replay), show);
-} else {
-  const count = Math.ceil(Number(values.histories) / values.tracker.length);
-  for (const kind of values.tracker) {
-    const { failure, ...totals } = await simulate(kind, count, Number(values.seed), { shrink: !values['no-shrink'] });
-    if (failure) {
-      console.log(
-        `${kind}: FAILED in history ${failure.at}. ${failure.message}\n  npm run simulate -- --replay '${JSON.stringify(failure.history)}'`,
-      );
-      process.exitCode = 1;
-    } else {
-      const { histories, issues, mutations, faults } = totals;
-      console.log(
-        `${kind}: ${histories} histories passed (${issues} issues, ${mutations} writes, ${faults} failed requests)`,
-      );
-    }
+async function runOne(kind) {
+  const seed = Number(values.seed) + TRACKERS.indexOf(kind);
+  const { failure, ...totals } = await simulate(kind, Number(values.histories), seed, { shrink: !values['no-shrink'] });
+  if (failure) {
+    console.log(`${kind}: FAILED in history ${failure.at}. ${failure.message}`);
+    console.log(`  npm run simulate -- --replay '${JSON.stringify(failure.history)}'`);
+    process.exitCode = 1;
+    return;
+  }
+  const { histories, issues, mutations, faults } = totals;
+  console.log(
+    `${kind}: ${histories} histories passed (${issues} issues, ${mutations} writes, ${faults} failed requests)`,
+  );
+}
+
+/** A team takes the place of `fetch`, so each tracker gets a process. */
+function runAll() {
+  const histories = String(Math.ceil(Number(values.histories) / TRACKERS.length));
+  for (const kind of TRACKERS) {
+    const flags = [...process.argv.slice(2), '--tracker', kind, '--histories', histories];
+    fork(fileURLToPath(import.meta.url), flags).once('exit', (code) => {
+      if (code !== 0) process.exitCode = 1;
+    });
   }
 }
+
+if (values.replay) await play(JSON.parse(values.replay), show);
+else if (values.tracker) await runOne(values.tracker);
+else runAll();

@@ -16,8 +16,9 @@ export class World {
   contested = new Set();
   /** Items that may rightly have had a second issue, for a reason that the docs give. */
   excused = new Set();
-  /** Items whose issue has lost its marker or label, and has not been mended yet. */
+  /** Items whose issue has lost its marker or label or is gone, and those of the last kind. */
   damaged = new Set();
+  deleted = new Set();
   /** Items whose state the documents have changed since the last whole run. */
   toggled = new Set();
   /** Whether the last run was cut short, perhaps between a write and its marker. */

@@ -44,8 +44,22 @@ describe.each(TRACKERS)('on %s', (kind) => {
 
       expect((await team.sync()).rules).toEqual([]);
       expect(titles(team)).toEqual([cache.title, retry.title]);
-      expect(team.issue(cache.title)).toMatchObject({ priority: 'P1', column: { github: null, board: 'Todo', linear: 'Backlog' }[kind] });
+      expect(team.issue(cache.title)).toMatchObject({
+        priority: 'P1',
+        column: { github: null, board: 'Todo', linear: 'Backlog' }[kind],
+      });
       expect((await team.sync()).mutations).toEqual([]);
+    });
+
+    test('that is cut short leaves namesakes each with its own issue', async () => {
+      const team = aTeam(kind);
+      const namesakes = [cache, retry].map(({ body }) => ({ title: 'Add tests', body }));
+      team.write(checklist(namesakes));
+      await team.syncUntilKilledAfter(isCreate);
+      team.write(checklist(namesakes.toReversed()));
+      expect((await team.sync()).rules).toEqual([]);
+      const texts = namesakes.map(({ body }) => ({ body: expect.stringContaining(body) }));
+      expect(team.issues()).toMatchObject(texts);
     });
 
     test('that never arrives is made by a later run at the latest', async () => {

@@ -1,6 +1,7 @@
 import { type Issue, type IssueHandle, markerOf } from '../../model/issue.js';
 import { type Item, isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
+import { itemTextIn } from '../issue-body.js';
 import { plainTitle, sketchOf } from './words.js';
 
 /** What the ledger remembers of an issue, for when its marker or the issue itself is gone. */
@@ -27,7 +28,7 @@ export interface IssueSide extends Side {
   /** Null when we knew it and can no longer see it. */
   issue: Issue | null;
   adopted: boolean;
-  /** False when only its title is known, and it may be another project's. */
+  /** False when only its own words are known, and it may be another project's. */
   certain: boolean;
 }
 
@@ -52,11 +53,22 @@ export const isGone = ({ standing }: Issue): boolean => standing === 'trashed' |
 
 export const titleOf = ({ values }: Issue): string => (typeof values.title === 'string' ? values.title : '');
 
-/** The issue by its marker, else by the ledger's memory of it, else by its title alone. */
+function guessedIdentity(issue: Issue): Identity {
+  const body = typeof issue.values.body === 'string' ? itemTextIn(issue.values.body) : '';
+  return {
+    key: '',
+    path: '',
+    id: null,
+    title: titleOf(issue),
+    sketch: sketchOf({ body, exitCriteria: [], fields: {} }),
+  };
+}
+
+/** The issue by its marker, else by the ledger's memory of it, else by what it says. */
 export function issueSide(issue: Issue, link?: Link): IssueSide {
   const marker = markerOf(issue);
   const known = marker ?? link?.identity;
-  const identity = known ? identityOf(known) : { key: '', path: '', id: null, title: titleOf(issue) };
+  const identity = known ? identityOf(known) : guessedIdentity(issue);
   const agreed = marker?.baselines.state;
   return {
     identity,

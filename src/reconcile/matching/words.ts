@@ -37,7 +37,11 @@ function hashWord(word: string): number {
  * The smallest hashes of the item's words. Two texts that share most of their words share most of these, whatever
  * their length. Markers store the result, so a change to it, or to `wordsOf`, needs a new marker version.
  */
-export function sketchOf({ body, exitCriteria, fields }: Item): string | undefined {
+export function sketchOf({
+  body,
+  exitCriteria,
+  fields,
+}: Pick<Item, 'body' | 'exitCriteria' | 'fields'>): string | undefined {
   const hashes = Uint32Array.from(wordsOf([body, ...exitCriteria, ...Object.values(fields)].join('\n')), hashWord);
   const smallest = [...hashes.sort().subarray(0, SKETCH_WORDS)];
   return smallest.map((hash) => hash.toString(32).padStart(HASH_LENGTH, '0')).join('') || undefined;

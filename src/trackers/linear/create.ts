@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ServiceError } from '../../model/errors.js';
-import { markerOf, type Value } from '../../model/issue.js';
+import { type Issue, markerOf, type Value } from '../../model/issue.js';
 import { fingerprint, type Marker, type Write } from '../../model/marker.js';
 import type { Draft } from '../../model/tracker.js';
 import { ATTEMPTS } from '../../services/linear/client.js';
@@ -16,6 +16,8 @@ import type { IssueRecord } from './records.js';
 
 /** Far more than any item goes through. It stops a server that calls every id taken. */
 const MOST_GENERATIONS = 100;
+
+const MOST_OF_A_TEXT = 0.7;
 
 interface Birth extends Entry {
   input: IssueInput;
@@ -33,6 +35,19 @@ const isSameItem = (a: Marker, b: Marker): boolean =>
 const isHeld = ({ field, value }: Write, held: Value | undefined): boolean =>
   held !== undefined && isDeepStrictEqual(fingerprint(field, value), fingerprint(field, held));
 
+const wordsIn = (text: Value | undefined) =>
+  new Set(
+    String(text ?? '')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu),
+  );
+
+/** Whether the issue still has most of the draft's text, whatever was added to it. */
+function hasTextOf({ writes }: Draft, { values }: Issue): boolean {
+  const [drafted, held] = [wordsIn(writes.find(({ field }) => field === 'body')?.value), wordsIn(values.body)];
+  return [...drafted].filter((word) => held.has(word)).length > drafted.size * MOST_OF_A_TEXT;
+}
+
 /** An issue has the id that the draft wants. It is an earlier attempt's, or else the draft moves on a generation. */
 function meet({ directory, places }: Desk, birth: Birth, record: IssueRecord): void {
   const issue = issueOf(record, directory, places);
@@ -41,7 +56,7 @@ function meet({ directory, places }: Desk, birth: Birth, record: IssueRecord): v
   const held = birth.writes.filter((write) => isHeld(write, issue.values[write.place]));
   const isItems = marker
     ? isSameItem(marker, birth.marker)
-    : held.some(({ field }) => field === 'title' || (field === 'body' && issue.claim.kind === 'orphan'));
+    : held.some(({ field }) => field === 'title') || (issue.claim.kind === 'orphan' && hasTextOf(birth, issue));
   if (isItems && issue.standing === 'live' && issue.closure?.by !== 'duplicate') {
     Object.assign(birth, { record, landed: marker ? null : held });
   } else birth.generation += 1;

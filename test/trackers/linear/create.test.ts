@@ -198,6 +198,19 @@ describe('an issue that a crash left without its marker', () => {
     expect(linear.issue('ENG-1')).toMatchObject(expected);
   });
 
+  it('is known by most of its text once both title and text were edited', async ({ shop, sandbox, maria, linear }) => {
+    await halfMake(sandbox, shop, CACHE);
+    maria.edit('ENG-1', { title: 'Urgent', description: `${linear.issue('ENG-1').description}\n\nSeen again today.` });
+    expect(refs(await shop.create([CACHE]))).toEqual(['ENG-1']);
+    expect((await shop.amend('ENG-1', CACHE)).disputes).toEqual(['conflict title', 'conflict body']);
+  });
+
+  it('is not taken by other work that comes under its ID', async ({ shop, sandbox }) => {
+    await halfMake(sandbox, shop, { ...CACHE, id: 'D-1' });
+    const other = { id: 'D-1', title: 'Drop the old exporter', body: 'Nobody has read its files since spring.' };
+    expect(refs(await shop.create([other]))).toEqual(['ENG-2']);
+  });
+
   it('is neither seen nor taken by another project of the team', async ({ shop, project, sandbox }) => {
     await halfMake(sandbox, shop, CACHE);
     const blog = project({ name: 'blog' });

@@ -5,12 +5,17 @@ import { witnessesOf } from '../items/settle.js';
 import { factsNamed } from '../statements/fact.js';
 import type { Statement } from '../statements/statement.js';
 import { bare } from '../text/inline.js';
-import { contains } from '../text/span.js';
+import { contains, type Range } from '../text/span.js';
 import { findDate } from '../values/dates.js';
 import { addField, addTag, fillField, removeField, removeTag } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { boxFor, dayLike, rewriteBox, rewriteStatus, statusText, statusWords } from './spelling.js';
 import { insert, replace, type Splice } from './splice.js';
+
+const isProse = ({ start, end }: Range, { headline }: Statement, { text }: HouseStyle): boolean =>
+  /^\p{L}\p{Ll}/u.test(text.slice(start, end)) &&
+  start > headline.titleAt.end &&
+  /\p{L}/u.test(text.slice(end, headline.at.end));
 
 /** Rewrites all that one statement says of the status. `isSaid` if it now gives the new one in full. */
 function restate(
@@ -24,9 +29,10 @@ function restate(
   const hasField = facts.some(({ form }) => form === 'field' || form === 'column');
   // An empty box takes on its section's status.
   const boxSaysAll =
-    facts.some(({ form }) => form === 'box') &&
+    statement.shape === 'checklist' &&
     box.saysAll &&
     (status !== 'open' || isByDefault || factsNamed(statement.place.facts, 'status')[0]?.value === 'done');
+  const isBoxed = statement.shape === 'checklist';
   let isSaid = hasField || boxSaysAll;
   const splices = facts.flatMap(({ form, at, whole, value }): Splice[] => {
     if (form === 'box') return [rewriteBox(at, box.inside)];
@@ -36,7 +42,9 @@ function restate(
         ? []
         : [replace(at, style.text.slice(at.start, at.end).replace(/^(?:~~|<\w+>)|(?:~~|<\/\w+>)$/g, ''))];
     if (form !== 'tag') return [];
-    if (isSaid || (isByDefault && status === 'open'))
+    // "Fixed: now uses the cache" beside a box is the author's prose, and the box overrules it.
+    if (isBoxed && value === 'done' && isProse(whole, statement, style)) return [];
+    if (contains(statement.headline.at, at) && (isSaid || isByDefault))
       return value === status ? [] : [removeTag(whole, statement, style)];
     isSaid = true;
     return rewriteStatus(at, status, style);
@@ -91,7 +99,10 @@ function redate(read: ReadItem, status: Status, day: Day, style: HouseStyle): Sp
       const field = statement.fields.find((each) => each.role === 'closed' && contains(each.whole, at));
       if (field) return removeField(field, style);
       const isWithStatus = factsNamed(statement.facts, 'status').some((each) => each.whole.start === whole.start);
-      return form === 'tag' && !isWithStatus ? [] : removeTag(at, statement, style);
+      // A tag in the title's line is taken out whole, and a date in prose is left.
+      return form === 'tag' && (!isWithStatus || contains(statement.headline.at, at))
+        ? []
+        : removeTag(at, statement, style);
     }),
   );
 }

@@ -3,6 +3,9 @@ import type { ItemEdit } from '../../model/document.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
 import type { Reading } from '../pipeline.js';
+import { factsNamed } from '../statements/fact.js';
+import type { Field } from '../statements/field.js';
+import { contains } from '../text/span.js';
 import type { Role } from '../vocabulary/language.js';
 
 const ROLES: Record<keyof ItemEdit['set'], Role[]> = {
@@ -15,10 +18,21 @@ const ROLES: Record<keyof ItemEdit['set'], Role[]> = {
 /** All that must be the same after an edit. Lines, anchors and the count in a repeated key follow from the text above. */
 function essence(read: ReadItem, set: ItemEdit['set'] = {}): unknown {
   const item = { ...read.item, line: 0, anchor: null, key: '' };
+  const statuses = factsNamed(read.main.facts, 'status').filter(({ form }) => form === 'tag');
   const roles = (Object.keys(set) as (keyof typeof set)[]).flatMap((name) => ROLES[name]);
-  const edited = witnessesOf(read).flatMap(({ fields }) => fields.filter(({ role }) => role && roles.includes(role)));
+  // Without a column of its own, the status stands in another's cell.
+  const holdsStatus = (field: Field) =>
+    set.status && field.form === 'column' && statuses.some(({ at }) => contains(field.value, at));
+  const edited = witnessesOf(read).flatMap(({ fields }) =>
+    fields.filter((field) => roles.some((role) => role === field.role) || holdsStatus(field)),
+  );
   const fields = Object.entries(item.fields).filter(([name]) => !edited.some((field) => field.name === name));
-  return { ...item, fields, dependsOn: read.settled.dependsOn?.value, closedOn: set.status ? null : item.closedOn };
+  return {
+    ...item,
+    fields,
+    dependsOn: edited.some(({ role }) => role === 'dependsOn') || read.settled.dependsOn?.value,
+    closedOn: set.status ? null : item.closedOn,
+  };
 }
 
 export interface Verdict {

@@ -55,7 +55,8 @@ export function resolveDependencies(items: readonly ReadItem[]): void {
         for (const { key } of linked) keys.add(key);
         if (linked.length > 0) continue;
         // What stands in brackets or after a dash is a remark on the dependency.
-        const [names = ''] = plain(line.replace(/^\s*[-*+]\s/, '')).split(/(?:^|\s)[—–]\s|\s-\s/);
+        const [names = '', ...remarks] = plain(line.replace(/^\s*[-*+]\s/, '')).split(/(?:^|\s)[—–]\s|\s-\s/);
+        if (remarks.join(' ').split(' ').length > 3) prose.add(value);
         for (const piece of names
           .split(REMARK)
           .join(' ')

@@ -12,7 +12,8 @@ type StatusFact = FactOf<'status'>;
 function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
   const said = factsNamed(facts, 'status').filter(({ form }) => form !== 'implied');
   const [box, strike] = [said.find(({ form }) => form === 'box'), said.find(({ form }) => form === 'strike')];
-  const word = said.find((each) => each !== box && each !== strike);
+  const words = said.filter((each) => each !== box && each !== strike);
+  const [word] = words;
   if (!box) return word ?? strike;
   if (box.value !== 'open') return box.value === 'done' && word?.value === 'dropped' ? word : box;
   if (
@@ -43,7 +44,7 @@ function settleStatus(account: Account): StatusFact | undefined {
   // An empty box under "Blocked" is blocked; under "Done", it is still open. A struck line is dropped under "Dropped".
   const isRefined =
     (own?.form === 'box' && own.value === 'open' && above?.value !== 'done') ||
-    (own?.value === 'done' && own.form !== 'field' && own.form !== 'column' && above?.value === 'dropped');
+    (own?.value === 'done' && (own.form === 'box' || own.form === 'strike') && above?.value === 'dropped');
   if (own) return isRefined ? (above ?? own) : own;
   const implied = witnesses.flatMap(({ facts }) => factsNamed(facts, 'status')).find(({ form }) => form === 'implied');
   const finishedAbove = [above, ...aboveRepeats].find((each) => isFinished(each?.value));

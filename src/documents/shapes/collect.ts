@@ -20,8 +20,9 @@ import { plain } from '../text/inline.js';
 import type { Range, Span } from '../text/span.js';
 import { isPlaceholderTitle } from '../values/placeholder.js';
 import { fold, tokenize } from '../vocabulary/lexicon.js';
-import { itemsAmong, type Profile, profileOf } from './headings.js';
+import { itemsUnder } from './headings.js';
 import { hasBox, isGrouping, objectionTo, readEntry } from './lists.js';
+import { type Profile, Profiler } from './profile.js';
 import { readRecord } from './records.js';
 import { readTable } from './tables.js';
 
@@ -71,7 +72,7 @@ class Collector {
   /** `isIncluded` is false until a heading that the includeSections option names has been passed. */
   sections(parent: Profile, place: Place, isIncluded: boolean): void {
     const { options } = this.#context;
-    const items = this.#allows('headings') ? itemsAmong(parent.children, this.#context) : new Map<Profile, Evidence>();
+    const items = this.#allows('headings') ? itemsUnder(parent, this.#context) : new Map<Profile, Evidence>();
     const group = { make: 'headings' };
     for (const [at, child] of parent.children.entries()) {
       const { section, topic } = child;
@@ -252,6 +253,10 @@ export function namesWork(name: string, { vocabulary }: Context): boolean {
 export function collect(outline: Section, context: Context): Collected {
   const collector = new Collector(context);
   const place: Place = { section: [], anchor: null, standing: 'preamble', isStaged: false, facts: [] };
-  collector.section(profileOf(outline, context), place, context.options.includeSections === undefined);
+  collector.section(
+    new Profiler(outline, context).profile(outline),
+    place,
+    context.options.includeSections === undefined,
+  );
   return collector.found;
 }

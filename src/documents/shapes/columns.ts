@@ -105,7 +105,11 @@ export function titleColumn(columns: readonly Column[], context: Context): Colum
     context.vocabulary.fields.exactly(name) === 'title' && /^(?:title|name)$/i.test(name);
   const free = columns.filter(
     (column, at) =>
-      isText(column) && (column.role === null || column.role === 'detail' || (column.role === 'milestone' && at < 2)),
+      isText(column) &&
+      (column.role === null ||
+        column.role === 'detail' ||
+        column.role === 'aim' ||
+        (column.role === 'milestone' && at < 2)),
   );
   const varied = [...titles, ...descriptions, ...free].filter((column) => distinct(column) > 0.7);
   const isWordy = (column: Column) => share(column.sample, (cell) => wordCount(cell) > 1) >= 0.5;

@@ -54,7 +54,7 @@ function strayStatus(cells: Span[], context: Context): Fact[] {
       .entries()) {
       const tag = statusTag(piece, context);
       const isSetOff = at > 0 || /^[^\p{L}\p{N}`[]|^\p{Lu}{4}/u.test(cell.text) || tag?.end === piece.end;
-      if (tag && isSetOff && (isFinished(tag.facts[0]?.value) || tag.end === piece.end)) return tag.facts;
+      if (tag && isSetOff && (isFinished(tag.facts[0]?.value) || at > 0 || tag.end === piece.end)) return tag.facts;
     }
   }
   return [];
@@ -79,7 +79,9 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
     facts.push(...beside);
     if (struckIn(idCell).length > 0 && !has(beside, 'status')) facts.push(fact('status', 'done', 'strike', idCell));
   }
-  const others = fields.filter(({ role }) => role !== 'id' && role !== 'closed').map(({ value }) => value);
+  const others = fields
+    .filter(({ role }) => role !== 'id' && role !== 'closed' && role !== 'target')
+    .map(({ value }) => value);
   if (!columns.some(({ role }) => role === 'status')) facts.push(...strayStatus(others, context));
   headline.number ??=
     /^#?\d+/.exec(plain(cellOf(columns.find(({ role }) => role === 'number'))?.text ?? ''))?.[0] ?? null;

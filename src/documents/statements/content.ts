@@ -74,7 +74,10 @@ class Sorter {
 
   #opensWithField(block: Block | undefined): boolean {
     const line = block && 'lines' in block ? block.lines[0] : undefined;
-    return line !== undefined && fieldsOn(line, this.#context).some(({ role }) => role !== null && role !== 'detail');
+    return (
+      line !== undefined &&
+      fieldsOn(line, this.#context).some(({ role }) => role !== null && role !== 'detail' && role !== 'aim')
+    );
   }
 
   #extend(field: Field, blocks: readonly Block[]): void {

@@ -58,7 +58,7 @@ function priority(reading: Reading): void {
 
 function target(reading: Reading): void {
   const date = reading.date('target');
-  const rest = plain(blanked(reading.view, date ? [date] : []).text);
+  const rest = plain(blanked(reading.view, date ? [date] : []).text).replace(/^[\s(—–,-]+/, '');
   if (/^20\d\d$/.test(rest) && !date) return reading.say('target', `${rest}-12-31`);
   const [stage] = /^\p{L}+ ?#?\d{1,3}\b/u.exec(rest) ?? [];
   const isStage = stage && reading.context.vocabulary.stages.exactly(stage.replace(/\P{L}/gu, ''));

@@ -74,7 +74,9 @@ export function fieldsOn(line: Span, context: Context): Field[] {
     for (const match of blanked(line, codeIn(line)).text.matchAll(LATER)) {
       const label = labelOf(match);
       const isParted = /^\s?[|·•]/.test(match[0]);
-      const isKnown = label.role !== null && (label.isBold || (label.role !== 'detail' && /^\P{Ll}/u.test(label.name)));
+      const isKnown =
+        label.role !== null &&
+        (label.isBold || (label.role !== 'detail' && label.role !== 'aim' && /^\P{Ll}/u.test(label.name)));
       if (match.index >= valueAt - 1 && (isParted || isKnown)) labels.push(label);
     }
   }

@@ -1,14 +1,12 @@
 import type { Context } from '../context.js';
-import { bare, codeIn, linksIn, struckIn, withoutComments } from '../text/inline.js';
+import { bare, codeIn, type Link, linksIn, struckIn, withoutComments } from '../text/inline.js';
 import { blanked, contains, part, type Range, type Span, spanAt } from '../text/span.js';
 import { issueAt } from '../values/issue-link.js';
-import { leadingPriority } from '../values/priority.js';
-import { tokensOf } from '../values/status.js';
-import { isMark } from '../vocabulary/lexicon.js';
-import { type Fact, fact } from './fact.js';
+import { type Fact, fact, has } from './fact.js';
 import { roleOf } from './field.js';
+import { findTags } from './line-tags.js';
 import { readPrefix } from './prefix.js';
-import { bracketFacts, labelledTags, ownerTag, statusTag, type Tag } from './tags.js';
+import type { Tag } from './tags.js';
 import { CUT, mended, splitTitle, titleOf } from './title.js';
 
 /** The line that names an item: a heading, a bullet's first paragraph, or a row's title cell. */
@@ -26,130 +24,61 @@ export interface Headline {
 }
 
 /** Further on than this, all is body. */
-const LONGEST = 2000;
-const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
-const PAUSE = /\s[—–]\s?|\s--?\s|\s[|·→]\s|[:：]\s/g;
+const LONGEST = 3000;
+const LONGEST_HEADING = 200;
+const WORD = /[\p{L}\p{N}]/u;
 
-/** Finds the tags after the prefix. Each kind is blanked out of `view` before the next is looked for. */
-class Tags {
-  readonly found: Tag[] = [];
-  #view: Span;
-  /** A status further on than the first sentence is about something else, unless it ends the line. */
-  readonly #near: number;
-  readonly #context: Context;
-
-  constructor(view: Span, near: number, context: Context) {
-    this.#view = view;
-    this.#near = near;
-    this.#context = context;
-    this.#brackets();
-    for (const tag of labelledTags(this.#view, context)) this.#take(tag);
-    this.#marks();
-    this.#trailing();
-    this.#afterPause();
-    this.#trailing();
-  }
-
-  #take(tag: Tag): void {
-    this.found.push(tag);
-    this.#view = blanked(this.#view, [tag]);
-  }
-
-  #from = (offset: number): Span => part(this.#view, offset - this.#view.start);
-  #isLast = (end: number): boolean => /^[\s.)]*$/.test(this.#from(end).text);
-  #isInPlace = ({ start, end }: Range): boolean => start <= this.#near || this.#isLast(end);
-
-  #brackets(): void {
-    const view = this.#view;
-    for (const { 0: text, index } of [...view.text.matchAll(BRACKET)].reverse()) {
-      const whole = part(view, index, index + text.length);
-      if (!this.#isInPlace(whole) || /\w/.test(view.text[index - 1] ?? '')) continue;
-      const { facts, isAll } = bracketFacts(part(whole, 1, text.length - 1), this.#context);
-      const isOne = facts.every((each) => each.whole.start === facts[0]?.whole.start);
-      if (isAll) this.#take({ ...whole, facts: isOne ? facts.map((each) => ({ ...each, whole })) : facts });
-      else for (const each of facts) this.#take({ start: each.whole.start, end: each.whole.end, facts: [each] });
-    }
-  }
-
-  #marks(): void {
-    if (!/[\u2190-\uffff]|:\w+:/.test(this.#view.text)) return;
-    const { start } = this.#view;
-    for (const token of tokensOf(this.#view, LONGEST).filter(isMark).slice(0, 20)) {
-      const rest = this.#from(start + token.start);
-      if (rest.text.startsWith(' ')) continue;
-      const priority = leadingPriority(part(rest, 0, 30), this.#context);
-      const at = priority?.rest.length === 0 ? priority.at : part(rest, 0, token.end - token.start);
-      const tag =
-        statusTag(rest, this.#context) ?? (priority && { ...at, facts: [fact('priority', priority.value, 'tag', at)] });
-      if (
-        tag &&
-        (this.#isInPlace(tag) || /[.!]\s+$/.test(this.#view.text.slice(Math.max(0, token.start - 6), token.start)))
-      )
-        this.#take(tag);
-    }
-  }
-
-  /** `Title — resolved in #12`. */
-  #afterPause(): void {
-    const view = this.#view;
-    for (const { 0: pause, index } of [...view.text.matchAll(PAUSE)].slice(0, 20)) {
-      const rest = part(view, index + pause.length);
-      const tag = statusTag(rest, this.#context);
-      const priority = leadingPriority(rest, this.#context);
-      if (tag && this.#isInPlace(tag)) this.#take(tag);
-      else if (priority && priority.rest.length === 0 && (priority.form !== 'word' || !pause.includes(':'))) {
-        this.#take({ ...priority.at, facts: [fact('priority', priority.value, 'tag', priority.at)] });
-      }
-    }
-  }
-
-  /** Handles, `P1` and a status in capitals, at the end of the line or of its first sentence. */
-  #trailing(): void {
-    const view = this.#view;
-    for (const { 0: word, index } of [...view.text.matchAll(/(?<=\s)(?:@|#?P[0-4]\b|[A-Z]{3,12}\b)/g)].slice(0, 20)) {
-      const rest = this.#from(view.start + index);
-      const priority = word.includes('P')
-        ? leadingPriority(part(rest, word.indexOf('P'), word.length), this.#context)
-        : null;
-      const shouted = /[a-z]/.test(view.text) && /^[A-Z]{3}/.test(word) ? statusTag(rest, this.#context) : null;
-      const tag =
-        ownerTag(rest, this.#context) ??
-        shouted ??
-        (priority && { ...part(rest, 0, word.length), facts: [fact('priority', priority.value, 'tag', priority.at)] });
-      const isEnd =
-        tag &&
-        (/^[\s.]*$/.test(this.#from(tag.end).text) ||
-          (word === '@' && /^\s+(?:[—–|(]|-\s|#?P[0-4]\b)/.test(this.#from(tag.end).text)));
-      const isObject = /\b(?:to|with|from|for|of|ask|the|all|use|on|in|as)\s$/i.test(
-        view.text.slice(Math.max(0, index - 6), index),
-      );
-      if (tag && isEnd && !isObject) this.#take(tag);
-    }
-  }
-}
-
-function cut(span: Span, ranges: readonly Range[], view: Span): Span {
-  const characters = span.text.split('');
+/** Takes out the words in the ranges and leaves their markup, which `view` has as spaces. */
+function cut(text: Span, view: Span, ranges: readonly Range[]): Span {
+  let result = text.text;
   for (const { start, end } of ranges) {
-    for (let at = start - span.start; at < end - span.start; at++) {
-      if (view.text[at] === span.text[at]) characters[at] = CUT;
-    }
+    const [from, to] = [start - text.start, end - text.start];
+    const taken = result
+      .slice(from, to)
+      .replace(/[^]/g, (char, at: number) => (view.text[from + at] === char ? CUT : char));
+    result = result.slice(0, from) + taken + result.slice(to);
   }
-  return spanAt(span.start, characters.join(''));
+  return spanAt(text.start, result);
 }
 
-/** A link is the item's own issue when it is the whole title, or is called so. */
-function linkedIssue(text: Span, titleAt: Range, context: Context): Tag[] {
-  return linksIn(text).flatMap((link) => {
-    const issue = issueAt(link.url);
-    const isNamed = roleOf(link.label, context) === 'issue';
-    if (!issue || !(isNamed || contains(link, titleAt))) return [];
-    return {
-      start: link.start,
-      end: isNamed ? link.end : link.start,
-      facts: [fact('issue', issue, 'tag', context.page.span(link))],
-    };
-  });
+/** Code is no place for tags, unless it is a value that was set in code: a day, a priority, a labelled handle. */
+const withoutCode = (text: Span, view: Span, { page }: Context): Span =>
+  blanked(
+    view,
+    codeIn(text).filter(
+      (code) =>
+        !/^`(?:\d{4}-\d\d-\d\d|P[0-4])`$/.test(page.span(code).text) &&
+        !/[:：] ?`@/.test(page.text.slice(code.start - 2, code.start + 2)),
+    ),
+  );
+
+const issueTag = (link: Link, { page }: Context): Tag[] => {
+  const issue = issueAt(link.url);
+  return issue ? [{ start: link.start, end: link.end, facts: [fact('issue', issue, 'tag', page.span(link))] }] : [];
+};
+
+/** Striking out the title, or the ID before it, ends the item. Striking out its first words only corrects them. */
+function strikeOf(text: Span, view: Span, title: Range): Range | undefined {
+  const struck = struckIn(text).find(({ start }) => start <= title.start);
+  if (!struck) return undefined;
+  const isCorrection =
+    struck.end > title.start &&
+    struck.end < (title.start + title.end) / 2 &&
+    /^\s*[\p{L}\p{N}]/u.test(view.text.slice(struck.end - view.start));
+  return isCorrection ? undefined : struck;
+}
+
+/** The rest of a line whose title was cut off its front, less any mark that the cut left without its partner. */
+function tidied(rest: string): string {
+  let text = mended(withoutComments(rest));
+  for (const mark of ['~~', '**']) if (text.split(mark).length % 2 === 0) text = text.replace(mark, '');
+  if (!WORD.test(text)) return '';
+  return text
+    .replace(/^(?:[\s:：.,;—–]|--?\s)+/, '')
+    .split('\n')
+    .map((line) => line.trim())
+    .join('\n')
+    .trim();
 }
 
 export function readHeadline(at: Span, context: Context, { isHeading = false } = {}): Headline {
@@ -158,73 +87,46 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
   const prefix = readPrefix(view, context);
   const from = prefix.end - at.start;
   const split = (span: Span) =>
-    isHeading && span.text.length < 200 ? { end: span.text.length, isClean: true } : splitTitle(span, from);
+    isHeading && span.text.length < LONGEST_HEADING ? { end: span.text.length, isClean: true } : splitTitle(span, from);
 
+  // Where the title ends decides which tags count, and taking them out may then let more of the line be its title.
   const draft = split(text);
-  const prose = part(
-    blanked(
-      view,
-      codeIn(text).filter(
-        (code) =>
-          !/^`+(?:@|\d{4}-|P[0-4]`)/.test(context.page.span(code).text) ||
-          /\w/.test(view.text[code.start - at.start - 2] ?? ''),
-      ),
-    ),
-    from,
-  );
-  const tags = new Tags(prose, at.start + draft.end + 4, context).found;
-  const wordsOf = ({ end }: { end: number }, span: Span) => {
-    const words = view.text
-      .slice(from, end)
-      .replace(/\S/g, (char, index: number) => (span.text[from + index] === CUT ? ' ' : char));
-    return { start: prefix.end, end: prefix.end + words.replace(/[\s:：,—–|·-]{1,200}$/, '').length };
-  };
-  tags.push(...linkedIssue(text, wordsOf(draft, text), context));
-  const marked = cut(text, [{ start: at.start, end: prefix.end }, ...tags], view);
-  const { end, isClean } = tags.length > 0 ? split(marked) : draft;
-  const titleAt = wordsOf({ end }, marked);
-
-  const facts = [...prefix.facts, ...tags.flatMap((tag) => tag.facts)];
-  const struck = struckIn(text).find(({ start }) => start <= prefix.end);
-  const goesOn =
-    struck &&
-    struck.end < titleAt.end &&
-    /^\s*[\p{L}\p{N}]/u.test(view.text.slice(struck.end - at.start)) &&
-    struck.end - prefix.end < (titleAt.end - prefix.end) / 2 &&
-    struck.end > prefix.end;
-  if (struck && !goesOn) facts.push(fact('status', 'done', 'strike', context.page.span(struck)));
-
-  // Further on, a tag without a colon or brackets is part of a sentence, which the body keeps whole.
-  const spoken = tags.filter(
-    (tag) =>
-      tag.start >= at.start + end &&
-      !/^[[(@]|:|\p{Extended_Pictographic}/u.test(context.page.span(tag).text) &&
-      /[\p{L}\p{N}]/u.test(view.text.slice(tag.end - at.start)),
-  );
-  const body = cut(
-    text,
-    [{ start: at.start, end: prefix.end }, ...tags.filter((tag) => !spoken.includes(tag))],
-    view,
-  ).text;
-  const title = titleOf(marked.text.slice(0, end));
   const links = linksIn(text);
-  const losesLink = links.some(
-    ({ start, url }) => start < titleAt.end && !url.startsWith('#') && !facts.some(({ name }) => name === 'issue'),
-  );
-  const keepsAll = !isClean || title.endsWith('…') || losesLink;
-  const rest = mended(withoutComments(body.slice(keepsAll ? 0 : end) + at.text.slice(LONGEST)));
+  const tags = [
+    ...findTags(part(withoutCode(text, view, context), from), at.start + draft.end + 4, context),
+    ...links.filter(({ label }) => roleOf(label, context) === 'issue').flatMap((link) => issueTag(link, context)),
+  ];
+  const front = { start: at.start, end: prefix.end };
+  const marked = cut(text, view, [front, ...tags]);
+  const { end, isClean } = tags.length > 0 ? split(marked) : draft;
+  const title = titleOf(marked.text.slice(0, end));
+  const words = blanked(part(view, from, end), tags).text.trimEnd();
+  const titleAt = { start: prefix.end, end: prefix.end + words.replace(/[\s:：,—–|·-]{1,9}$/, '').length };
+
+  const facts = [
+    ...prefix.facts,
+    ...[...tags, ...links.filter((link) => contains(link, titleAt)).flatMap((link) => issueTag(link, context))].flatMap(
+      (tag) => tag.facts,
+    ),
+  ];
+  const struck = strikeOf(text, view, titleAt);
+  if (struck) facts.push(fact('status', 'done', 'strike', context.page.span(struck)));
+
+  // Past the title, words such as "Fixed in #12" belong to a sentence, which the body keeps whole.
+  const isSpoken = (tag: Tag) =>
+    tag.start >= at.start + end &&
+    /^\p{L}[^:：]*$/u.test(context.page.span(tag).text) &&
+    WORD.test(blanked(part(view, tag.end - at.start), tags).text);
+  const body = cut(text, view, [front, ...tags.filter((tag) => !isSpoken(tag))]).text;
+  const losesLink = !has(facts, 'issue') && links.some(({ start, url }) => start < titleAt.end && !url.startsWith('#'));
+  const isRetold = !isClean || title.endsWith('…') || losesLink;
   return {
     at,
     title,
     titleAt,
     number: prefix.number,
     facts,
-    rest: /[\p{L}\p{N}]/u.test(rest)
-      ? rest
-          .replace(/^(?:[\s:：.,—–]|--?\s|(?:\*\*|~~)(?=[\s:]))+/, '')
-          .replace(/[ \t]{0,300}\n[ \t>]{0,300}/g, '\n')
-          .trim()
-      : '',
+    rest: tidied(body.slice(isRetold ? 0 : end) + at.text.slice(LONGEST)),
     anchors: links.flatMap(({ url }) => (url.startsWith('#') ? url.slice(1) : [])),
   };
 }

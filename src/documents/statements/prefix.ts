@@ -25,7 +25,7 @@ type Piece = (rest: Span, prefix: Prefix, context: Context) => number | null;
 const SEPARATOR = /^\s{0,6}(?:[:：|·)、—–]|[.-](?=\s|$)|--\s)/;
 const GAP = /^(?:\s|[:：|·、—–]|[.)-](?=\s|$)|--\s)*/;
 const LEADING_ID = new RegExp(String.raw`^(\[\s{0,3})?(${ID}|0\d{1,4}(?![\w.]\w))(\s{0,3}\])?`);
-const NUMBER = /^(?:(\p{L}{2,12})\s?)?(#|№\s?)?(\d{1,5}(?:\.\d{1,3}){0,3})(?![\w%+]|[.-]\w)/u;
+const NUMBER = /^(?:(\p{L}{2,12}(?: \p{L}{2,12})?)\s?)?(#|№\s?)?(\d{1,5}(?:\.\d{1,3}){0,3})(?![\w%+]|[.-]\w)/u;
 const MOST_PIECES = 12;
 
 const isSeparated = (rest: Span, end: number): boolean => SEPARATOR.test(rest.text.slice(end - rest.start));

@@ -5,10 +5,17 @@ import { blanked, type Span } from '../text/span.js';
 export const CUT = '\0';
 
 const COMFORTABLE = 100;
-const LONGEST = 140;
+const LONGEST = 120;
 const SHORTEST = 12;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|etc|cf|approx|incl|no|[A-Z]))[.!?](?=\s{1,6}[^\s\p{Ll}]|\s{3})|[。！？]/gu;
-const PAUSES = [/\s[—–]\s|\s--?\s|——/g, /[:：](?=\s)|：/g, /[;；]/g, /\s\(/g, /,\s|，/g];
+const PAUSES = [
+  /\s[—–]\s|\s--?\s|——/g,
+  /[:：](?=\s)|：/g,
+  /[;；]/g,
+  /\s\(/g,
+  /,\s|，/g,
+  /\s(?:by|so|because|which|that|with|and|to)\s/g,
+];
 const FILE_NAME = /^(?:[\w.-]{1,80}\/){0,8}([\p{L}\p{N}]+(?:[-_][\p{L}\p{N}]+)+)\.(?:md|markdown|txt)$/iu;
 
 const lengthOf = (text: string): number => text.replace(/[\s\0]+/g, ' ').trim().length;
@@ -84,7 +91,7 @@ export function titleOf(markdown: string): string {
   const characters = Array.from(title.slice(0, LONGEST * 3));
   if (characters.length <= LONGEST) return title;
   return `${characters
-    .slice(0, COMFORTABLE + 20)
+    .slice(0, COMFORTABLE)
     .join('')
     .replace(/[\s,;:]+\S{0,30}$/, '')}…`;
 }

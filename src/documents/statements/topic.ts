@@ -54,7 +54,7 @@ function statusIn(piece: Span, { vocabulary }: Context): Fact | null {
     const goesOn =
       /^(?:in|on|during|since|this|last|by|at|for|as|with|after|v\d+)$/.test(after[0]?.word ?? '') ||
       (isPast && vocabulary.sections.trailing.trailing(after)?.meaning === 'work');
-    if (isFiller(before) && (isFiller(after) || goesOn))
+    if (isFiller(before) && (isFiller(after) || (goesOn && match.meaning !== 'open')))
       return fact('status', match.meaning, 'section', part(piece, match.start, match.end));
   }
   return null;

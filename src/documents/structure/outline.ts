@@ -4,7 +4,7 @@ import { isProperty } from '../statements/content.js';
 import { fieldsOn } from '../statements/field.js';
 import { readPrefix } from '../statements/prefix.js';
 import { bare, plain } from '../text/inline.js';
-import type { Span } from '../text/span.js';
+import { type Span, trimmed } from '../text/span.js';
 import { type Block, type Heading, paragraphOf } from './block.js';
 
 export interface Section {
@@ -19,6 +19,8 @@ export interface Section {
 
 const BOLD_LINE = /^(?:[^\p{L}*_]{0,12})(\*\*|__)[^*]{2,200}\1(?:[^\p{L}]{0,12}|\s{0,3}[([—–-].{0,80})$/u;
 const SUMMARY = /^(?:<details[^<>]{0,40}>\s{0,8})?<summary>/i;
+
+const LONGEST_FOOTER = 12;
 
 export const isBoldLine = ({ text }: Span): boolean => BOLD_LINE.test(text) || SUMMARY.test(text);
 
@@ -45,12 +47,31 @@ function withBoldHeadings(blocks: readonly Block[], context: Context): Block[] {
   });
 }
 
+/** What stands under the last rule and dates the document is its footer, and no part of the last item. */
+function withoutFooter(blocks: readonly Block[], context: Context): readonly Block[] {
+  const rule = blocks.findLastIndex(({ type }) => type === 'rule');
+  const footer = rule < 0 ? [] : blocks.slice(rule + 1);
+  if (
+    footer[0]?.type !== 'paragraph' ||
+    footer.length > LONGEST_FOOTER ||
+    footer.some(({ type }) => type === 'heading' || type === 'table')
+  )
+    return blocks;
+  const lines = footer.flatMap((block) => ('lines' in block ? block.lines : []));
+  const isDating = (line: Span) =>
+    fieldsOn(trimmed(bare(line)), context).some(({ role }) => role === 'updated' || role === 'review');
+  const isFooter =
+    (lines.some(isDating) || lines.every(({ text }) => /^([*_])[^*_].*\1$/.test(text))) &&
+    !lines.some(({ text }) => text.startsWith('['));
+  return isFooter ? blocks.slice(0, rule) : blocks;
+}
+
 export function outlineOf(blocks: readonly Block[], context: Context): Section {
   const slugger = new GithubSlugger();
   const root: Section = { heading: null, name: '', anchor: null, blocks: [], children: [] };
   const open = [root];
   let anchor: string | null = null;
-  for (const block of withBoldHeadings(blocks, context)) {
+  for (const block of withBoldHeadings(withoutFooter(blocks, context), context)) {
     if (block.type !== 'heading') {
       open.at(-1)?.blocks.push(block);
       continue;

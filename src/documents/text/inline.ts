@@ -6,7 +6,7 @@ const ESCAPE = /\\(?<escaped>[!-/:-@[-`{-~])/;
 const COMMENT = /<!--(?:(?!<!--)[^]){0,2000}?-->/;
 const LINK = /(?<open>!?\[)(?<label>(?:[^[\]]|\[[^[\]]{0,80}\]){0,400})\]\((?<url>(?:[^()]|\([^()]{0,80}\)){0,800})\)/;
 const TAG =
-  /<\/?(?:a|b|br|code|del|details|div|em|font|i|img|ins|kbd|li|mark|p|s|small|span|strike|strong|sub|summary|sup|u|ul)(?:\s[^<>]{0,400})?\/?>/;
+  /<\/?(?:a|b|br|code|del|details|div|em|font|i|img|ins|kbd|li|mark|s|small|span|strike|strong|sub|summary|sup|u|ul)(?:\s[^<>]{0,400})?\/?>/;
 const STRONG =
   /(?<![/*])\*{2,3}(?![/*])|~~|(?<![\p{L}\p{N}_])__(?=\S)(?!\w{1,40}__[.(]\w)|(?<=\S)__(?![\p{L}\p{N}_(]|\.\w)/u;
 const EMPHASIS =

@@ -55,6 +55,8 @@ const FORMS = [
 
 const WORD_START = /(?<![\p{sc=Latin}\p{sc=Cyrillic}\d]|\d[./])[\p{sc=Latin}\p{sc=Cyrillic}\d]+/gu;
 const RANGE = /^\s{0,3}(?:[-–—~〜/→]|->|to|through|until)\s{0,3}$/i;
+/** The first half of `May/June 2022`. */
+const MONTH_BEFORE = /(\p{L}{3,10})\s?[-–~/]\s?$/u;
 const LONGEST = 300;
 export const MONTH_NAMES =
   'January February March April May June July August September October November December'.split(' ');
@@ -130,7 +132,9 @@ export function findDate(span: Span, calendar: Calendar): FoundDate | null {
     const match = /\d/.test(word) || calendar.months.has(fold(word)) ? formAt(text, index, calendar) : null;
     if (!match) continue;
     if (found && !RANGE.test(text.slice(found.to, index))) break;
-    const from: number = found?.from ?? index;
+    const [lead = '', month = ''] =
+      (found ? null : MONTH_BEFORE.exec(text.slice(Math.max(0, index - 14), index))) ?? [];
+    const from: number = found?.from ?? index - (calendar.months.has(fold(month)) ? lead.length : 0);
     const yearBefore: string | undefined = found?.parts.year;
     found = { from, to: index + match[0].length, parts: match.groups ?? {}, yearBefore };
   }

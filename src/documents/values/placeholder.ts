@@ -18,7 +18,7 @@ export function isPlaceholder(text: string, { vocabulary }: Context): boolean {
 const NOTHING_HERE =
   /^(?:no|none|nothing)\b.{0,60}\b(?:yet|currently|open|so far|at (?:this|the) (?:time|moment)|identified|recorded|known)$|^no (?:\w+ ){0,2}(?:items|issues|entries|debt|bugs|tasks)$|^none \w+$/i;
 const BLANK_TO_FILL =
-  /^(?:\[[^\]]{1,80}\]|<[^>]{1,80}>|\{{1,2}[^}]{1,80}\}{1,2}|(?:(?:short|brief|item|debt|issue|task) )?(?:title|description|name)(?: here)?|totals?)$|^\[?[A-Z]{1,8}-(?:X{2,}|N{2,}|#{2,})/i;
+  /^(?:\[[^\]]{1,80}\]|<[^>]{1,80}>|\{{1,2}[^}]{1,80}\}{1,2}|(?:(?:short|brief|item|debt|issue|task) )?(?:title|description|name)(?: here)?|totals?)$|^\[?[A-Z]{1,8}-(?:X{2,}|N{3,}|#{2,})/i;
 
 /** A title that only holds an item's place: `None yet`, `[Short title]`, `TD-XXX`. */
 export function isPlaceholderTitle(title: string, context: Context): boolean {

@@ -15,6 +15,8 @@ export type Role =
   /** The title of a row that has no other. */
   | 'description'
   | 'effort'
+  /** A field that a section has as often as an item does. */
+  | 'aim'
   /** Any other field that is typical of an item. */
   | 'detail'
   /** A row's place in its table. */

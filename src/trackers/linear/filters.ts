@@ -22,17 +22,17 @@ const markedAt = (address: string) => ({ attachments: { some: { url: { startsWit
 const createdWithin = (ms: number, now: number) => ({ createdAt: { gte: new Date(now - ms).toISOString() } });
 const labelled = ({ options }: Directory) => ({ labels: { some: { name: { eqIgnoreCase: options.label } } } });
 
+const latelyUnmarked = (now: number) => [
+  { creator: { isMe: { eq: true } } },
+  createdWithin(HALF_MADE_WITHIN_MS, now),
+  UNMARKED,
+];
+
 export const inTeam = ({ team }: Directory) => ({ team: { id: { eq: team.id } } });
 
 /** This project's issues, in whatever team they are now, and any that a crash has lately left without a marker. */
 export function quietFilter(directory: Directory, now: number): Variables {
-  const halfMade = [
-    inTeam(directory),
-    labelled(directory),
-    { creator: { isMe: { eq: true } } },
-    createdWithin(HALF_MADE_WITHIN_MS, now),
-    UNMARKED,
-  ];
+  const halfMade = [inTeam(directory), labelled(directory), ...latelyUnmarked(now)];
   return { or: [markedAt(addressesOf(directory.scope)), { and: halfMade }] };
 }
 
@@ -48,7 +48,8 @@ function bearingOn(titles: readonly string[], directory: Directory): Variables[]
 export function wholeFilter(directory: Directory, { createdSince, titles }: Narrowing, now: number): Variables {
   const others = titles ? bearingOn(titles, directory) : [UNARCHIVED, markedAt(MARKER_SITE), labelled(directory)];
   const ours = [markedAt(addressesOf(directory.scope)), ...(titles ? [createdWithin(DAY_MS, now)] : [])];
-  const all = { or: [{ and: ours }, { and: [inTeam(directory), { or: others }] }] };
+  const halfMadeAndMoved = [{ team: { id: { neq: directory.team.id } } }, ...latelyUnmarked(now)];
+  const all = { or: [{ and: ours }, { and: halfMadeAndMoved }, { and: [inTeam(directory), { or: others }] }] };
   return createdSince === undefined ? all : { and: [{ createdAt: { gte: createdSince } }, all] };
 }
 

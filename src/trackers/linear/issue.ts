@@ -37,7 +37,8 @@ function standingOf({ trashed, team, archivedAt }: IssueRecord, directory: Direc
 /** Who made an issue that has our label and no marker. One that lacks both was detached, or is a person's. */
 export function unmarkedMaker(record: IssueRecord, directory: Directory): ReturnType<typeof makerOf> {
   const isLabelled = carried(directory, directory.options.label, record).length > 0;
-  return isLabelled ? makerOf(record.id, directory.scope) : 'someone else';
+  // A team's label does not follow an issue to another team.
+  return isLabelled || record.team.id !== directory.team.id ? makerOf(record.id, directory.scope) : 'someone else';
 }
 
 /** Only members of the workspace can attach anything, so no marker here is forged. */

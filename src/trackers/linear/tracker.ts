@@ -62,6 +62,7 @@ export class LinearTracker implements Tracker {
     );
     return records.flatMap((record) => {
       const issue = this.#issueOf(desk, record);
+      if (issue.standing === 'moved' && issue.claim.kind === 'none') return [];
       // Half-made by another project, it would pass for a person's issue and hold back a namesake of ours.
       return issue.claim.kind === 'none' && unmarkedMaker(record, desk.directory) === 'another project' ? [] : issue;
     });

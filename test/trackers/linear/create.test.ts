@@ -211,6 +211,14 @@ describe('an issue that a crash left without its marker', () => {
     expect(refs(await shop.create([other]))).toEqual(['ENG-2']);
   });
 
+  it('is still found before a create once it has moved to another team', async ({ shop, sandbox, maria, linear }) => {
+    await halfMake(sandbox, shop, CACHE);
+    maria.move('ENG-1');
+    linear.as('bot').create({ title: 'By hand', team: 'OPS' });
+    const found = await shop.open().listAll({ titles: [CACHE.title] });
+    expect(found).toMatchObject([{ ref: 'OPS-1', standing: 'moved', claim: { kind: 'orphan' } }]);
+  });
+
   it('is neither seen nor taken by another project of the team', async ({ shop, project, sandbox }) => {
     await halfMake(sandbox, shop, CACHE);
     const blog = project({ name: 'blog' });

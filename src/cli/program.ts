@@ -2,6 +2,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { isDay } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import { type CommandHandler, EXIT, type ExitCode, type Flags } from './flags.js';
+import { restrainHeap } from './heap.js';
 import { COMMANDS, type CommandName, overview } from './overview.js';
 import { version } from './version.js';
 
@@ -81,6 +82,7 @@ export function buildProgram(onExit: (code: ExitCode) => void): Command {
 }
 
 export async function run(args: string[]): Promise<ExitCode> {
+  restrainHeap();
   let exitCode: ExitCode = EXIT.done;
   try {
     await buildProgram((code) => {

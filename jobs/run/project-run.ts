@@ -9,6 +9,8 @@ import { awaitLease } from './waiting.js';
 
 /** After this many in a row the tracker is taken to be down, and a long import does not retry its way to the end. */
 const MOST_FAILED_JOBS = 3;
+/** A lease is renewed from the event loop, which reading a very large document keeps busy. */
+const KEEPS_LAPSING = 'Planning afresh did not help. If the process is short of CPU, raise jobs.leaseSeconds.';
 const STOPPED = 'The run was stopped first. The next one takes it up.';
 
 /** What a project needs from the run that it is part of. */
@@ -64,6 +66,7 @@ export class ProjectRun {
       // Leases are withheld for one term after such a loss, and that of the lost job may last for another.
       fault = await this.#underLease(2 * options.leaseSeconds * 1000);
     }
+    if (fault?.kind === 'lost') fault = { ...fault, message: `${fault.message} ${KEEPS_LAPSING}` };
     const isPlanned = this.#tally !== null || this.#isLeftOut;
     this.isCut = !fault && signal.aborted && (!isPlanned || this.#unapplied.length > 0);
     this.fault = this.isCut && !isPlanned ? permanent(STOPPED) : fault;

@@ -35,6 +35,7 @@ function edgesOf(pairing: Pairing): Edge[] {
 
 /** Pairs those that are clearly each other's best match, and returns the other resemblances, the strongest first. */
 export function pairByLikeness(pairing: Pairing): Edge[] {
+  if (pairing.items.size === 0 || pairing.issues.size === 0) return [];
   const edges = edgesOf(pairing).sort((a, b) => b.rank - a.rank);
   const byItem = groupBy(edges, (edge) => edge.item);
   const byIssue = groupBy(edges, (edge) => edge.issue);

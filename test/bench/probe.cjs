@@ -1,5 +1,9 @@
 // Loaded into a measured process, which then reports what it used as it exits.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
+const { monitorEventLoopDelay } = require('node:perf_hooks');
+
+const delays = monitorEventLoopDelay({ resolution: 100 });
+delays.enable();
 
 /** On Linux, `maxRSS` starts from that of the parent, and the parent holds the sandbox. */
 function peakKilobytes() {
@@ -9,6 +13,10 @@ function peakKilobytes() {
 
 process.on('exit', () => {
   const { user, system } = process.cpuUsage();
-  const usage = { cpuSeconds: (user + system) / 1e6, peakMb: (peakKilobytes() * 1024) / 1e6 };
+  const usage = {
+    cpuSeconds: (user + system) / 1e6,
+    peakMb: (peakKilobytes() * 1024) / 1e6,
+    busySeconds: delays.max / 1e9,
+  };
   writeFileSync(process.env.USAGE_FILE, JSON.stringify(usage));
 });

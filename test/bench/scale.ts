@@ -1,3 +1,4 @@
+import { runtimeOptions } from '../../jobs/options.js';
 import { backlogOf, backlogText, withOnePercentChanged } from '../support/backlog.js';
 import { BUDGETS } from '../support/budgets.js';
 import { projectIn } from '../support/team.js';
@@ -6,6 +7,12 @@ import { atSite, RUNNERS } from './site.js';
 
 export const TRACKER_NAMES = { github: 'GitHub', board: 'GitHub with a board', linear: 'Linear' };
 const NIGHTS = { first: 'first sync', unchanged: 'unchanged night', changed: '1% changed' };
+const LEASE_SECONDS = runtimeOptions.parse({}).jobs.leaseSeconds;
+const PEAKS = [
+  { subject: 'Peak memory', measure: 'peakMb', limit: 500, unit: ' MB' },
+  // No lease is renewed meanwhile.
+  { subject: 'Longest block of the event loop', measure: 'busySeconds', limit: LEASE_SECONDS, unit: ' s', digits: 1 },
+];
 
 function threeNights({ tracker, runner, size }) {
   return atSite(runner, async ({ sandbox, write, configure, sync }) => {
@@ -35,12 +42,12 @@ function growthTarget(trials) {
   return [atMost(`Time for ten times the items (worst: ${name})`, value, 11, TIMES)];
 }
 
-function memoryTarget(trials) {
+function peakTarget(trials, { subject, measure, limit, ...format }) {
   const peaks = trials.flatMap((trial) =>
-    eachNight((night) => ({ value: trial[night].peakMb, name: nameOf(trial, night), size: trial.size })),
+    eachNight((night) => ({ value: trial[night][measure], name: nameOf(trial, night), size: trial.size })),
   );
   const { value, name, size } = worst(peaks);
-  return atMost(`Peak memory at ${figure(size)} items (worst: ${name})`, value, 500, { unit: ' MB' });
+  return atMost(`${subject} (worst: ${name}, ${figure(size)} items)`, value, limit, format);
 }
 
 /** At the size that comes nearest to the budget. */
@@ -77,7 +84,7 @@ export async function benchScale({ trackers, runners, sizes }) {
     text: eachNight((night) => nightTable(trials, night)).join('\n\n'),
     targets: [
       ...growthTarget(trials),
-      memoryTarget(trials),
+      ...PEAKS.map((peak) => peakTarget(trials, peak)),
       ...trackers.flatMap((each) => requestTargets(trials, each)),
     ],
   };

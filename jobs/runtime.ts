@@ -66,7 +66,11 @@ export class Runtime {
       journal.progress(...progress);
       commission.onProgress?.(...progress);
     };
-    const outcome = await new Conductor(work, venue, { ...commission, onProgress }).conduct();
+    const onReported: Commission['onReported'] = (sofar) => {
+      if (sofar) journal.interim(sofar);
+      commission.onReported?.(sofar);
+    };
+    const outcome = await new Conductor(work, venue, { ...commission, onProgress, onReported }).conduct();
     await journal.end(outcome);
     return outcome;
   }

@@ -56,7 +56,8 @@ function countsOf({ items, findings }: ProjectResult): Standing['counts'] {
 }
 
 function problemOf(project: ProjectResult): string | null {
-  if (isComplete(project)) return null;
+  const isUnderWay = project.changes.some(({ outcome }) => outcome === 'planned');
+  if (isComplete(project)) return isUnderWay ? 'Its changes are still being applied.' : null;
   const brake = project.findings.find(({ rule }) => rule === 'brake');
   const change = project.changes.find(({ outcome }) => outcome === 'failed' || outcome === 'held');
   return project.error ?? brake?.message ?? change?.reason ?? 'Some changes were not made.';
@@ -88,12 +89,12 @@ export class History {
     return this.#ledger.write('runs', { [run.id]: JSON.stringify(run) });
   }
 
-  async noteEnd(run: RunRecord, outcome: RunOutcome): Promise<void> {
+  async noteOutcome(run: RunRecord, outcome: RunOutcome): Promise<void> {
     const now = run.seenAt;
     await this.#update('runs', runRecord, [[run.id, run]], (rows) => newest(rows, RUNS_KEPT, (row) => row.seenAt));
     if (!outcome.isStopped) await this.#noteStandings(run, outcome);
     const failed = outcome.failedJobs.map((job, index): [string, FailedJobRecord] => [
-      `${run.id}/${now}/${index}`,
+      `${run.id}/${job.at}/${index}`,
       { version: 1, runId: run.id, entry: outcome.entryOf.get(job.project ?? '') ?? null, ...job },
     ]);
     await this.#update('failed-jobs', failedJob, failed, (rows) =>

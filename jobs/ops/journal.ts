@@ -21,6 +21,7 @@ export class Journal {
   #notedAt: number;
   #loggedAt: number;
   #isNoted = false;
+  #interim: Promise<void> | null = null;
 
   constructor(history: History, context: ServiceContext, { run, entries }: Commission, trigger: RunRecord['trigger']) {
     this.#history = history;
@@ -41,11 +42,16 @@ export class Journal {
     const hasMoved = done !== this.#record.done;
     const isNewWait = note !== null && note !== this.#record.note;
     Object.assign(this.#record, { done, total, note, seenAt: now });
-    if (now - this.#notedAt >= NOTE_EVERY_MS) this.#note();
+    if (isNewWait || now - this.#notedAt >= NOTE_EVERY_MS) this.#note();
     if (total === 0 || !(isNewWait || (hasMoved && now - this.#loggedAt >= LOG_EVERY_MS))) return;
     this.#loggedAt = now;
     const message = `Worked through ${figure(done)} of ${countOf(total, 'change')}.`;
     this.#context.logger.info({ runId: this.#record.id, done, total }, message);
+  }
+
+  /** So that one long import does not hide for hours how the other projects fared. */
+  interim(sofar: RunOutcome): void {
+    this.#interim = this.#history.noteOutcome({ ...this.#record }, sofar).catch((error) => this.#complain(error));
   }
 
   async end(outcome: RunOutcome): Promise<void> {
@@ -55,7 +61,8 @@ export class Journal {
     const fields = { runId, state, projects: outcome.result.projects.length, done, total };
     logger[state === 'incomplete' ? 'error' : 'info'](fields, `The run is ${state}.`);
     if (outcome.inputError && !this.#isNoted) return;
-    await this.#history.noteEnd(record, outcome).catch((error) => this.#complain(error));
+    await this.#interim;
+    await this.#history.noteOutcome(record, outcome).catch((error) => this.#complain(error));
   }
 
   #note(): void {

@@ -41,7 +41,7 @@ export class Connection implements Link {
   readonly redis: Redis;
   /** Safe to show. */
   readonly address: string;
-  #isEstablished = false;
+  #isInUse = false;
   #downSince: number | null = null;
 
   private constructor(url: URL) {
@@ -54,7 +54,8 @@ export class Connection implements Link {
       // The default would keep a closing process alive for two seconds when the socket is already dead.
       disconnectTimeout: 100,
       maxRetriesPerRequest: null,
-      retryStrategy: (tries) => (this.#isEstablished ? Math.min(tries * 100, 2000) : null),
+      // BullMQ's copies of the connection share this, and one that it revives as it closes would retry for ever.
+      retryStrategy: (tries) => (this.#isInUse ? Math.min(tries * 100, 2000) : null),
       // Hosted services route by server name, which Node does not send unasked.
       ...(url.protocol === 'rediss:' && isName ? { tls: { servername: url.hostname } } : {}),
     });
@@ -84,6 +85,7 @@ export class Connection implements Link {
   }
 
   close(): void {
+    this.#isInUse = false;
     this.redis.disconnect();
   }
 
@@ -96,7 +98,7 @@ export class Connection implements Link {
         this.redis.on('error', reject);
         this.redis.connect().then(resolve, reject);
       });
-      this.#isEstablished = true;
+      this.#isInUse = true;
     } catch (error) {
       this.close();
       throw refusal(this.address, error);

@@ -51,7 +51,9 @@ export class Consumer {
       lockRenewTime: Math.ceil(termMs / 3),
       stalledInterval: Math.ceil(termMs / 6),
       maxStalledCount: options.jobs.attempts,
+      // Short, since either wait can outlast `close` and keep the process alive.
       runRetryDelay: 1000,
+      maximumRateLimitDelay: 2000,
       // The pacer does the limiting. BullMQ honours `rateLimit` only where a limiter is set.
       limiter: { max: 1e9, duration: 1 },
       settings: { backoffStrategy: (_made, _type, error) => (error instanceof Setback ? error.waitMs : 1000) },

@@ -20,6 +20,8 @@ interface Awaited {
   watcher: Watcher;
   settle(answer: Answer | null): void;
   isQueued: boolean;
+  /** Its run has been told why it waits. */
+  isExplained: boolean;
 }
 
 /** Hands jobs to BullMQ, where any process with the same files or credentials may take them, this one included. */
@@ -47,7 +49,7 @@ export class BullRunner implements Runner {
     const { queues, inbox } = this.#workshop;
     const queue = this.#consume(queueOf(job), work);
     const jobId = `${job.run.id}-${job.kind}-${randomBytes(6).toString('hex')}`;
-    const awaited: Awaited = { queue, watcher, settle() {}, isQueued: false };
+    const awaited: Awaited = { queue, watcher, settle() {}, isQueued: false, isExplained: false };
     const answer = new Promise<Answer | null>((resolve) => {
       awaited.settle = resolve;
     });
@@ -112,6 +114,18 @@ export class BullRunner implements Runner {
     const isWithdrawn = awaited.watcher.signal.aborted && letter.answer.fault?.kind === 'lost';
     if (letter.isFinal) awaited.settle(isWithdrawn ? null : letter.answer);
     else awaited.watcher.onSetback(letter.answer);
+    awaited.isExplained = true;
+  }
+
+  /** A queue that another run's job has paused would otherwise keep this one waiting, perhaps for an hour, in silence. */
+  async #explainPause(awaited: Awaited): Promise<void> {
+    const { queues, context } = this.#workshop;
+    const pausedMs = await queues.named(awaited.queue).getRateLimitTtl();
+    if (pausedMs < 1000 || awaited.isExplained) return;
+    awaited.isExplained = true;
+    const retryAt = context.clock.now() + pausedMs;
+    const message = `A rate limit has paused the queue until ${new Date(retryAt).toISOString()}.`;
+    awaited.watcher.onSetback({ fault: { kind: 'throttled', message, retryAt } });
   }
 
   /** Withdraws the jobs of stopped runs and, less often, looks for those that vanished. */
@@ -119,7 +133,9 @@ export class BullRunner implements Runner {
     await setTimeout(PATROL_MS, undefined, { ref: false });
     const { queues, inbox, options } = this.#workshop;
     const isRollCall = performance.now() - this.#countedAt > (options.jobs.leaseSeconds * 1000) / 6;
-    const check = async ([jobId, { queue, watcher }]: [string, Awaited]) => {
+    const check = async ([jobId, awaited]: [string, Awaited]) => {
+      const { queue, watcher } = awaited;
+      if (isRollCall && !awaited.isExplained) await this.#explainPause(awaited);
       watcher.onWait();
       // BullMQ does not remove a job that is in hand.
       const isGone = watcher.signal.aborted

@@ -33,7 +33,8 @@ export interface Commission {
   isReported?: boolean;
   /** Counts of changes, and what the run is waiting for. */
   onProgress?: ((done: number, total: number, note: string | null) => void) | undefined;
-  onReported?: () => void;
+  /** The digest has gone out. `sofar` is given when the run had to send it before its end. */
+  onReported?: (sofar: RunOutcome | null) => void;
 }
 
 export interface FailedJob {
@@ -77,6 +78,7 @@ export class Conductor {
   #lost: ProjectResult[] = [];
   #discoveryFault: Fault | null = null;
   #isCut = false;
+  #isOver = false;
   #report: Promise<Answer | null> | null = null;
 
   constructor(work: Work, venue: Venue, commission: Commission) {
@@ -93,8 +95,13 @@ export class Conductor {
     await this.#discover();
     // Every project gives its lease back before an error leaves here.
     const endings = await Promise.allSettled(this.#projects.map((project) => project.conduct()));
+    this.#isOver = true;
     const answer = await this.#reportOnce();
     for (const ending of endings) if (ending.status === 'rejected') throw ending.reason;
+    return this.#outcome(answer);
+  }
+
+  #outcome(answer: Answer | null): RunOutcome {
     return {
       result: this.#result(),
       failures: (answer?.untold ?? (answer?.fault ? [answer.fault] : [])).map(serviceErrorOf),
@@ -149,7 +156,7 @@ export class Conductor {
     const { run, isReported, onReported } = this.#commission;
     if (this.#venue.planOnly || isReported) return null;
     const answer = await this.#submitUntilAnswered({ kind: 'report', run, result: this.#result() });
-    if (answer) onReported?.();
+    if (answer) onReported?.(this.#isOver ? null : this.#outcome(answer));
     return answer;
   }
 

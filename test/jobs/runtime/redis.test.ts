@@ -7,6 +7,7 @@ import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { MemoryPacer } from '../../../jobs/memory-pacer.js';
 import { judgeServer } from '../../../jobs/redis/checkup.js';
+import { Connection } from '../../../jobs/redis/connection.js';
 import { RedisPacer } from '../../../jobs/redis/pacer.js';
 import { QUEUE_PREFIX } from '../../../jobs/redis/queues.js';
 import { checkRedis, openRuntime } from '../../../jobs/runtime.js';
@@ -74,6 +75,14 @@ describe('jobs in BullMQ', () => {
     const runtimes = [await open(), await open()];
     await Promise.all(['a', 'b'].map((name, index) => runtimes[index].sync(work, { entries: [name] })));
     expect([work.made.length, most]).toEqual([10, 1]);
+  });
+
+  it("say why they wait when another run's job has paused their queue", async () => {
+    await queueNamed('apply-token').rateLimit(3_600_000);
+    const [work, stop, notes] = [scriptedWork({ shop: { changes: 1 } }), new AbortController(), []];
+    const onProgress = (_done, _total, note) => note && notes.push(note) && stop.abort();
+    await (await open()).sync(work, everything(work, { signal: stop.signal, onProgress }));
+    expect([notes[0], work.made]).toEqual([expect.stringContaining('A rate limit has paused the queue until'), []]);
   });
 
   it('leave nothing behind when they finish, and are kept when they fail', async () => {
@@ -224,6 +233,16 @@ describe('the connection', () => {
     for (const login of [':wrong@', '']) {
       expect(await failureOf(`redis://${login}127.0.0.1:${port}`)).toMatchObject({ kind: 'auth' });
     }
+  });
+
+  it('lets no copy of itself go on reconnecting once it is closed', async () => {
+    const own = await aServer();
+    const connection = await Connection.open(own.url);
+    const copy = connection.redis.duplicate().on('error', () => {});
+    await copy.ping();
+    await own.kill();
+    connection.close();
+    await vi.waitFor(() => expect(copy.status).toBe('end'), PATIENTLY);
   });
 
   it('ends a sync whose Redis does not come back', async () => {

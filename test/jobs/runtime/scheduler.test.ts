@@ -136,6 +136,11 @@ describe.each(['in-process', 'BullMQ'])('the schedule, under the %s runner', (ru
       await untilReported();
       const { runs } = await readStatus(replica.runtime.ledger, work.entries, clock.now());
       expect(runs).toMatchObject([{ state: 'running', changes: { done: 1, total: 3 }, waitingFor: 'Limit.' }]);
+      const standing = { counts: { open: 3 }, succeededAt: null, problem: 'Its changes are still being applied.' };
+      await vi.waitFor(
+        async () => expect(await replica.runtime.history.standings()).toMatchObject([standing]),
+        PATIENTLY,
+      );
       await replica.stop();
       lift();
       await (await aReplica(work)).scheduler.idle();

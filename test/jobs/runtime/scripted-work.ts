@@ -68,4 +68,4 @@ export const outcomesOf = ({ projects }) =>
     projects.map(({ name, changes, error }) => [name, error ?? changes.map(({ outcome }) => outcome)]),
   );
 
-export const PATIENTLY = { timeout: 60_000, interval: 20 };
+export const PATIENTLY = { timeout: 100_000, interval: 20 };

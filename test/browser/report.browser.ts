@@ -76,7 +76,7 @@ describe('the look of the report', () => {
   it.each(['light', 'dark'])('is legible in the %s', async (colorScheme) => {
     const page = await open('example', { colorScheme });
     await shoot(page, colorScheme, { fullPage: true });
-    await shoot(page, `${colorScheme}-top`, { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1300 } });
+    await shoot(page, `${colorScheme}-top`, { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1560 } });
     await page.getByLabel('Show').selectOption('all');
     expect(await page.evaluate(lowestContrast)).toBeGreaterThanOrEqual(4.5);
   });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { readDocuments } from '../../documents/read.js';
 import { isFinished } from '../../model/item.js';
 import type { SourceFile } from '../../model/source.js';
@@ -6,7 +7,7 @@ import { LocalSource } from '../../sources/local/source.js';
 import type { ReadProject } from '../workspace.js';
 
 /** Each version has to be read like any document, so large documents get fewer. */
-const BYTES_TO_READ = 2_000_000;
+const BYTES_TO_READ = 1_000_000;
 const VERSIONS = { least: 4, most: 120 };
 
 /** Oldest first; empty when the documents are not in a checkout. */
@@ -26,9 +27,13 @@ export async function historyOf({ source, snapshot, entry, optionsFor }: ReadPro
     return read.get(file.bytes) ?? null;
   };
 
-  return (await source.history({ timeZone, limit })).flatMap(({ day, files }) => {
+  const history: PastDebt[] = [];
+  for (const { day, files } of await source.history({ timeZone, limit })) {
     const targets = files.map(targetsIn);
     // A version that cannot be read in full would show as debt paid off.
-    return targets.includes(null) ? [] : { day, targets: targets.flat() };
-  });
+    if (!targets.includes(null)) history.push({ day, targets: targets.flat() });
+    // Progress is drawn by a timer, which needs a turn.
+    await setImmediate();
+  }
+  return history;
 }

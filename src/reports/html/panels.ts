@@ -93,7 +93,7 @@ export function blockerList({ blockers }: DebtReport): Markup {
   const line = (blocker: Entry) => {
     const { shown, rest } = abridge(blocker.holdsUp, SHOWN.waiting);
     return html`<li>
-      ${itemLink(blocker)} ${dueBadge(blocker)} <span class="muted">holds up</span>
+      ${itemLink(blocker)} <span class="muted">${blocker.target && html`(${dueBadge(blocker)})`} holds up</span>
       <ul class="waiting">${shown.map((entry) => html`<li>${itemLink(entry)}</li>`)}${andMore(rest)}</ul>
     </li>`;
   };
@@ -107,10 +107,10 @@ export function findingList({ findings, projects }: DebtReport): Markup {
     ${finding.message}
     <span class="muted">${projects.length > 1 && finding.project} ${link(placeOf(finding), finding.url)}</span>
   </li>`;
-  const groups = [...groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`).values()].map((group) => {
+  const groups = [...groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`).values()].map((group, index) => {
     const [{ severity, rule }] = group;
     const { shown, rest } = abridge(group, SHOWN.findings);
-    return html`<li><details>
+    return html`<li><details${index === 0 && html` open`}>
       <summary>
         ${rule} <span class="badge ${severity}">${countOf(group.length, severity === 'info' ? 'note' : severity)}</span>
       </summary>

@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import type { Identity } from '../../model/marker.js';
 import { isGone } from './sides.js';
 
 export interface Twin {
@@ -30,6 +31,10 @@ export function findTwins(marked: readonly Issue[]): Twin[] {
   });
 }
 
+/** Being born under a key is not enough: items trade keys when rows are renumbered, or namesakes change places. */
+const isOneItem = (a: Identity | null, b: Identity | null): boolean =>
+  (a?.key === b?.key && a?.title === b?.title) || (a?.sketch !== undefined && a.sketch === b?.sketch);
+
 /** Issues that have a successor: twins closed on an earlier night, and those that `--recreate` replaced. */
 export function findReplaced(marked: readonly Issue[]): Issue[] {
   const byBirth = groupBy(marked, (issue) => markerOf(issue)?.born);
@@ -40,7 +45,8 @@ export function findReplaced(marked: readonly Issue[]): Issue[] {
       const namesakes = byBirth.get(marker?.born) ?? [];
       if (namesakes.some(({ id }) => id === closure.survivor?.id)) return true;
     }
-    const isSuccessor = (other: Issue) => other.standing === 'live' && other.createdAt > issue.createdAt;
+    const isSuccessor = (other: Issue) =>
+      other.standing === 'live' && other.createdAt > issue.createdAt && isOneItem(marker, markerOf(other));
     return isGone(issue) && byBirth.get(marker?.key)?.some(isSuccessor);
   });
 }

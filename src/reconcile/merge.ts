@@ -92,8 +92,8 @@ function inPlay(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
   const state = judged.find(({ place }) => place.id === 'state');
   const staysClosed = issue.closure !== null && !(state?.verdict === 'write' && !isFinished(state.wanted));
   if (isFinished(intent.values.status)) {
-    // However a bot or a duplicate ended the issue, a finished item has no quarrel with it.
-    if (issue.closure && issue.closure.by !== 'person') return [];
+    // However a bot or a duplicate ended the issue, a finished item has no quarrel with it. Whoever reopens it has.
+    if (issue.closure && issue.closure.by !== 'person') return state ? [{ ...state, verdict: 'record' }] : [];
     return judged.filter(({ field }) => CLOSING_FIELDS.includes(field));
   }
   if (staysClosed) return state ? [state] : [];

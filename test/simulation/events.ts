@@ -72,10 +72,12 @@ const changeState = (close) =>
 const damage = (act) =>
   onIssue((issue, world) => {
     world.person[act](issue);
+    if (act === 'stripLabel' && world.kind === 'linear') return;
     world.damaged.add(issue.item);
-    if (act !== 'deleteMarker') return;
+    if (!world.remembered.has(issue.id)) world.excused.add(issue.item);
     // With no baseline, any difference is a conflict.
-    world.contested.add(issue.item);
+    if (act !== 'stripLabel') world.contested.add(issue.item);
+    if (act === 'delete' || act === 'transfer') world.deleted.add(issue.item);
   });
 
 export const TRACKER_EDITS = {
@@ -117,12 +119,8 @@ export const TRACKER_EDITS = {
   start: onIssue((issue, world) => issue.state === 'open' && world.person.start?.(issue)),
   stripLabel: damage('stripLabel'),
   deleteMarker: damage('deleteMarker'),
-  delete: onIssue((issue, world, how) => {
-    world.person[pick(['delete', 'transfer'], how)](issue);
-    world.contested.add(issue.item);
-    world.damaged.add(issue.item);
-    world.deleted.add(issue.item);
-  }),
+  delete: damage('delete'),
+  transfer: damage('transfer'),
   openOwn: (world, which) =>
     world.addForeign(world.person.open(`Customer question ${which}`, 'How do refunds work?').id),
   forge: onIssue(({ title, body }, world) => {
@@ -139,10 +137,13 @@ async function run(world, attempt) {
   for (const item of world.deleted) if (item.done || !item.present) world.excused.add(item);
   const result = await attempt(world.team);
   world.team.sandbox.clearFaults();
-  world.ours();
+  const issues = world.ours();
   const isWhole = result.error === null && result.changes.every(({ outcome }) => outcome === 'applied');
   world.isInterrupted = !isWhole;
-  if (isWhole) world.toggled.clear();
+  if (!isWhole) return result;
+  if (!result.findings.some(({ rule }) => rule === 'conflict')) world.toggled.clear();
+  const matched = new Set(result.items.map(({ issue }) => issue?.ref));
+  for (const { id, ref } of issues) if (matched.has(ref)) world.remembered.add(id);
   return result;
 }
 
@@ -158,6 +159,7 @@ const withFault = (pattern, fault) => (world, which, how) => {
 async function loseLedger(world) {
   await world.team.clock.sleep(LAG_MS);
   world.team.loseLedger();
+  world.remembered.clear();
   for (const item of world.damaged) world.excused.add(item);
 }
 
@@ -200,6 +202,7 @@ export const RUNS = {
     await sync(world);
     for (const [id, item] of world.makers) if (!before.has(id) && world.kind !== 'linear') world.excused.add(item);
     world.team.loseLedger();
+    world.remembered.clear();
     await sync(world);
     await world.team.clock.sleep(LAG_MS);
     await sync(world);

@@ -19,6 +19,8 @@ export class World {
   /** Items whose issue has lost its marker or label or is gone, and those of the last kind. */
   damaged = new Set();
   deleted = new Set();
+  /** The ids of issues that the ledger is sure to know. */
+  remembered = new Set();
   /** Items whose state the documents have changed since the last whole run. */
   toggled = new Set();
   /** Whether the last run was cut short, perhaps between a write and its marker. */

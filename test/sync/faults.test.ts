@@ -194,6 +194,15 @@ describe.each(TRACKERS)('on %s', (kind) => {
       expect(await team.sync()).toMatchObject({ rules: ['auto-closed'], mutations: [], pullRequestUrl: null });
     });
 
+    test('by a bot agrees with a finished item, and stays open if a person then reopens it', async () => {
+      const team = await synced(kind, [cache]);
+      team.person.letGoStale(team.issue(cache.title));
+      team.write(checklist([{ ...cache, done: true }]));
+      expect((await team.sync()).rules).toEqual([]);
+      team.person.reopen(team.issue(cache.title));
+      expect(await team.sync()).toMatchObject({ rules: ['drift'], mutations: [] });
+    });
+
     test('as a duplicate links its item to the survivor, and ends with it', async () => {
       const team = await synced(kind, [cache]);
       const survivor = team.person.open('Carts vanish on deploy');

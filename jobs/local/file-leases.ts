@@ -26,7 +26,7 @@ export class FileLeases extends MemoryLeases {
       throw unusable(this.#stateDir, error);
     });
     const release = async () => {
-      await unlock?.();
+      unlock?.();
       await here.release();
     };
     if (unlock) return { holder: here.holder, release };

@@ -26,14 +26,14 @@ export class FileLedger implements Ledger {
 
   readTable(table: string): Promise<Map<string, string>> {
     return this.#with(table, async (file) => {
-      await file.refresh();
+      file.refresh();
       return new Map(file.rows);
     });
   }
 
   read(table: string, keys: readonly string[]): Promise<Map<string, string>> {
     return this.#with(table, async (file) => {
-      await file.refresh();
+      file.refresh();
       return pickEntries(keys, (key) => file.rows.get(key));
     });
   }
@@ -65,7 +65,7 @@ export class FileLedger implements Ledger {
       if (isNew) await writeFile(join(this.#stateDir, '.gitignore'), '*\n');
       await task();
     } finally {
-      await unlock();
+      unlock();
     }
   }
 }

@@ -1,4 +1,4 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdirSync } from 'node:fs';
 import { InputError, messageOf } from '../../src/model/errors.js';
 import { hashOf } from '../../src/model/marker.js';
 
@@ -21,19 +21,25 @@ export async function lockPath(
   path: string,
   staleMs: number,
   onLost: () => void,
-): Promise<(() => Promise<void>) | null> {
-  const { lock } = await import('proper-lockfile');
+): Promise<(() => void) | null> {
+  const { lockSync } = await import('proper-lockfile');
   for (;;) {
-    await mkdir(folder, { recursive: true });
+    mkdirSync(folder, { recursive: true });
     try {
       // Renewed often, so that only an event loop blocked for nearly the whole term loses it.
-      const release = await lock(path, {
+      const release = lockSync(path, {
         realpath: false,
         stale: staleMs,
         update: staleMs / 10,
         onCompromised: onLost,
       });
-      return () => release().catch(() => {});
+      return () => {
+        try {
+          release();
+        } catch {
+          // It was lost, which `onLost` has said, or it will go stale.
+        }
+      };
     } catch (error) {
       if (hasCode(error, 'ELOCKED')) return null;
       // Another process has just tidied the empty folder away.

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { type FileHandle, open, rename, rm } from 'node:fs/promises';
+import { closeSync, fdatasync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../../src/model/errors.js';
 import { applyEntries } from '../memory-ledger.js';
@@ -19,6 +21,8 @@ type Line = z.infer<typeof lineSchema>;
 /**
  * One table of the ledger: a header line, then a line of JSON for each write. A write costs its own size, and a
  * read costs what has been added since the last one. A line that a crash cut short is skipped whole.
+ *
+ * Calls that the page cache answers are synchronous: the trip through the thread pool cost more than they do.
  */
 export class TableFile {
   readonly rows = new Map<string, string>();
@@ -33,16 +37,14 @@ export class TableFile {
   }
 
   /** Catches up with every process's writes. */
-  async refresh(): Promise<void> {
-    const file = await open(this.#path).catch((error) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-    });
-    if (!file) return this.#reset(null);
+  refresh(): void {
+    const file = openIfPresent(this.#path);
+    if (file === null) return this.#reset(null);
     try {
-      const generation = await this.#readGeneration(file);
-      const { size } = await file.stat();
+      const generation = this.#readGeneration(file);
+      const { size } = fstatSync(file);
       if (generation === null || generation !== this.#generation || size < this.#offset) this.#reset(generation);
-      const added = await readBytes(file, this.#offset, size - this.#offset);
+      const added = readBytes(file, this.#offset, size - this.#offset);
       const whole = added.lastIndexOf('\n') + 1;
       for (const text of added.toString('utf8', 0, whole).split('\n')) {
         const line = (text.startsWith('[') && parseStored(lineSchema, text)) || [];
@@ -51,13 +53,13 @@ export class TableFile {
       }
       this.#offset += whole;
     } finally {
-      await file.close();
+      closeSync(file);
     }
   }
 
   /** The caller holds the ledger's lock. */
   async write(line: Line): Promise<void> {
-    await this.refresh();
+    this.refresh();
     if (this.#generation !== null && this.#entries <= 2 * this.rows.size + SLACK) {
       // The leading newline parts it from any line that was cut short.
       return writeDurably(this.#path, 'a', `\n${JSON.stringify(line)}\n`);
@@ -74,8 +76,8 @@ export class TableFile {
     await rm(this.#path, { force: true });
   }
 
-  async #readGeneration(file: FileHandle): Promise<string | null> {
-    const [first] = (await readBytes(file, 0, HEADER_BYTES)).toString().split('\n');
+  #readGeneration(file: number): string | null {
+    const [first] = readBytes(file, 0, HEADER_BYTES).toString().split('\n');
     const header = parseStored(headerSchema, first);
     if (header && header.version > VERSION) {
       throw new InputError(`${this.#path} was written by a newer debtsync. Upgrade, or delete its folder.`);
@@ -91,18 +93,27 @@ export class TableFile {
   }
 }
 
-async function readBytes(file: FileHandle, position: number, length: number): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), 0, length, position);
-  return buffer.subarray(0, bytesRead);
+function openIfPresent(path: string): number | null {
+  try {
+    return openSync(path, 'r');
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return null;
+    throw error;
+  }
+}
+
+function readBytes(file: number, position: number, length: number): Buffer {
+  const buffer = Buffer.alloc(length);
+  return buffer.subarray(0, readSync(file, buffer, 0, length, position));
 }
 
 async function writeDurably(path: string, flags: 'a' | 'w', text: string): Promise<void> {
-  const file = await open(path, flags);
+  const file = openSync(path, flags);
   try {
-    await file.writeFile(text);
-    await file.datasync();
+    writeFileSync(file, text);
+    await promisify(fdatasync)(file);
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { Redis } from 'ioredis';
+import { Redis, type RedisOptions } from 'ioredis';
 import { InputError, messageOf, ServiceError } from '../../src/model/errors.js';
 import type { Logger } from '../../src/model/service.js';
 import type { Link } from '../parts.js';
@@ -7,8 +7,8 @@ import type { Link } from '../parts.js';
 export const KEY_PREFIX = 'debtsync';
 
 const CONNECT_TIMEOUT_MS = 4000;
-/** Longer than any blocking command, so only a connection that has died in silence meets it. */
-const SILENCE_TIMEOUT_MS = 30_000;
+/** Longer than any blocking command or parse, so only a connection that has died in silence meets it. */
+const SILENCE_TIMEOUT_MS = 120_000;
 
 /** No message quotes the URL: it may hold a password. */
 function parseUrl(text: string): URL {
@@ -59,6 +59,10 @@ export class Connection implements Link {
       // Hosted services route by server name, which Node does not send unasked.
       ...(url.protocol === 'rediss:' && isName ? { tls: { servername: url.hostname } } : {}),
     });
+    // This connection reports outages. A copy that BullMQ no longer listens to would print a stack for each try.
+    const duplicate = this.redis.duplicate.bind(this.redis);
+    this.redis.duplicate = ((options?: Partial<RedisOptions>) =>
+      duplicate(options).on('error', () => {})) as Redis['duplicate'];
     // Every queue listens to this one connection.
     this.redis.setMaxListeners(0);
   }

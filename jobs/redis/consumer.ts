@@ -47,7 +47,8 @@ export class Consumer {
       connection: redis,
       prefix: QUEUE_PREFIX,
       concurrency,
-      lockDuration: termMs,
+      // Parsing a huge document blocks the renewal, and a plan that seemed stalled would be made twice.
+      lockDuration: name.startsWith('plan') ? 4 * termMs : termMs,
       lockRenewTime: Math.ceil(termMs / 3),
       stalledInterval: Math.ceil(termMs / 6),
       maxStalledCount: options.jobs.attempts,

@@ -30,8 +30,7 @@ export class Inbox {
 
   constructor(redis: Redis) {
     this.#redis = redis;
-    // The main connection reports outages.
-    this.#listener = redis.duplicate().on('error', () => {});
+    this.#listener = redis.duplicate();
   }
 
   async send(address: string, letter: Letter): Promise<void> {

@@ -8,7 +8,7 @@ import { KEY_PREFIX } from './connection.js';
  * The epoch changes whenever Redis may have forgotten something: at a restart, a failover or a flush. Each holder's
  * name begins with the epoch that it was taken in, so every job queued before such a loss is void after it.
  *
- * KEYS: the epoch's mark, the lease. ARGV: a fresh mark, the holder, the term.
+ * KEYS: the epoch's mark, the lease, its last holder. ARGV: a fresh mark, the holder, the term.
  */
 const PRELUDE = `
 redis.call('SET', KEYS[1], ARGV[1], 'NX')
@@ -17,7 +17,10 @@ local boot = type(info) == 'string' and string.match(info, 'run_id:(%x+)') or ''
 local epoch = string.sub(redis.sha1hex(boot .. redis.call('GET', KEYS[1])), 1, 12)
 local isCurrent = string.sub(ARGV[2], 1, 12) == epoch
 local holder = redis.call('GET', KEYS[2])
-local function keep() redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3]) end
+local function keep()
+  redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
+  redis.call('SET', KEYS[3], ARGV[2], 'PX', 100 * ARGV[3])
+end
 `;
 
 const scriptThatKeepsIf = (condition: string): string =>
@@ -28,12 +31,15 @@ const SCRIPTS = {
   take: scriptThatKeepsIf('isCurrent and (not holder or holder == ARGV[2])'),
   join: scriptThatKeepsIf('isCurrent and holder == ARGV[2]'),
   // A lease that Redis forgot is put back. It authorises no job, and keeps others off while one is still in hand.
-  renew: scriptThatKeepsIf('holder == ARGV[2] or (not holder and not isCurrent)'),
+  // One that lapsed, as it may during a long parse, is as good as before if nobody has had it since.
+  renew: scriptThatKeepsIf(
+    `holder == ARGV[2] or not holder and (not isCurrent or redis.call('GET', KEYS[3]) == ARGV[2])`,
+  ),
 };
 
-const RELEASE = `if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end`;
+const RELEASE = `for _, key in ipairs(KEYS) do if redis.call('GET', key) == ARGV[1] then redis.call('DEL', key) end end`;
 
-const keyOf = (name: string): string => `${KEY_PREFIX}:lease:${name}`;
+const keysOf = (name: string): string[] => ['held', 'last'].map((kind) => `${KEY_PREFIX}:lease:${kind}:${name}`);
 
 /** Leases among all the processes that share a Redis. */
 export class RedisLeases implements Leases {
@@ -62,7 +68,7 @@ export class RedisLeases implements Leases {
     const renewal = this.#keepRenewing(name, holder);
     const release = async () => {
       clearInterval(renewal);
-      await this.#redis.eval(RELEASE, 1, keyOf(name), holder);
+      await this.#redis.eval(RELEASE, 2, ...keysOf(name), holder);
     };
     return { holder, release };
   }
@@ -85,8 +91,8 @@ export class RedisLeases implements Leases {
   }
 
   async #ask(script: keyof typeof SCRIPTS, name: string, holder: string): Promise<boolean> {
-    const keys = [`${KEY_PREFIX}:epoch`, keyOf(name)];
-    const reply = await this.#redis.eval(SCRIPTS[script], 2, ...keys, randomUUID(), holder, this.#termMs);
+    const keys = [`${KEY_PREFIX}:epoch`, ...keysOf(name)];
+    const reply = await this.#redis.eval(SCRIPTS[script], keys.length, ...keys, randomUUID(), holder, this.#termMs);
     const [epoch, isKept] = reply as [string, number];
     if (this.#epoch !== '' && epoch !== this.#epoch) {
       this.#logger.warn(

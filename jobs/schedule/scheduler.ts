@@ -109,7 +109,7 @@ export class Scheduler {
   }
 
   #note(trouble: string | null): void {
-    if (trouble !== null && trouble !== this.#trouble) this.#logger.error({}, trouble);
+    if (trouble !== null && trouble !== this.#trouble && !this.#isStopping) this.#logger.error({}, trouble);
     this.#trouble = trouble;
   }
 

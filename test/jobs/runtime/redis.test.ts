@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { Queue } from 'bullmq';
+import { Queue, Worker } from 'bullmq';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -20,7 +20,7 @@ let server;
 let redis;
 beforeAll(async () => {
   server = await startRedis();
-  redis = new Redis(server.url);
+  redis = new Redis(server.url, { maxRetriesPerRequest: null });
 });
 afterAll(() => {
   redis.disconnect();
@@ -83,6 +83,27 @@ describe('jobs in BullMQ', () => {
     const onProgress = (_done, _total, note) => note && notes.push(note) && stop.abort();
     await (await open()).sync(work, everything(work, { signal: stop.signal, onProgress }));
     expect([notes[0], work.made]).toEqual([expect.stringContaining('A rate limit has paused the queue until'), []]);
+  });
+
+  it('are taken over from a process that died with one in hand', async () => {
+    const settings = { connection: redis, prefix: QUEUE_PREFIX, lockDuration: 200, skipStalledCheck: true };
+    const doomed = new Worker('apply-token', null, settings);
+    onTestFinished(() => doomed.close(true));
+    const work = scriptedWork({ shop: { changes: 2 } });
+    // The runtime's own worker heeds the pause; this one has no limiter, so it gets the job.
+    await queueNamed('apply-token').rateLimit(3_600_000);
+    const running = (await open()).sync(work, everything(work));
+    await vi.waitFor(async () => expect(await doomed.getNextJob('doomed', { block: false })).toBeDefined(), PATIENTLY);
+    await queueNamed('apply-token').removeRateLimitKey();
+    await running;
+    expect(work.calls).toMatchObject({ plan: ['shop'], apply: ['shop-0', 'shop-1'] });
+  });
+
+  it('carry on after a plan that blocks its process for longer than a lease', async () => {
+    const plan = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1300);
+    const work = scriptedWork({ shop: { changes: 2 } }, { plan });
+    await (await open({ jobs: { leaseSeconds: 1 } })).sync(work, everything(work));
+    expect(work.calls).toMatchObject({ plan: ['shop'], apply: ['shop-0', 'shop-1'] });
   });
 
   it('leave nothing behind when they finish, and are kept when they fail', async () => {

@@ -38,6 +38,8 @@ const SUBJECTS = [
 /** A word that only this item's text has. It tells the invariants whose issue is whose, without asking debtsync. */
 export const tagOf = (serial) => `zq${'abcdefgh'[serial]}tag`;
 
+export const hasNamesake = ({ serial }) => SUBJECTS.filter(([title]) => title === SUBJECTS[serial][0]).length > 1;
+
 /** A team's documents, as the items that they state. */
 export class Backlog {
   items = [];

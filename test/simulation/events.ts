@@ -1,4 +1,4 @@
-import { tagOf } from './backlog.js';
+import { hasNamesake, tagOf } from './backlog.js';
 import { LAG_MS } from './world.js';
 
 /** Every event takes the world and two numbers, from which it picks its subject and its details. */
@@ -32,7 +32,8 @@ export const DOCUMENT_EDITS = {
   }),
   moveToOtherFile: onItem((item) => Object.assign(item, { file: 1 - item.file })),
   tick: onState((item) => Object.assign(item, { done: !item.done })),
-  removeOrRestore: onState((item) => Object.assign(item, { present: !item.present })),
+  // One that left as its namesake came could not be told from one whose text was rewritten.
+  removeOrRestore: onState((item) => Object.assign(item, { present: !item.present || hasNamesake(item) })),
   reorder: ({ backlog }) => backlog.items.reverse(),
   renameFile: (world, which) => {
     world.backlog.renameFile(which % 2);

@@ -74,7 +74,7 @@ export function buildProgram(onExit: (code: ExitCode) => void): Command {
     const command = program.command(`${name} ${operands}`.trim()).description(summary);
     for (const option of options[name]) command.addOption(option);
     command.action(async () => {
-      const handler = (await import(`./commands/${name}.js`)) as { run: CommandHandler };
+      const handler = (await import(/* @vite-ignore */ `./commands/${name}.js`)) as { run: CommandHandler };
       onExit(await handler.run(command.opts<Flags>(), command.args));
     });
   }

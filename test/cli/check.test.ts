@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { callCli } from '../support/call-cli.js';
 import { aCheckout, aFolder } from '../support/checkout.js';
-import { runCli } from '../support/cli.js';
 
 const CONFIG = 'projects: [{ name: shop, documents: [DEBT.md], require: [owner] }]';
 const LATE = '- [ ] TD-1: Replace the cart cache\n  - Owner: @ana\n  - Target: 2026-12-01\n';
@@ -9,7 +9,7 @@ const UNOWNED = '- [ ] Split the mailer into two services\n';
 const ALSO_UNOWNED = '- [ ] Pin the build image\n';
 
 const debt = (...items) => `# Debt\n\n${items.join('')}`;
-const check = (cwd, ...args) => runCli(['check', '--today', '2026-12-25', ...args], { cwd });
+const check = (cwd, ...args) => callCli(['check', '--today', '2026-12-25', ...args], { cwd });
 
 describe('check', () => {
   it('finds the likely documents, and lets a passed date fail no build unless asked', async () => {

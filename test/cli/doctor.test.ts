@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startSandbox } from '../sandbox/index.js';
+import { callCli } from '../support/call-cli.js';
 import { aFolder } from '../support/checkout.js';
-import { runCli } from '../support/cli.js';
 
 const DEBT = '# Debt\n\n- [ ] Replace the cart cache\n  - Owner: @maria\n';
 
@@ -18,7 +18,7 @@ const project = (name, tracker, more = {}) => ({ name, documents: ['DEBT.md'], t
 
 async function doctor(config, env) {
   const folder = aFolder({ 'DEBT.md': DEBT, 'debtsync.yaml': JSON.stringify(config) });
-  const result = await runCli(['doctor'], { cwd: folder.path, env });
+  const result = await callCli(['doctor'], { cwd: folder.path, env });
   expect(readdirSync(folder.path).sort()).toEqual(['DEBT.md', 'debtsync.yaml']);
   return result;
 }

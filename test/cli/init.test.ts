@@ -6,12 +6,12 @@ import { schemaLocation } from '../../src/cli/init/schema-location.js';
 import { starterText } from '../../src/cli/init/starter.js';
 import { parseConfig } from '../../src/config/load.js';
 import { parseRemote } from '../../src/sources/local/remote.js';
+import { callCli } from '../support/call-cli.js';
 import { aCheckout, aFolder } from '../support/checkout.js';
-import { runCli } from '../support/cli.js';
 
 const DEBT = '# Debt\n\n- [ ] Replace the cart cache\n  - Owner: @ana\n- [x] Pin the build image\n';
 
-const init = ({ path }, ...args) => runCli(['init', ...args], { cwd: path, env: { TZ: 'Europe/Lisbon' } });
+const init = ({ path }, ...args) => callCli(['init', ...args], { cwd: path, env: { TZ: 'Europe/Lisbon' } });
 const textOf = ({ path }, file = 'debtsync.yaml') => readFileSync(join(path, file), 'utf8');
 
 describe('init', () => {
@@ -29,7 +29,7 @@ describe('init', () => {
     });
     expect(textOf(checkout) + stdout).not.toContain('secret');
     expect(existsSync(fileURLToPath(/\$schema=(.*)/.exec(textOf(checkout))[1]))).toBe(true);
-    expect((await runCli(['check'], { cwd: checkout.path })).stdout).toBe('2 items in 1 document: no findings.\n');
+    expect((await callCli(['check'], { cwd: checkout.path })).stdout).toBe('2 items in 1 document: no findings.\n');
   });
 
   it('never overwrites a configuration', async () => {

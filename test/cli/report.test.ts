@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startSandbox } from '../sandbox/index.js';
+import { callCli } from '../support/call-cli.js';
 import { aCheckout, aFolder } from '../support/checkout.js';
 import { runCli } from '../support/cli.js';
 
@@ -10,7 +11,7 @@ const MAILER = '- [ ] TD-2: Split the mailer\n';
 const DEBT = `# Debt\n\n${CACHE}${MAILER}`;
 
 const report = ({ path }, args = [], env = {}) =>
-  runCli(['report', '--today', '2026-12-25', ...args], { cwd: path, env });
+  callCli(['report', '--today', '2026-12-25', ...args], { cwd: path, env });
 const textOf = ({ path }, file) => readFileSync(join(path, file), 'utf8');
 
 describe('report, from documents alone', () => {

@@ -23,6 +23,7 @@ const REASONS = {
   mixed: 'the file mixes encodings, so it cannot be written back as it was',
   gone: 'the item is no longer in the document',
   twice: 'the item was given two edits at once',
+  markup: 'the new value would be read as markup',
   unencodable: "the file's encoding cannot hold the new value",
   missed: 'the new value cannot be written so that it reads back the same',
   sideEffects: 'the edit would change how the rest of the document reads',
@@ -61,6 +62,7 @@ export function editDocument(file: SourceFile, edits: readonly ItemEdit[], optio
     const read = items.get(edit.item);
     const splices = read && splicesFor(read, edit, style);
     if (!splices) reasons.set(edit, REASONS.gone);
+    else if (edit.set.owners?.some((owner) => /[\p{Cc}|<>]/u.test(owner))) reasons.set(edit, REASONS.markup);
     else if (seen.has(edit.item)) reasons.set(edit, REASONS.twice);
     else if (splices.some(({ text }) => !decoded.encode(text))) reasons.set(edit, REASONS.unencodable);
     else plans.set(edit, splices);

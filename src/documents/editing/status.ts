@@ -62,10 +62,11 @@ function addNote(id: string, status: Status, style: HouseStyle): Splice | null {
   const closing = lead.split('**').length % 2 === 0 ? '**' : '';
   const words = statusWords(status, note.at.text, style);
   const isBullet = page.before(note.whole.start).trim() !== '';
-  return insert(
-    style.endOfLine(style.endOfNotes),
-    `${style.newline.repeat(isBullet ? 1 : 2)}${lead.replace(last.id, () => id)}${words}${closing}.`,
-  );
+  const line = `${isBullet ? '' : style.newline}${lead.replace(last.id, () => id)}${words}${closing}.`;
+  const below = page.lineAt(style.endOfNotes) + 1;
+  return below > page.lineCount
+    ? insert(style.text.length, style.newline + line)
+    : insert(page.startOf(below), line + style.newline);
 }
 
 /** Says the status where the item had no place for it, in the way that its neighbours do. */

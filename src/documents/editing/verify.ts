@@ -15,10 +15,12 @@ const ROLES: Record<keyof ItemEdit['set'], Role[]> = {
   owners: ['owner'],
 };
 
+const tagsOf = ({ main }: ReadItem) => factsNamed(main.facts, 'status').filter(({ form }) => form === 'tag');
+
 /** All that must be the same after an edit. Lines, anchors and the count in a repeated key follow from the text above. */
-function essence(read: ReadItem, set: ItemEdit['set'] = {}): unknown {
+function essence(read: ReadItem, set: ItemEdit['set'], isTagged: boolean): unknown {
   const item = { ...read.item, line: 0, anchor: null, key: '' };
-  const statuses = factsNamed(read.main.facts, 'status').filter(({ form }) => form === 'tag');
+  const statuses = tagsOf(read);
   const roles = (Object.keys(set) as (keyof typeof set)[]).flatMap((name) => ROLES[name]);
   // Without a column of its own, the status stands in another's cell.
   const holdsStatus = (field: Field) =>
@@ -29,6 +31,8 @@ function essence(read: ReadItem, set: ItemEdit['set'] = {}): unknown {
   const fields = Object.entries(item.fields).filter(([name]) => !edited.some((field) => field.name === name));
   return {
     ...item,
+    // A remark that begins with the status is part of the body.
+    body: set.status && isTagged ? item.body.slice(read.main.headline.rest.length).trim() : item.body,
     fields,
     dependsOn: edited.some(({ role }) => role === 'dependsOn') || read.settled.dependsOn?.value,
     closedOn: set.status ? null : item.closedOn,
@@ -51,7 +55,8 @@ export function verify(before: Reading, after: Reading, edits: readonly ItemEdit
   for (const [at, was] of expected.entries()) {
     const [now, edit] = [after.items[at], byKey.get(was.item.key)];
     const wanted = edit ? { ...was, item: { ...was.item, ...edit.set } } : was;
-    if (now && isDeepStrictEqual(essence(wanted, edit?.set), essence(now, edit?.set))) continue;
+    const [set, isTagged] = [edit?.set ?? {}, tagsOf(was).length > 0];
+    if (now && isDeepStrictEqual(essence(wanted, set, isTagged), essence(now, set, isTagged))) continue;
     if (edit) missed.add(edit);
     else hasSideEffects = true;
   }

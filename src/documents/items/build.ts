@@ -28,13 +28,12 @@ export function buildItems(
   { page }: Context,
 ): ReadItem[] {
   // The definition of a reference link stays behind in the document.
+  const inline = (whole: string, text: string, label?: string) => {
+    const url = definitions.get((label || text).toLowerCase());
+    return url ? `[${text}](${url})` : whole;
+  };
   const linked = (markdown: string) =>
-    definitions.size === 0
-      ? markdown
-      : markdown.replace(REFERENCE, (whole, text: string, label?: string) => {
-          const url = definitions.get((label || text).toLowerCase());
-          return url ? `[${text}](${url})` : whole;
-        });
+    (definitions.size > 0 ? markdown.replace(REFERENCE, inline) : markdown).normalize('NFC');
   const counts = new Map<string, number>();
   return accounts.map((account) => {
     const { headline, place, extent, body } = account.main;

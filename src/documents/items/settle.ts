@@ -16,12 +16,10 @@ function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
   const [word] = words;
   if (!box) return word ?? strike;
   if (box.value !== 'open') return box.value === 'done' && word?.value === 'dropped' ? word : box;
-  if (
-    word &&
-    (word.value !== 'done' || word.form !== 'tag' || /^\P{Ll}+$|\p{Extended_Pictographic}/u.test(word.at.text))
-  )
-    return word;
-  return strike ? { ...strike, value: 'dropped' } : box;
+  // Beside an empty box, "fixed" in a sentence is about a part of the work; a field, a mark or capitals are meant.
+  const isMeant = ({ value, form, at }: StatusFact) =>
+    value !== 'done' || form !== 'tag' || /^\P{Ll}+$|\p{Extended_Pictographic}/u.test(at.text);
+  return words.find(isMeant) ?? (strike ? { ...strike, value: 'dropped' } : box);
 }
 
 /** A reworded line may be only one step of the item, so what it says is not said of the item. */

@@ -80,11 +80,7 @@ class Collector {
       const isNamed = this.#isListed(section.name, options.includeSections);
       const isTitle = parent.section.heading === null && at === 0 && section.heading?.level === 1;
       const evidence = isNamed || !isIncluded ? undefined : items.get(child);
-      const isItem =
-        evidence &&
-        (!isTitle ||
-          (has(child.headline.facts, 'id') && parent.children.length + child.rankBelow < 3) ||
-          items.size > 2);
+      const isItem = evidence && (!isTitle || has(child.headline.facts, 'id') || items.size > 2);
       if (this.#isListed(section.name, options.skipSections))
         this.#pass(extent, section.name, 'the skipSections option names it');
       else if (isItem) this.#add(this.#heading(child, evidence, place, group));

@@ -2,7 +2,7 @@ import type { Context } from '../context.js';
 import { roleOf } from '../statements/field.js';
 import type { Table } from '../structure/block.js';
 import { bare, plain } from '../text/inline.js';
-import type { Span } from '../text/span.js';
+import { part, type Span } from '../text/span.js';
 import { findDate } from '../values/dates.js';
 import { isIdLike } from '../values/ids.js';
 import { issueOf } from '../values/issue-link.js';
@@ -20,13 +20,14 @@ export interface Column {
 }
 
 const SAMPLE = 60;
+const LONGEST_SAMPLED = 400;
 
 export const share = <T>(all: readonly T[], test: (each: T) => unknown): number =>
   all.filter(test).length / (all.length || 1);
 
 const isNumber = ({ text }: Span) => /^#?\d{1,5}\.?$/.test(plain(text)) && !/^0\d/.test(plain(text));
 const isId = ({ text }: Span) =>
-  isIdLike(plain(text).replace(/^\W+|\W+$/g, '')) ||
+  isIdLike(plain(text).replace(/^\W{1,8}|\W{1,8}$/g, '')) ||
   /^(?:0\d{1,4}|\d{1,3}(?:\.\d{1,3}){1,2}|\d{1,3}[a-z])$/.test(plain(text));
 const wordCount = ({ text }: Span) => tokenize(plain(text.slice(0, 300))).length;
 const distinct = ({ sample }: Column) => new Set(sample.map(({ text }) => text)).size / (sample.length || 1);
@@ -84,7 +85,9 @@ function roleByCells({ name, role, sample }: Column, index: number, context: Con
 export function columnsOf({ header, rows }: Table, context: Context): Column[] {
   const columns = header.map(({ text }, index): Column => {
     const name = plain(text.slice(0, 200));
-    const cells = rows.slice(0, SAMPLE).flatMap((row) => row.cells[index] ?? []);
+    const cells = rows
+      .slice(0, SAMPLE)
+      .flatMap(({ cells: { [index]: cell } }) => (cell ? part(cell, 0, LONGEST_SAMPLED) : []));
     const sample = cells.filter((cell) => /\[.?\]/.test(cell.text) || !isPlaceholder(cell.text, context));
     const column = { name, role: namedRole(name, context), sample };
     return { ...column, role: roleByCells(column, index, context) };

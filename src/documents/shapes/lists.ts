@@ -35,7 +35,8 @@ export function objectionTo(entry: Entry, list: readonly Entry[], context: Conte
   const [line] = entry.lines;
   if (!line) return 'it has no text';
   if (ONLY_A_LINK.test(line.text)) return 'it is only a link';
-  const roleIn = ({ lines: [first] }: Entry) => (first && fieldsOn(first, context)[0]?.role) ?? null;
+  const roleIn = ({ lines: [first] }: Entry) =>
+    (first && fieldsOn(first, context).find(({ name }) => !context.vocabulary.statuses.exactly(name))?.role) ?? null;
   const role = roleIn(entry);
   if (!role) return null;
   // "Impact: high" among its like is a field, while a lone "Files: split the largest" is an item with its subject in front.

@@ -3,17 +3,19 @@ import { fieldsOfTable, isProperty, readContent } from '../statements/content.js
 import { has } from '../statements/fact.js';
 import { type Field, roleOf } from '../statements/field.js';
 import { type Headline, readHeadline } from '../statements/headline.js';
+import { readPrefix } from '../statements/prefix.js';
 import { readTopic, type Topic } from '../statements/topic.js';
 import type { Block } from '../structure/block.js';
 import type { Section } from '../structure/outline.js';
-import { spanAt } from '../text/span.js';
+import { bare } from '../text/inline.js';
+import { part, spanAt } from '../text/span.js';
 import type { Role } from '../vocabulary/language.js';
 import { fold } from '../vocabulary/lexicon.js';
 import { columnsOf } from './columns.js';
 import { hasBox } from './lists.js';
 
 /** What speaks for a heading being an item, from least to most. */
-export const RANK = { nothing: 0, described: 1, tracked: 2, identified: 3 };
+export const RANK = { nothing: 0, cited: 1, described: 2, tracked: 3, identified: 4 };
 
 /** All that bears on whether a heading names an item or a section. */
 export interface Profile {
@@ -52,7 +54,8 @@ const DETAILING: (Role | null)[] = ['detail', 'description', 'resolution', 'revi
 function rankOfBlock(block: Block, context: Context): number {
   if (block.type === 'entry') {
     const [line] = block.lines;
-    return line && hasBox(block, context) && has(readHeadline(line, context).facts, 'id') ? RANK.tracked : RANK.nothing;
+    if (!line || !has(readPrefix(bare(part(line, 0, 200)), context).facts, 'id')) return RANK.nothing;
+    return hasBox(block, context) ? RANK.tracked : RANK.cited;
   }
   if (block.type !== 'table' || fieldsOfTable(block, context).length > 0) return RANK.nothing;
   const roles = columnsOf(block, context).map(({ role }) => role);

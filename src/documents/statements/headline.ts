@@ -98,7 +98,17 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
   ];
   const front = { start: at.start, end: prefix.end };
   const marked = cut(text, view, [front, ...tags]);
-  const { end, isClean } = tags.length > 0 ? split(marked) : draft;
+  const goesOn = (tag: Tag) => WORD.test(blanked(part(view, tag.end - at.start), tags).text);
+  const isBare = (tag: Tag) =>
+    !/^[[(【（]|[:：]/.test(context.page.span(tag).text) &&
+    !/[[(]\s?$/.test(view.text.slice(0, tag.start - at.start).slice(-2));
+  // In "Slow search — resolved in #12", the status begins a remark.
+  const remark = tags.find(
+    (tag) => has(tag.facts, 'status') && isBare(tag) && goesOn(tag) && tag.start > prefix.end + 3,
+  );
+  const full = tags.length > 0 ? split(marked) : draft;
+  const { end, isClean } =
+    remark && remark.start - at.start < full.end ? { end: remark.start - at.start, isClean: true } : full;
   const title = titleOf(marked.text.slice(0, end));
   const words = blanked(part(view, from, end), tags).text.trimEnd();
   const titleAt = { start: prefix.end, end: prefix.end + words.replace(/[\s:：,—–|·-]{1,9}$/, '').length };
@@ -114,9 +124,19 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
 
   // Past the title, words such as "Fixed in #12" belong to a sentence, which the body keeps whole.
   const isSpoken = (tag: Tag) =>
-    tag.start >= at.start + end &&
-    /^\p{L}[^:：]*$/u.test(context.page.span(tag).text) &&
-    WORD.test(blanked(part(view, tag.end - at.start), tags).text);
+    tag.start >= at.start + end && isBare(tag) && goesOn(tag) && WORD.test(context.page.span(tag).text);
+  const asides = tags.filter(
+    (tag) =>
+      tag.facts.length === 1 &&
+      has(tag.facts, 'status') &&
+      !isBare(tag) &&
+      WORD.test(
+        blanked(
+          context.page.span(tag),
+          tag.facts.map((each) => each.at),
+        ).text.replace(/^.*[:：]/, ''),
+      ),
+  );
   const body = cut(text, view, [front, ...tags.filter((tag) => !isSpoken(tag))]).text;
   const losesLink = !has(facts, 'issue') && links.some(({ start, url }) => start < titleAt.end && !url.startsWith('#'));
   const isRetold = !isClean || title.endsWith('…') || losesLink;
@@ -126,7 +146,12 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
     titleAt,
     number: prefix.number,
     facts,
-    rest: tidied(body.slice(isRetold ? 0 : end) + at.text.slice(LONGEST)),
+    rest: [
+      ...asides.map((tag) => context.page.span(tag).text),
+      tidied(body.slice(isRetold ? 0 : end) + at.text.slice(LONGEST)),
+    ]
+      .join(' ')
+      .trim(),
     anchors: links.flatMap(({ url }) => (url.startsWith('#') ? url.slice(1) : [])),
   };
 }

@@ -8,7 +8,7 @@ import { bracketFacts, labelledTags, ownerTag, statusTag, type Tag } from './tag
 
 const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
 const PAUSE = /\s[—–]\s?|\s--?\s|\s[|·→]\s|[:：]\s/g;
-const LAST_WORD = /(?<=\s)(?:@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
+const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/]{1,4}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
 /** In "hand over to @maria" and "remove the @ts-ignore", the handle is what the sentence is about. */
 const GOVERNS = /\b(?:to|with|from|for|of|ask|the|all|use|on|in|as|or)\s$/i;
 const MOST_TRIES = 20;

@@ -91,7 +91,7 @@ export function labelledTag(role: Role, label: Span, after: Span, context: Conte
     return tagOf(whole, fact(name, value, 'tag', at, whole));
   };
   const isCue = label.text.includes(' ');
-  if (role === 'dependsOn' && (colon || (isCue && /^[\w#-]*\d/.test(clause.text))))
+  if (role === 'dependsOn' && clause.text && (colon || (isCue && /^[\w#-]*\d/.test(clause.text))))
     return tag('dependsOn', clause.text, clause);
   if (
     role === 'revisit' &&
@@ -159,6 +159,8 @@ function oneTag(span: Span, context: Context): Tag | null {
 
 /** What the text between brackets says, and whether it says nothing else: `P1, @maria, due 2026-03-01`. */
 export function bracketFacts(inside: Span, context: Context): { facts: Fact[]; isAll: boolean } {
+  const [first] = labelledTags(inside, context);
+  if (first?.start === inside.start && first.end === inside.end) return { facts: first.facts, isAll: true };
   const pieces = splitSpan(inside, BETWEEN_TAGS).map(trimmed);
   const tags = pieces.map((piece) => oneTag(piece, context));
   return { facts: tags.flatMap((tag) => tag?.facts ?? []), isAll: tags.every(Boolean) };

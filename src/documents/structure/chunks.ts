@@ -27,7 +27,7 @@ const processor = unified()
   .freeze();
 
 const OPENER = /^[ \t]*(?:#|[-*+][ \t]|\d{1,9}[.)][ \t])/;
-const MOST_REMEMBERED = 5000;
+const REMEMBERED = { count: 2000, length: 1000 };
 
 /** A list gives way to its entries, so that one which is cut in two reads the same. */
 export function parseWhole(markdown: string): Node[] {
@@ -41,6 +41,16 @@ export function parseWhole(markdown: string): Node[] {
     ];
   };
   return compact(processor.parse(markdown));
+}
+
+/** Skeletons recur, within a document and from one to the next. */
+const remembered = new Map<string, Node[]>();
+
+function parse(skeleton: string): Node[] {
+  const nodes = remembered.get(skeleton) ?? parseWhole(skeleton);
+  if (remembered.size >= REMEMBERED.count) remembered.clear();
+  if (skeleton.length <= REMEMBERED.length) remembered.set(skeleton, nodes);
+  return nodes;
 }
 
 /** The next line that looks like the start of a block. Only remark can say whether it is one. */
@@ -64,12 +74,6 @@ function nestedBullets(lines: readonly string[]): number {
  * own. Where a single entry or quote is too long to parse, `stoppedAt` is the index of its line.
  */
 export function parseInChunks(lines: readonly string[]): { chunks: Chunk[]; stoppedAt: number | null } {
-  const remembered = new Map<string, Node[]>();
-  const parse = (markdown: string) => {
-    const nodes = remembered.get(markdown) ?? parseWhole(markdown);
-    if (remembered.size < MOST_REMEMBERED) remembered.set(markdown, nodes);
-    return nodes;
-  };
   const chunks: Chunk[] = [];
   let offset = 0;
   while (offset < lines.length) {

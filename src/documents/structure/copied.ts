@@ -1,10 +1,12 @@
 import type { Context } from '../context.js';
+import { has } from '../statements/fact.js';
 import { roleOf } from '../statements/field.js';
 import { readTopic } from '../statements/topic.js';
 import { part, type Span, splitSpan, trimmed } from '../text/span.js';
 import { leadingStatus } from '../values/status.js';
 import type { Role } from '../vocabulary/language.js';
 import { type Block, type Heading, type Paragraph, paragraphOf, rangeOf, type Table } from './block.js';
+import { isBoldLine } from './outline.js';
 
 /** What a browser adds above the page. */
 const CHROME = /^(?:skip to (?:main )?content|[\w./-]+\.(?:md|markdown|txt))$/i;
@@ -104,9 +106,9 @@ function withBareHeadings(blocks: readonly Block[], context: Context): Block[] {
   let isInGroup = false;
   for (const [at, block] of headed.entries()) {
     if (block.type !== 'heading') continue;
-    const { kind, isGeneric, isStage } = readTopic(block.text, context);
+    const { kind, facts, isGeneric, isStage } = readTopic(block.text, context);
     const next = headed.slice(at + 1, at + 3).find(({ type }) => type !== 'paragraph');
-    if (at === 0) block.level = 1;
+    if (at === 0 && !has(facts, 'status', 'priority') && !isStage && !isBoldLine(block.text)) block.level = 1;
     else if (isGeneric || isStage) isInGroup = kind === 'work' && next?.type === 'heading';
     else if (isInGroup) block.level = 3;
   }

@@ -13,5 +13,5 @@ export function skeletonOf(line: string): string {
   const content = line.slice(margin.length);
   const ends = () => (content.includes('>') ? [...new Set(content.match(HTML_END))].join('') : '');
   if (SIGNIFICANT.test(content)) return content.length > LONGEST ? margin + content.slice(0, LONGEST) + ends() : line;
-  return `${margin}${/^#{1,6}(?:[ \t]|$)/.exec(content)?.[0] ?? ''}x${ends()}`;
+  return `${margin}${/^#{1,6} /.exec(`${content.slice(0, 7).replace('\t', ' ')} `)?.[0] ?? ''}x${ends()}`;
 }

@@ -2,7 +2,7 @@ import type { Context } from '../context.js';
 import { plain } from '../text/inline.js';
 import { isPlaceholder } from './placeholder.js';
 
-export const HANDLE = String.raw`@[\p{L}\p{N}](?:[\p{L}\p{N}_./-]{0,60}[\p{L}\p{N}])?`;
+export const HANDLE = String.raw`@[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]{0,60}[\p{L}\p{M}\p{N}])?`;
 const HANDLES = new RegExp(String.raw`(?<![\p{L}\p{N}])${HANDLE}`, 'gu');
 const ASIDE = /[(（][^()（）]{0,200}[)）]/g;
 const BETWEEN = /[,;、，]|\s(?:[/&+]|and|y|et|und|и)\s/;

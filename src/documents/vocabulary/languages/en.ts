@@ -18,7 +18,7 @@ export const en: Language = {
       planned for, scheduled, scheduled for, complete by, remediation date, delivery date, 📅, 🗓, 📆`,
     milestone: 'milestone, release, sprint, iteration, fix version, planned version',
     closed: `closed, (closed/resolved/completed/fixed/done/shipped) (on/at/date), resolved, completed, fixed, shipped, landed,
-      (resolution/completion/close) date, date (closed/resolved/completed/fixed), ✅`,
+      (resolution/completion/close) date, date (closed/resolved/completed/fixed)`,
     revisit: `revisit when, revisit, revisit (on/by/date/if/after/trigger), horizon, trigger, trigger to revisit, review (by/on),
       reconsider when, reevaluate when`,
     snooze: 'snoozed until, snooze, snooze until, snoozed, deferred until, 💤',

@@ -100,9 +100,8 @@ export function readText(path: string, text: string, options: ReadingOptions): R
       reason: objections.get(statement) ?? 'its list only repeats the items',
     });
   }
-  const isOwn = (line: number) =>
-    !accounts.some(({ main: { extent } }) => extent.start <= page.line(line).end && page.startOf(line) < extent.end);
-  const { reviewOn, updatedOn } = readDateline(page, matter.values, calendar, vocabulary, isOwn);
+
+  const { reviewOn, updatedOn } = readDateline(page, matter.values, calendar, vocabulary, [...mains]);
   const diagnostics = [...swallowed, ...ignores.diagnostics, ...problemsOf(items, page)].sort(
     (a, b) => a.line - b.line,
   );

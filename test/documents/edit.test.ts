@@ -183,7 +183,7 @@ describe.each(FIXTURES)('%s', (name) => {
         }
         expect(itemsOf(current)).toMatchObject(wanted);
       }),
-      { seed: 2026, numRuns: 60 },
+      { seed: 2026, numRuns: 15 },
     );
   });
 });

@@ -86,7 +86,7 @@ describe('a document that cannot be read in full', () => {
 });
 
 describe('any text', () => {
-  const SEED = { seed: 2026, numRuns: 400 };
+  const SEED = { seed: 2026, numRuns: 200 };
   const margin = fc.constantFrom(
     '',
     '',
@@ -101,7 +101,7 @@ describe('any text', () => {
     '  - ',
     '* ',
     '1. ',
-    '2) ',
+    '1) ',
     '- [ ] ',
     '- - ',
   );

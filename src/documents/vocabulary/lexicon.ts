@@ -3,6 +3,7 @@ const TOKEN = new RegExp(
   String.raw`[a-zA-Z\d]+(?![\p{L}\p{M}])|[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{N}][\u0300-\u036f]*)+|[\p{Extended_Pictographic}✓✗✘☐☒#]`,
   'gu',
 );
+const OPENING = 4;
 const LONGEST_TEXT = 4000;
 
 /** A word, an emoji, or one character of a script that is written without spaces. */
@@ -43,6 +44,8 @@ export interface Match<Meaning> {
 /** Phrases and what they mean. Case, accents, spacing and punctuation do not count: `Won't fix` is `WONTFIX`. */
 export class Lexicon<Meaning> {
   readonly #meanings = new Map<string, Meaning>();
+  /** How the phrases begin, so that a search stops at the first word that leads nowhere. */
+  readonly #openings = new Set<string>();
   #longest = 0;
 
   /** A later phrase replaces an earlier one. */
@@ -50,6 +53,7 @@ export class Lexicon<Meaning> {
     const key = /^[a-z ]*$/.test(phrase) ? phrase.replaceAll(' ', '') : keyOf(tokenize(phrase));
     if (key === '') return;
     this.#meanings.set(key, meaning);
+    this.#openings.add(key.slice(0, OPENING));
     this.#longest = Math.max(this.#longest, key.length);
   }
 
@@ -59,6 +63,7 @@ export class Lexicon<Meaning> {
     let key = '';
     for (let at = from, token = tokens[at]; token && key.length < this.#longest; token = tokens[++at]) {
       key += token.word;
+      if (key.length >= OPENING && !this.#openings.has(key.slice(0, OPENING))) break;
       const meaning = this.#meanings.get(key);
       if (meaning !== undefined)
         found = { meaning, length: at - from + 1, start: tokens[from]?.start ?? 0, end: token.end };

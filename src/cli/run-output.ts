@@ -1,6 +1,6 @@
 import { InputError } from '../model/errors.js';
 import type { Item } from '../model/item.js';
-import { isComplete, type RunResult } from '../model/run.js';
+import { isComplete, type ProjectResult, type RunResult } from '../model/run.js';
 import { isSelected } from '../reconcile/situation.js';
 import { renderRunMarkdown } from '../reports/run-markdown.js';
 import { renderRun } from '../reports/terminal/run.js';
@@ -13,6 +13,11 @@ export function requireItem(items: readonly Item[], { item: selector }: Flags): 
   throw new InputError(`--item ${selector} matches no item. Give an ID, a key or path:line, as "debtsync scan" shows.`);
 }
 
+/** All that is printed here has to be kept in every later release. */
+function published({ name, items, changes, findings, error, webUrl, pullRequestUrl }: ProjectResult) {
+  return { name, items, changes, findings, error, webUrl, pullRequestUrl };
+}
+
 export function printRun(result: RunResult, flags: Flags): ExitCode {
   const { today, projects } = result;
   // The item of a close may have left its document.
@@ -23,7 +28,7 @@ export function printRun(result: RunResult, flags: Flags): ExitCode {
     );
   }
   if (flags.format === 'json') {
-    printJson({ version: 1, today, projects: projects.map(({ tracked: _, ...project }) => project) });
+    printJson({ version: 1, today, projects: projects.map(published) });
   } else {
     print(flags.format === 'markdown' ? renderRunMarkdown(result) : renderRun(result, terminalStyle()));
   }

@@ -132,6 +132,14 @@ describe.each([
       expect(team.issue(old.title).state).toBe('done');
     });
 
+    test('finished work that had the same title and another text', async () => {
+      const [old, next] = [cache, retry].map(({ body }) => ({ title: 'Add tests', body }));
+      const versions = [old, { ...old, done: true }, next, { ...next, done: true }, next];
+      const { nights, team } = await history(...versions.map((item) => checklist([item])));
+      expect(nights.flatMap(({ did }) => did)).toEqual(['create', 'close', 'create', 'close', 'reopen']);
+      expect(team.issues().map(({ state }) => state)).toEqual(['done', 'open']);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

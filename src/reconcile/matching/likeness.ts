@@ -66,7 +66,11 @@ export class Likeness {
   indexOf(issues: Iterable<IssueSide>): (item: Side) => IssueSide[] {
     const postings = new Map<string, IssueSide[]>();
     for (const issue of issues) {
-      for (const term of this.#termsOf(issue)) postings.get(term)?.push(issue) ?? postings.set(term, [issue]);
+      for (const term of this.#termsOf(issue)) {
+        const posted = postings.get(term);
+        if (posted) posted.push(issue);
+        else postings.set(term, [issue]);
+      }
     }
     return (item) => {
       const lists = this.#termsOf(item).map((term) => postings.get(term) ?? []);

@@ -81,7 +81,8 @@ export function match(input: MatchInput): Matching {
   pairById(pairing, new Set(input.documents.map(({ path }) => path)));
   pairing.pairBy(byTitle, (item, issue) => !likeness.bodiesDisagree(item, issue));
   const resemblances = pairByLikeness(pairing);
-  pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) || !issue.finished);
+  // A title alone, over an unrelated text, does not reopen finished work.
+  pairing.pairBy(byTitle, (item, issue) => !issue.finished || (item.finished && sameFile(item, issue)));
 
   const doubts = resemblances.filter(
     ({ item, issue }) => pairing.items.has(item) && pairing.issues.has(issue) && !item.finished && issue.issue,

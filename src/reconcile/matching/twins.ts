@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import { isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
 import { isGone } from './sides.js';
 
@@ -16,6 +17,11 @@ function bySeniority(a: Issue, b: Issue): number {
   return spent(a) - spent(b) || age;
 }
 
+/** A new item may take the title, and so the key, of one that was finished and cleared away. */
+const areGenerations = (a: Issue, b: Issue): boolean =>
+  markerOf(a)?.sketch !== markerOf(b)?.sketch &&
+  [a, b].some((issue) => isFinished(markerOf(issue)?.baselines.state?.document));
+
 /**
  * Issues that were made for the same item, by two runs that knew nothing of each other or by a person copying one.
  * The key alone would not show it: a renumbered row takes the key of the row that was deleted.
@@ -27,7 +33,7 @@ export function findTwins(marked: readonly Issue[]): Twin[] {
   });
   return [...families.values()].flatMap((family) => {
     const [survivor, ...twins] = family.sort(bySeniority);
-    return survivor ? twins.map((twin) => ({ twin, survivor })) : [];
+    return twins.flatMap((twin) => (survivor && !areGenerations(twin, survivor) ? { twin, survivor } : []));
   });
 }
 

@@ -44,7 +44,8 @@ async function measure(
     const metric = new Gauge({ name: `debtsync_${name}`, help, labelNames: [label], registers: [registry] });
     for (const [key, value] of samples) if (typeof value === 'number') metric.set({ [label]: key }, value);
   };
-  const standings = await history.standings();
+  // A project that has left the configuration must not go on raising alerts.
+  const standings = (await history.standings()).filter(({ entry }) => entry === null || nextSlots.has(entry));
   const perProject = (name: string, help: string, valueOf: (standing: (typeof standings)[number]) => Sample[1]) =>
     gauge(
       name,

@@ -52,7 +52,15 @@ describe('the history of runs', () => {
   it('calls a run interrupted once it has long been silent', async () => {
     const { history, ledger } = aRuntime();
     const progress = { state: 'running', done: 1, total: 2, note: null };
-    await history.noteRun({ version: 1, id: 'r', trigger: 'sync', entries: ['a'], startedAt: 0, seenAt: 0, ...progress });
+    await history.noteRun({
+      version: 1,
+      id: 'r',
+      trigger: 'sync',
+      entries: ['a'],
+      startedAt: 0,
+      seenAt: 0,
+      ...progress,
+    });
     const stateAt = async (now) => (await readStatus(ledger, scriptedWork({ a: {} }).entries, now)).runs[0].state;
     expect([await stateAt(60_000), await stateAt(DAY_MS)]).toEqual(['running', 'interrupted']);
   });

@@ -1,5 +1,5 @@
 import type { ReadItem } from './items/build.js';
-import type { Tie } from './items/merge.js';
+import type { Tie } from './items/register.js';
 import type { Shape } from './options.js';
 import type { Reading } from './pipeline.js';
 import type { Fact, Form } from './statements/fact.js';

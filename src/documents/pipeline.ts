@@ -8,9 +8,10 @@ import { attachNotes } from './items/notes.js';
 import { objectionsTo } from './items/select.js';
 import { witnessesOf } from './items/settle.js';
 import type { ReadingOptions } from './options.js';
-import { collect, namesWork } from './shapes/collect.js';
+import { collect } from './shapes/collect.js';
 import { factsNamed } from './statements/fact.js';
 import type { Passed } from './statements/statement.js';
+import { namesWork } from './statements/topic.js';
 import { restoreCopied } from './structure/copied.js';
 import { readFrontMatter } from './structure/front-matter.js';
 import { findIgnores } from './structure/ignores.js';
@@ -76,10 +77,10 @@ export function readText(path: string, text: string, options: ReadingOptions): R
   };
 
   const outline = outlineOf(restoreCopied(parsed.blocks, context), context);
-  const { statements, passed, prose, isTitledWork } = collect(outline, context);
+  const { statements, passed, prose, title } = collect(outline, context);
   const objections = objectionsTo(
     statements,
-    isTitledWork || namesWork(path.slice(path.lastIndexOf('/') + 1), context),
+    namesWork(`${path.slice(path.lastIndexOf('/') + 1)} ${title}`, context),
     context,
   );
   const accounts = merge(statements, (statement) => !objections.has(statement));

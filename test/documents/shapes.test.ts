@@ -296,6 +296,23 @@ describe('which lines are items', () => {
       ['TD-1 | Use a || b | done', 'TD-2 | Short row', 'TD-3 | Either this | or that one | blocked'],
     ],
     ['a table goes on after a blank line, and ends at a rule', [...TABLE.slice(0, 4), '', TABLE[4], '---'], THREE],
+    ['a register under a legend still counts', ['## Legend', '- `open`: to do', '', ...TABLE], THREE],
+    ['a title with an ID does not swallow its action table', ['# PM-7: Outage', '## Actions', ...TABLE], THREE],
+    [
+      'a milestone over boxes is their section',
+      ['## M1: Basics', '- [ ] Add an index', '## M2: More', '- [ ] Cache pages'],
+      ['Add an index', 'Cache pages'],
+    ],
+    [
+      'one ID does not unmake the headings beside it',
+      ['## Open', '### Dead module', 'Delete it.', '### Stale flag', 'Drop it.', '### TD-5: Old docs'],
+      ['Dead module', 'Stale flag', 'TD-5 | Old docs'],
+    ],
+    [
+      'a timeline that is all there is holds the items',
+      ['# Roadmap', '## Timeline', '### Q1 2026', '- Add an index'],
+      ['Add an index | 2026-03-31'],
+    ],
   ])('%s', (_, text, expected) => {
     expect(summaryOf(lines(...text))).toEqual(expected);
   });
@@ -322,6 +339,11 @@ describe('which lines are items', () => {
 
 describe('an item stated twice', () => {
   test.each<[string, string[], string[]]>([
+    [
+      'a week plan cites IDs in passing',
+      [...TABLE, '', '## Week 1', '- [ ] Start on TD-1', '- [ ] Finish TD-2'],
+      THREE,
+    ],
     [
       'a sprint plan repeats by ID',
       [...TABLE, '', '## Q3 2026', '1. **TD-1**: search ✅'],

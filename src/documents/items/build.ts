@@ -4,7 +4,7 @@ import { factsNamed } from '../statements/fact.js';
 import { textOf } from '../statements/field.js';
 import { plain, withoutComments } from '../text/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
-import type { Account } from './merge.js';
+import type { Account } from './register.js';
 import { type Settled, settle, witnessesOf } from './settle.js';
 
 /** An item, with the statements and facts that it was made from. */
@@ -36,7 +36,10 @@ export function buildItems(
     (definitions.size > 0 ? markdown.replace(REFERENCE, inline) : markdown).normalize('NFC');
   const counts = new Map<string, number>();
   return accounts.map((account) => {
-    const { headline, place, extent, body } = account.main;
+    const { headline, place, extent } = account.main;
+    // A row whose details stand under a heading that is no item by itself.
+    const details = witnessesOf(account).find(({ shape }) => shape === 'headings');
+    const body = details?.body || account.main.body;
     const settled = settle(account);
     const title = definitions.size > 0 && headline.title.includes('[') ? plain(linked(headline.title)) : headline.title;
     const name = settled.id?.value ?? slugOf(title);

@@ -7,7 +7,7 @@ import { part, type Span, splitSpan } from '../text/span.js';
 import { findDate } from '../values/dates.js';
 import { idKey, type Mention, mentionsIn } from '../values/ids.js';
 import { leadingStatus } from '../values/status.js';
-import { type Account, idOf } from './merge.js';
+import { type Account, idOf } from './register.js';
 
 const SENTENCE = /(?<=[.;!])\s(?=\s{0,4}[^\s\p{Ll}])|[。；]/gu;
 const JOINER = /^[\s,/+&、]{0,8}(?:and\s{1,4})?$/;

@@ -1,8 +1,66 @@
+import { groupBy } from '../../model/group.js';
 import type { Context } from '../context.js';
+import { has } from '../statements/fact.js';
 import type { Statement } from '../statements/statement.js';
 
-/** So many plainly tracked items show how this document writes them; its stray bullets are then something else. */
+/** So many plainly tracked items show how a document writes them. */
 const ENOUGH = 3;
+/** Yet what outnumbers them by this much is the document's real content. */
+const OUTNUMBERS = { headings: 1.5, list: 5, table: 5, checklist: 5 };
+
+type Test = (statement: Statement) => boolean;
+
+const isLoose: Test = ({ strength }) => strength === 'loose';
+const isInCommentary: Test = ({ place }) => place.standing === 'commentary';
+const isUnderWork: Test = ({ place }) => place.standing === 'work' || place.standing === 'hinted';
+const isInPreamble: Test = ({ place }) => place.standing === 'preamble';
+
+/** Commentary holds items only where they are plainly tracked, or where the document has little else. */
+function discussion(statements: readonly Statement[], isAboutWork: boolean): Statement[] {
+  const inside = statements.filter(isInCommentary);
+  const outside = statements.filter(
+    (each) => !isInCommentary(each) && (!isLoose(each) || isAboutWork || isUnderWork(each)),
+  );
+  const firm = outside.filter((each) => !isLoose(each));
+  const takesBoxes = firm.length === 0 || firm.filter(({ shape }) => shape === 'checklist').length > firm.length / 2;
+  const takesTracked = inside.filter((each) => !isLoose(each) && each.shape !== 'checklist').length > firm.length * 2;
+  const takesStaged = inside.filter(({ place }) => place.isStaged).length > outside.length * 2;
+  const groups = groupBy(inside, ({ group }) => group);
+  const counts: Test = (each) => {
+    if (each.strength === 'sure' && has(each.facts, 'id')) return true;
+    if (takesStaged && each.place.isStaged) return true;
+    if (isLoose(each)) return false;
+    if (each.shape === 'headings') return (groups.get(each.group)?.length ?? 0) > 1 || outside.length === 0;
+    return each.shape === 'checklist' ? takesBoxes : takesTracked && (each.shape === 'table' || outside.length === 0);
+  };
+  return inside.filter((each) => !counts(each));
+}
+
+/** A bare bullet in the very section of the boxes, rows or IDs says something about them. */
+function remarks(statements: readonly Statement[]): Statement[] {
+  const firm = statements.filter((each) => !isLoose(each) && each.shape !== 'list');
+  const places = new Set(firm.map(({ place }) => place));
+  return statements.filter(
+    (each) => isLoose(each) && each.shape === 'list' && places.has(each.place) && !has(each.facts, 'status'),
+  );
+}
+
+/** Bare statements that no heading announces as work, with the reason why they are not, if they are not. */
+function strays(statements: readonly Statement[], isAboutWork: boolean): [Statement[], string] {
+  const firm = statements.filter((each) => !isLoose(each));
+  // A bare bullet in a list of tracked ones is one of them.
+  const firmGroups = new Set(firm.map(({ group }) => group));
+  const stray = statements.filter((each) => isLoose(each) && !isUnderWork(each) && !firmGroups.has(each.group));
+  const tracked = firm.filter(({ shape, facts }) => shape !== 'list' || has(facts, 'id')).length;
+  if (!isAboutWork && statements.some(isUnderWork)) return [stray, 'it stands outside the sections that list work'];
+  if (tracked >= Math.min(ENOUGH, stray.length)) {
+    const shapes = [...groupBy(stray, ({ shape }) => shape)];
+    const few = shapes.flatMap(([shape, all]) => (isAboutWork && all.length > tracked * OUTNUMBERS[shape] ? [] : all));
+    return [few, 'it lacks the marks that the items here have'];
+  }
+  const isMostlySections = statements.filter(isInPreamble).length * 2 < statements.length;
+  return [isMostlySections ? stray.filter(isInPreamble) : [], 'it is part of the introduction'];
+}
 
 /**
  * Why each statement that is not an item is not. A weak statement counts where the document offers nothing stronger,
@@ -14,52 +72,13 @@ export function objectionsTo(
   { options }: Context,
 ): Map<Statement, string> {
   const objections = new Map<Statement, string>();
-  const where = (test: (statement: Statement) => boolean) =>
-    statements.filter((each) => !objections.has(each) && test(each));
+  const left = () => statements.filter((each) => !objections.has(each));
   const object = (to: Statement[], reason: string) => {
     for (const each of to) objections.set(each, reason);
   };
-  const isLoose = ({ strength }: Statement) => strength === 'loose';
-  const isIn =
-    (standing: string) =>
-    ({ place }: Statement) =>
-      (place.standing === 'hinted' ? 'work' : place.standing) === standing;
-
-  const outside = where((each) => !isIn('commentary')(each) && (!isLoose(each) || isAboutWork || isIn('work')(each)));
-  const isChecklist = outside.filter(({ shape }) => shape === 'checklist').length > outside.length / 2;
-  const isWanted = (each: Statement) =>
-    each.strength === 'sure' ||
-    (!isLoose(each) && (outside.length === 0 || (isChecklist && each.shape === 'checklist')));
-  object(
-    where((each) => isIn('commentary')(each) && !isWanted(each)),
-    'its section discusses the items',
-  );
+  object(discussion(statements, isAboutWork), 'its section discusses the items');
   if (options.shape !== undefined) return objections;
-
-  const firm = where((each) => !isLoose(each));
-  const placeOf = ({ place }: Statement) => place;
-  const firmPlaces = new Set(
-    firm.filter(({ shape, strength }) => shape !== 'list' || strength === 'sure').map(placeOf),
-  );
-  object(
-    where(
-      (each) =>
-        isLoose(each) &&
-        each.shape === 'list' &&
-        firmPlaces.has(each.place) &&
-        !each.facts.some(({ name }) => name === 'status'),
-    ),
-    'it is a remark beside the items',
-  );
-
-  // A bare bullet in a list of tracked ones is one of them.
-  const firmGroups = new Set(firm.map(({ group }) => group));
-  const stray = where((each) => isLoose(each) && !isIn('work')(each) && !firmGroups.has(each.group));
-  const tracked = firm.filter(({ shape, facts }) => shape !== 'list' || facts.some(({ name }) => name === 'id'));
-  if (tracked.length >= Math.min(ENOUGH, stray.length)) object(stray, 'it lacks the marks that the items here have');
-  else if (!isAboutWork && where(isIn('work')).length > 0)
-    object(stray, 'it stands outside the sections that list work');
-  else if (where((each) => !isIn('preamble')(each)).length > where(isIn('preamble')).length)
-    object(stray.filter(isIn('preamble')), 'it is part of the introduction');
+  object(remarks(left()), 'it is a remark beside the items');
+  object(...strays(left(), isAboutWork));
   return objections;
 }

@@ -1,7 +1,7 @@
 import { isFinished } from '../../model/item.js';
 import { type Fact, type FactOf, factsNamed, type Values } from '../statements/fact.js';
 import type { Statement } from '../statements/statement.js';
-import type { Account } from './merge.js';
+import type { Account } from './register.js';
 
 /** The fact that decided each property. */
 export type Settled = { [Name in keyof Values]?: FactOf<Name> };
@@ -67,6 +67,9 @@ export function settle(account: Account): Settled {
   ];
   const settled: Partial<Record<keyof Values, Fact | undefined>> = {};
   for (const each of facts) settled[each.name] ??= each;
+  // The number that ties a row to a heading is the heading's place in a series.
+  if (settled.id?.value === account.main.headline.number)
+    settled.id = factsNamed(account.main.facts, 'id')[0] as Fact | undefined;
   settled.status = settleStatus(account);
   if (!isFinished(settled.status?.value)) settled.closedOn = undefined;
   // A target that cannot be read must not give way to its section's.

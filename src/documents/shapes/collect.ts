@@ -1,10 +1,8 @@
-import { isFinished } from '../../model/item.js';
+import { groupBy } from '../../model/group.js';
 import type { Context } from '../context.js';
 import type { Shape } from '../options.js';
 import { readContent } from '../statements/content.js';
-import { type Fact, has } from '../statements/fact.js';
-import { fieldsOn } from '../statements/field.js';
-import { readField } from '../statements/field-facts.js';
+import { has } from '../statements/fact.js';
 import {
   type Evidence,
   type Group,
@@ -14,33 +12,37 @@ import {
   type Statement,
 } from '../statements/statement.js';
 import { readTopic, type Topic } from '../statements/topic.js';
-import { type Block, type Entry, listAt, rangeOf } from '../structure/block.js';
-import { blocksUnder, isBoldLine, type Section } from '../structure/outline.js';
+import { type Block, type Entry, listAt, rangeOf, type Table } from '../structure/block.js';
+import { blocksUnder, extentOf, type Section } from '../structure/outline.js';
 import { plain } from '../text/inline.js';
 import type { Range, Span } from '../text/span.js';
 import { isPlaceholderTitle } from '../values/placeholder.js';
-import { fold, tokenize } from '../vocabulary/lexicon.js';
+import { fold } from '../vocabulary/lexicon.js';
 import { itemsUnder } from './headings.js';
-import { hasBox, isGrouping, objectionTo, readEntry } from './lists.js';
-import { type Profile, Profiler } from './profile.js';
+import { isGrouping, objectionTo, readEntry } from './lists.js';
+import { captionOf, openingFacts, TOP, under, underTitle } from './place.js';
+import { type Profile, Profiler, RANK } from './profile.js';
 import { readRecord } from './records.js';
 import { readTable } from './tables.js';
 
 export interface Collected {
+  title: string;
   statements: Statement[];
   passed: Passed[];
   /** The paragraphs between the statements, where progress notes may stand. */
   prose: Span[];
-  /** Whether its title says that it lists work. */
-  isTitledWork: boolean;
 }
 
-const HANDED_DOWN = ['status', 'priority', 'owners', 'target', 'milestone', 'problem'];
-const LONGEST_CAPTION = 8;
+const IGNORED = 'an ignore comment covers it';
+/** A template shows one or two made-up items. More than that, all tracked, is a register that lacks its own heading. */
+const MOST_EXAMPLES = 2;
+
+const isListed = (name: string, phrases: string[] = []): boolean =>
+  phrases.some((phrase) => fold(name).includes(fold(phrase)));
 
 /** Walks the outline, handing each heading's meaning down, and gathers all that might be an item. */
 class Collector {
-  readonly found: Collected = { statements: [], passed: [], prose: [], isTitledWork: false };
+  readonly found: Collected = { title: '', statements: [], passed: [], prose: [] };
   readonly #context: Context;
   readonly #records: Group = { make: 'records' };
 
@@ -52,64 +54,95 @@ class Collector {
     this.found.passed.push({ start, end, text, reason });
   }
 
-  #isIgnored = ({ start }: Range): boolean => this.#context.ignoredLines.has(this.#context.page.lineAt(start));
+  #isIgnored({ start }: Range, below = 0): boolean {
+    const { ignoredLines, page } = this.#context;
+    return ignoredLines.size > 0 && ignoredLines.has(page.lineAt(start) + below);
+  }
+
   /** A stretch of ignored lines may end within a section or table, whose later items then count. */
-  #isIgnoredWhole = (range: Range): boolean =>
-    this.#isIgnored(range) && !this.#context.ignoredLines.has(this.#context.page.lineAt(range.start) + 1);
-  #allows = (shape: Shape): boolean => [this.#context.options.shape ?? shape].flat().includes(shape);
-  #isListed = (name: string, phrases: string[] = []): boolean =>
-    phrases.some((phrase) => fold(name).includes(fold(phrase)));
+  #isIgnoredWhole(range: Range): boolean {
+    return this.#isIgnored(range) && !this.#isIgnored(range, 1);
+  }
+
+  #allows(shape: Shape): boolean {
+    return [this.#context.options.shape ?? shape].flat().includes(shape);
+  }
 
   #add(statement: Statement): void {
     const { extent, headline, shape, facts } = statement;
-    if (this.#isIgnored(extent)) this.#pass(extent, headline.title, 'an ignore comment covers it');
+    const isPlaceholder =
+      isPlaceholderTitle(headline.title, this.#context) && !(headline.title === '' && has(facts, 'id'));
+    if (this.#isIgnored(extent)) this.#pass(extent, headline.title, IGNORED);
     else if (!this.#allows(shape)) this.#pass(extent, headline.title, `the shape option leaves out ${shape}`);
-    else if (isPlaceholderTitle(headline.title, this.#context) && !(headline.title === '' && has(facts, 'id')))
-      this.#pass(extent, headline.title, 'it is a placeholder');
+    else if (isPlaceholder) this.#pass(extent, headline.title, 'it is a placeholder');
     else this.found.statements.push(statement);
   }
 
-  /** `isIncluded` is false until a heading that the includeSections option names has been passed. */
-  sections(parent: Profile, place: Place, isIncluded: boolean): void {
+  /** `isIncluded` is false above the headings that the includeSections option names. */
+  section(profile: Profile, place: Place, isIncluded: boolean): void {
     const { options } = this.#context;
-    const items = this.#allows('headings') ? itemsUnder(parent, this.#context) : new Map<Profile, Evidence>();
+    if (isIncluded) this.#blocks(profile.section.blocks, place);
+    else if (profile.section.blocks.length > 0)
+      this.#pass(rangeOf(profile.section.blocks), profile.section.name, 'the includeSections option does not name it');
+
+    const items =
+      this.#allows('headings') && isIncluded ? itemsUnder(profile, this.#context) : new Map<Profile, Evidence>();
     const group = { make: 'headings' };
-    for (const [at, child] of parent.children.entries()) {
+    for (const [at, child] of profile.children.entries()) {
       const { section, topic } = child;
-      const extent = extentOf(section);
-      const isNamed = this.#isListed(section.name, options.includeSections);
-      const isTitle = parent.section.heading === null && at === 0 && section.heading?.level === 1;
-      const evidence = isNamed || !isIncluded ? undefined : items.get(child);
-      const isItem = evidence && (!isTitle || has(child.headline.facts, 'id') || items.size > 2);
-      if (this.#isListed(section.name, options.skipSections))
-        this.#pass(extent, section.name, 'the skipSections option names it');
-      else if (isItem) this.#add(this.#heading(child, evidence, place, group));
-      else if (this.#isIgnoredWhole(extent)) this.#pass(extent, section.name, 'an ignore comment covers it');
-      else if (topic.kind === 'aside' && !isTitle && !isNamed && isIncluded)
-        this.#pass(extent, section.name, 'such a section holds no items');
+      const isNamed = isListed(section.name, options.includeSections);
+      const isFirst = profile.section.heading === null && at === 0 && section.heading?.level === 1;
+      // A file may be one item, whose title has its ID; or all its items may be top-level headings.
+      const mayBeItem =
+        !isFirst || items.size > 2 || (has(child.headline.facts, 'id') && child.rankBelow < RANK.described);
+      const evidence = mayBeItem && !isNamed ? items.get(child) : undefined;
+      const here = (above: Place): Place => ({
+        ...above,
+        anchor: section.anchor,
+        section: isFirst || !section.name ? place.section : [...place.section, section.name],
+      });
+
+      if (isListed(section.name, options.skipSections))
+        this.#pass(extentOf(section), section.name, 'the skipSections option names it');
+      else if (evidence) this.#add(this.#heading(child, evidence, place, group));
+      else if (section.heading && this.#isIgnoredWhole(section.heading))
+        this.#pass(extentOf(section), section.name, IGNORED);
+      else if (isFirst) {
+        this.found.title = section.name;
+        this.section(child, here(underTitle(place, topic)), isIncluded || isNamed);
+      } else if (topic.kind === 'aside' && isIncluded && !isNamed) this.#aside(child, here(place));
       else {
-        if (isTitle) this.found.isTitledWork = namesWork(section.name, this.#context);
-        const here = isTitle
-          ? underTitle(place, child)
-          : under(place, isNamed ? { ...topic, kind: 'work', isGeneric: true } : topic, this.#fieldsOf(section));
+        const meant: Topic = isNamed ? { ...topic, kind: 'work', isGeneric: true } : topic;
         this.section(
           child,
-          {
-            ...here,
-            section: [...place.section, ...(section.name && !isTitle ? [section.name] : [])],
-            anchor: section.anchor,
-          },
+          here(
+            under(isNamed ? { ...place, standing: 'work' } : place, meant, openingFacts(section.blocks, this.#context)),
+          ),
           isIncluded || isNamed,
         );
       }
     }
   }
 
-  section(profile: Profile, place: Place, isIncluded: boolean): void {
-    const { blocks, name } = profile.section;
-    if (isIncluded) this.#blocks(blocks, place);
-    else if (blocks.length > 0) this.#pass(rangeOf(blocks), name, 'the includeSections option does not name it');
-    this.sections(profile, place, isIncluded);
+  #aside(profile: Profile, place: Place): void {
+    const inner = new Collector(this.#context);
+    inner.section(profile, { ...place, standing: 'commentary' }, true);
+    const isTracked = ({ shape, strength, facts }: Statement) =>
+      (shape === 'table' || shape === 'headings') &&
+      strength !== 'loose' &&
+      [has(facts, 'id'), has(facts, 'status'), has(facts, 'owners'), has(facts, 'priority', 'target')].filter(Boolean)
+        .length > 1;
+    const registers = [...groupBy(inner.found.statements, ({ group }) => group).values()].filter(
+      (all) => all.filter(isTracked).length > MOST_EXAMPLES,
+    );
+    const section = extentOf(profile.section);
+    this.#pass(
+      { start: section.start, end: Math.min(section.end, (registers[0]?.[0].extent.start ?? Infinity) - 1) },
+      profile.section.name,
+      'such a section holds no items',
+    );
+    for (const each of registers.flat())
+      this.found.statements.push({ ...each, place: { ...each.place, standing: 'plain' } });
   }
 
   #heading({ section, headline }: Profile, evidence: Evidence, place: Place, group: Group): Statement {
@@ -124,134 +157,62 @@ class Collector {
     };
   }
 
-  /** The fields that open a section, such as a phase's target, hold for all its items. */
-  #fieldsOf({ blocks }: Section): Fact[] {
-    const end = blocks.findIndex(
-      (block) =>
-        block.type === 'table' ||
-        (block.type === 'entry' &&
-          (hasBox(block, this.#context) ||
-            !objectionTo(
-              block,
-              listAt(
-                blocks,
-                blocks.findIndex(({ type }) => type === 'entry'),
-              ).slice(0, 20),
-              this.#context,
-            ))),
-    );
-    const { fields } = readContent(blocks.slice(0, Math.min(end < 0 ? blocks.length : end, 20)), this.#context);
-    const facts = fields.flatMap((field) => readField(field, this.#context).facts);
-    return facts
-      .filter(({ name, form }) => HANDED_DOWN.includes(name) && form !== 'implied')
-      .map((each) => ({ ...each, form: 'section' }));
-  }
-
   #blocks(blocks: readonly Block[], place: Place): void {
-    let captioned: Place | Span = place;
+    const context = this.#context;
     for (let at = 0; at < blocks.length; at++) {
-      const block = blocks[at] as Block;
+      const [above, block] = [blocks[at - 1], blocks[at] as Block];
+      const record =
+        block.type === 'entry' || block.type === 'quote' ? null : readRecord(block, place, this.#records, context);
       const list = listAt(blocks, at);
       at += Math.max(0, list.length - 1);
-      const record =
-        block.type !== 'entry' && block.type !== 'quote'
-          ? readRecord(block, place, this.#records, this.#context)
-          : null;
       if (record) this.#add(record);
-      else if (block.type === 'paragraph') {
-        this.found.prose.push(this.#context.page.span(block));
-        captioned = this.#under(place, block.lines.at(-1));
-        continue;
-      } else if (block.type !== 'entry' && block.type !== 'table') {
-        if (block.type === 'quote') this.#blocks(block.children, { ...place, standing: 'commentary' });
-        if (block.type === 'html' && /^<table/i.test(this.#context.page.span(block).text))
-          this.#pass(block, 'HTML table', 'only Markdown tables are read');
-      } else if ('text' in captioned)
-        this.#pass(list.length > 0 ? rangeOf(list) : block, plain(captioned.text), 'such a list holds no items');
-      else if (block.type === 'entry') this.#list(list, captioned);
-      else {
-        const rows = this.#isIgnoredWhole(block)
-          ? 'an ignore comment covers it'
-          : readTable(block, captioned, this.#context);
-        if (typeof rows === 'string') this.#pass(block, block.header.map(({ text }) => plain(text)).join(' | '), rows);
-        else for (const row of rows) this.#add(row);
+      else if (block.type === 'paragraph') this.found.prose.push(context.page.span(block));
+      else if (block.type === 'quote') this.#blocks(block.children, { ...place, standing: 'commentary' });
+      else if (block.type === 'html' && /^<table/i.test(context.page.span(block).text))
+        this.#pass(block, 'HTML table', 'only Markdown tables are read');
+      else if (block.type === 'entry' || block.type === 'table') {
+        const line = above?.type === 'paragraph' ? above.lines.at(-1) : undefined;
+        const caption = line && captionOf(line, context);
+        const here = caption && caption.kind !== 'aside' ? under(place, caption) : place;
+        // A legend's line often stands straight above the table that it explains.
+        if (block.type === 'table') this.#table(block, caption?.kind === 'aside' ? under(place, caption) : here);
+        else if (line && caption?.kind === 'aside')
+          this.#pass(rangeOf(list), plain(line.text), 'such a list holds no items');
+        else this.#list(list, here);
       }
-      captioned = place;
     }
   }
 
-  /** A short line that leads into a list serves as its heading. Gives the line itself if that makes the list an aside. */
-  #under(place: Place, line: Span | undefined, isCaption = false): Place | Span {
-    const isLeadIn = line && /[:：]\W{0,2}$/.test(line.text) && tokenize(line.text).length <= LONGEST_CAPTION;
-    if (
-      !line ||
-      !(isCaption || isLeadIn || isBoldLine(line)) ||
-      fieldsOn(line, this.#context).some(({ role, value }) => role && value.text)
-    )
-      return place;
-    const topic = readTopic(line, this.#context);
-    return topic.kind === 'aside' ? line : under(place, topic, []);
+  #table(table: Table, place: Place): void {
+    const rows = this.#isIgnoredWhole(table) ? IGNORED : readTable(table, place, this.#context);
+    if (typeof rows === 'string') this.#pass(table, table.header.map(({ text }) => plain(text)).join(' | '), rows);
+    else for (const row of rows) this.#add(row);
   }
 
   #list(entries: readonly Entry[], place: Place): void {
     const groups = { checklist: { make: 'checklist' }, list: { make: 'list' } };
     for (const entry of entries) {
-      const text = () => plain(entry.lines[0]?.text.slice(0, 300) ?? '');
-      if (!this.#isIgnored(entry) && isGrouping(entry, this.#context)) {
-        const here = this.#under(place, entry.lines[0], true);
-        if ('text' in here) this.#pass(entry, text(), 'such a list holds no items');
-        else this.#blocks(entry.children, here);
-        continue;
-      }
-      const objection = objectionTo(entry, entries, this.#context);
-      if (objection) this.#pass(entry, text(), objection);
+      const [line] = entry.lines;
+      const topic =
+        line && !this.#isIgnored(entry) && isGrouping(entry, this.#context) ? readTopic(line, this.#context) : null;
+      const objection =
+        topic?.kind === 'aside'
+          ? 'such a list holds no items'
+          : topic
+            ? null
+            : objectionTo(entry, entries, this.#context);
+      if (objection) this.#pass(entry, plain(line?.text.slice(0, 300) ?? ''), objection);
+      else if (topic) this.#blocks(entry.children, under(place, topic));
       else this.#add(readEntry(entry, place, groups, this.#context));
     }
   }
 }
 
-function extentOf(section: Section): Range {
-  const last = blocksUnder(section).findLast(({ type }) => type !== 'rule' && type !== 'html') ?? section.heading;
-  return { start: section.heading?.start ?? 0, end: last?.end ?? 0 };
-}
-
-function standingUnder({ standing }: Place, { kind, facts, isGeneric, isStage }: Topic): Place['standing'] {
-  if (kind === null) return standing === 'preamble' || standing === 'hinted' ? 'plain' : standing;
-  if (kind === 'subject' && standing === 'work') return standing;
-  if (kind !== 'work') return 'commentary';
-  const isSure = isStage || has(facts, 'status') || (isGeneric && !has(facts, 'priority'));
-  // Commentary, too, is ordered by priority.
-  if (standing === 'commentary' && !isSure) return standing;
-  return isSure || standing === 'work' || facts.length > 0 ? 'work' : 'hinted';
-}
-
-function under(place: Place, topic: Topic, fields: Fact[]): Place {
-  const { facts, isStage } = topic;
-  const standing = standingUnder(place, topic);
-  // A phase that is under way or blocked says nothing sure of any one of its items.
-  const handed = [...fields, ...facts].filter(
-    (each) => each.name !== 'status' || !isStage || isFinished(each.value) || each.value === 'open',
-  );
-  return { ...place, standing, isStaged: place.isStaged || isStage, facts: [...handed, ...place.facts] };
-}
-
-/** The title's date and fields are the document's own. Only a title such as "Resolved debt" hands anything down. */
-const underTitle = (place: Place, { topic }: Profile): Place => ({
-  ...place,
-  facts: topic.isGeneric ? topic.facts.filter(({ name }) => name === 'status' || name === 'priority') : [],
-});
-
-export function namesWork(name: string, { vocabulary }: Context): boolean {
-  const tokens = tokenize(name, 300);
-  return tokens.some((_, at) => vocabulary.sections.whole.at(tokens, at)?.meaning === 'work');
-}
-
 export function collect(outline: Section, context: Context): Collected {
   const collector = new Collector(context);
-  const place: Place = { section: [], anchor: null, standing: 'preamble', isStaged: false, facts: [] };
   collector.section(
     new Profiler(outline, context).profile(outline),
-    place,
+    TOP,
     context.options.includeSections === undefined,
   );
   return collector.found;

@@ -114,12 +114,16 @@ export function titleColumn(columns: readonly Column[], context: Context): Colum
         column.role === 'aim' ||
         (column.role === 'milestone' && at < 2)),
   );
-  const varied = [...titles, ...descriptions, ...free].filter((column) => distinct(column) > 0.7);
   const isWordy = (column: Column) => share(column.sample, (cell) => wordCount(cell) > 1) >= 0.5;
+  // A first column of phrases that no vocabulary knows names the rows better than a description does.
+  const leading = columns
+    .slice(0, 1)
+    .filter((column) => free.includes(column) && column.role !== 'detail' && isWordy(column));
+  const varied = [...titles, ...leading, ...descriptions, ...free].filter((column) => distinct(column) > 0.7);
   const [first] = varied;
   return (
     titles.find(isPlainly) ??
-    (first && !free.includes(first) ? first : varied.find(isWordy)) ??
+    (first && (leading.includes(first) || !free.includes(first)) ? first : varied.find(isWordy)) ??
     first ??
     titles[0] ??
     descriptions[0] ??

@@ -1,5 +1,5 @@
 import type { Context } from '../context.js';
-import { has } from '../statements/fact.js';
+import { factsNamed, has } from '../statements/fact.js';
 import type { Evidence } from '../statements/statement.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import { share } from './columns.js';
@@ -11,18 +11,20 @@ const wordsIn = ({ headline }: Profile): number => tokenize(headline.title).leng
 const isLeaf = ({ hasBoxes, isDivided }: Profile): boolean => !hasBoxes && !isDivided;
 
 /** An item by its own showing. What is as well marked below it makes it a section instead. */
-function ownEvidence({
-  rank,
-  rankBelow,
-  hasBoxes,
-  hasList,
-  isDetailed,
-  isDivided,
-  topic,
-  headline,
-}: Profile): Evidence | null {
+function ownEvidence(profile: Profile): Evidence | null {
+  const { rank, rankBelow, hasBoxes, hasList, isDetailed, isDivided, topic, headline, children } = profile;
   if (rank === RANK.nothing || rankBelow >= rank) return null;
+  // "M1: Basics" over nothing but boxes is a milestone.
+  if (
+    rank === RANK.identified &&
+    hasBoxes &&
+    !profile.hasFields &&
+    !profile.opensWithProse &&
+    /^[A-Z]+\d+$/.test(factsNamed(headline.facts, 'id')[0]?.value ?? '')
+  )
+    return null;
   if (rank === RANK.identified) return { strength: 'sure', reason: 'a heading with an ID' };
+  if (children.filter((child) => !child.isPart && !child.topic.isStage && child.isDetailed).length > 1) return null;
   if (headline.title === '' || (topic.isStage && (hasBoxes || hasList || isDivided))) return null;
   if (rank === RANK.tracked) return { strength: 'sure', reason: 'a heading with a status or priority' };
   const mayBeSection = hasBoxes || (topic.kind !== null && topic.kind !== 'work');
@@ -33,11 +35,18 @@ function ownEvidence({
 function isCandidate(each: Profile): boolean {
   const { kind, isStage } = each.topic;
   if (isStage && (each.hasList || each.isDivided)) return false;
-  return kind === null || isNumbered(each) || isMarked(each) || (kind !== 'aside' && wordsIn(each) >= 4);
+  return (
+    kind === null ||
+    (kind === 'work' && !isStage && each.opensWithProse && !each.hasList && wordsIn(each) > 2) ||
+    isNumbered(each) ||
+    isMarked(each) ||
+    (kind !== 'aside' && wordsIn(each) >= 4)
+  );
 }
 
 /** The candidates that are written like the items beside them. */
 function likeTheirSiblings(candidates: Profile[], items: Profile[], isUnderWork: boolean): Profile[] {
+  if (items.length === 0) return [];
   const areMost = items.length >= candidates.length;
   const lacksOnlyFields = areMost && (isUnderWork || items.some(({ rank }) => rank !== RANK.identified));
   const inSeries = items.some(isNumbered);
@@ -93,12 +102,15 @@ export function itemsUnder({ children, topic, section }: Profile, { options }: C
       ),
     ]);
   }
-  if (plain.size === 0)
-    return new Map(all(toldInProse(candidates, unnamed.length, isUnderWork), 'loose', 'a heading over prose'));
+  const told = plain.size < candidates.length ? toldInProse(candidates, unnamed.length, isUnderWork) : [];
   const alike = likeTheirSiblings(
     candidates.filter(({ isPart }) => !isPart),
     [...plain.keys()],
     isUnderWork,
   );
-  return new Map([...plain, ...all(alike, 'likely', 'a heading among items')]);
+  return new Map([
+    ...all(told, 'loose', 'a heading over prose'),
+    ...plain,
+    ...all(alike, 'likely', 'a heading among items'),
+  ]);
 }

@@ -31,6 +31,7 @@ export interface Profile {
   isPart: boolean;
   /** It has subheadings that are not such passages. */
   isDivided: boolean;
+  hasFields: boolean;
   hasBoxes: boolean;
   hasList: boolean;
   opensWithProse: boolean;
@@ -127,7 +128,7 @@ export class Profiler {
 
     const role =
       roleOf(section.name, context) ??
-      (roleOf(section.name.split(/[:：]/)[0] ?? '', context) === 'detail' ? 'detail' : null);
+      (roleOf(section.name.split(/[:：]| [A-Z\d]\b/)[0] ?? '', context) === 'detail' ? 'detail' : null);
     const isRepeated = this.#recurs(section.name) && topic.kind !== 'work' && !hasBoxes;
     const [first, second] = section.blocks;
     const leadsIn =
@@ -148,6 +149,7 @@ export class Profiler {
         ((role !== null && role !== 'tally') ||
           ((isRepeated || (topic.isGeneric && topic.kind !== 'work')) && rank === RANK.nothing)),
       isDivided: children.some(({ isPart }) => !isPart),
+      hasFields: labels.length > 0,
       hasBoxes,
       hasList: section.blocks.some(({ type }) => type === 'entry' || type === 'table'),
       opensWithProse: !leadsIn && ['paragraph', 'quote', 'code'].includes(first?.type ?? ''),

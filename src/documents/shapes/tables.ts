@@ -17,7 +17,7 @@ import { type Column, columnsOf, share, titleColumn } from './columns.js';
 const TRACKING = ['id', 'status', 'priority', 'severity', 'owner', 'target', 'dependsOn', 'exitCriteria', 'closed'];
 
 /** How far the columns say that the rows are items, or why they cannot be. */
-function evidenceOf(columns: Column[], title: Column | undefined, context: Context): Evidence | string {
+function evidenceOf(columns: Column[], title: Column | undefined, place: Place, context: Context): Evidence | string {
   const roles = columns.map(({ role }) => role);
   const [first] = columns;
   const isNamed = title?.role === 'title';
@@ -38,7 +38,11 @@ function evidenceOf(columns: Column[], title: Column | undefined, context: Conte
     return TRACKING.includes(role ?? '');
   });
   if (tracking.length === 0)
-    return isNamed || title?.role === 'description' || roles.includes('resolution') || roles.includes('effort')
+    return isNamed ||
+      title?.role === 'description' ||
+      (place.standing === 'work' && !place.isStaged && !roles.includes('tally')) ||
+      roles.includes('resolution') ||
+      roles.includes('effort')
       ? { strength: 'loose', reason: `a row under ${title?.name}` }
       : 'no column tracks work';
   const reason = `a row of a table with ${listOf(tracking.map(({ name }) => name || 'marks'))}`;
@@ -95,7 +99,7 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
 export function readTable(table: Table, place: Place, context: Context): Statement[] | string {
   const columns = columnsOf(table, context);
   const title = titleColumn(columns, context);
-  const found = evidenceOf(columns, title, context);
+  const found = evidenceOf(columns, title, place, context);
   const evidence =
     typeof found === 'string' && title && context.options.shape === 'table'
       ? ({ strength: 'loose', reason: 'a row' } as const)

@@ -6,7 +6,7 @@ import { findDate } from '../values/dates.js';
 import { leadingPriority } from '../values/priority.js';
 import { markStatus, tokensOf } from '../values/status.js';
 import type { Kind } from '../vocabulary/language.js';
-import { isMark, type Lexicon, type Token } from '../vocabulary/lexicon.js';
+import { isMark, type Lexicon, type Token, tokenize } from '../vocabulary/lexicon.js';
 import { type Fact, fact, has } from './fact.js';
 import { labelledTags, ownerTag } from './tags.js';
 
@@ -17,6 +17,8 @@ export interface Topic {
   isGeneric: boolean;
   /** A step of a plan: a phase, a sprint, a release or a period. */
   isStage: boolean;
+  /** It says in what order the work will be done, and so may name it a second time. */
+  isPlan: boolean;
   facts: Fact[];
 }
 
@@ -127,7 +129,7 @@ export function readTopic(text: Span, context: Context): Topic {
 
   const priorities = pieces.map((piece) => priorityIn(piece, context));
   const [priority] = priorities.filter((each) => each !== null).sort((a, b) => a.rank - b.rank);
-  if (priority && !/\b(?:P|priority )\d\s?[-–/]\s?P?\d/i.test(view.text)) facts.push(priority.fact);
+  if (priority && !/\b(?:P|priority )\d(?:\s?[-–/]\s?P|[-–/])\d/i.test(view.text)) facts.push(priority.fact);
   for (const piece of pieces)
     facts.push(...(ownerTag(piece, context)?.facts ?? []).map((each): Fact => ({ ...each, form: 'section' })));
 
@@ -176,6 +178,14 @@ export function readTopic(text: Span, context: Context): Topic {
       (pieces.length <= 1 ||
         !/[:—–-]/.test(view.text.slice(main.end - view.start, (pieces[1]?.start ?? 0) - view.start))),
     isStage,
+    isPlan: context.vocabulary.plans.trailing(words) !== null,
     facts,
   };
+}
+
+/** Whether a document's title or file name says that it lists work. */
+export function namesWork(name: string, { vocabulary }: Context): boolean {
+  const tokens = tokenize(name, 300);
+  const { sections, plans } = vocabulary;
+  return tokens.some((_, at) => sections.whole.at(tokens, at)?.meaning === 'work' || plans.at(tokens, at));
 }

@@ -4,7 +4,7 @@ import { isProperty } from '../statements/content.js';
 import { fieldsOn } from '../statements/field.js';
 import { readPrefix } from '../statements/prefix.js';
 import { bare, plain } from '../text/inline.js';
-import { type Span, trimmed } from '../text/span.js';
+import { type Range, type Span, trimmed } from '../text/span.js';
 import { type Block, type Heading, paragraphOf } from './block.js';
 
 export interface Section {
@@ -91,3 +91,9 @@ export const blocksUnder = ({ blocks, children }: Section): Block[] => [
   ...blocks,
   ...children.flatMap((child) => [...(child.heading ? [child.heading] : []), ...blocksUnder(child)]),
 ];
+
+/** From its heading to its last words. A rule or comment after those belongs to what comes next. */
+export function extentOf(section: Section): Range {
+  const last = blocksUnder(section).findLast(({ type }) => type !== 'rule' && type !== 'html') ?? section.heading;
+  return { start: section.heading?.start ?? 0, end: last?.end ?? 0 };
+}

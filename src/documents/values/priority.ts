@@ -11,7 +11,7 @@ export interface FoundPriority extends Found<Priority> {
   rest: Token[];
 }
 
-const SPREAD = /^\s?[-–/]\s?P?\d\b/i;
+const SPREAD = /^(?:\s?[-–/]\s?P|[-–/])\d\b/i;
 
 /** The priority that text without markup begins with. A spread, as in `P1–P3`, is none. */
 export function leadingPriority(span: Span, { vocabulary, legend }: Context): FoundPriority | null {

@@ -52,6 +52,8 @@ export interface Language {
   sections: Partial<Record<Kind, Phrases>>;
   /** What a numbered step of a plan is called. */
   stages: Phrases;
+  /** What a section is called that orders the work. */
+  plans: Phrases;
   /** Words that do not change what a heading names. */
   filler: Phrases;
   /** What stands where there is no value, or no item. */

@@ -22,6 +22,7 @@ export interface Vocabulary {
   priorities: Lexicon<Priority>;
   sections: Record<'whole' | 'leading' | 'trailing', Lexicon<Kind>>;
   stages: Lexicon<true>;
+  plans: Lexicon<true>;
   filler: Lexicon<true>;
   placeholders: Lexicon<true>;
   /** From 1 to 12. */
@@ -91,6 +92,7 @@ export function vocabularyFor({ fields, statuses, priorities }: ReadingOptions):
     priorities: priorityNames(),
     sections: sectionNames(),
     stages: setOf(({ stages }) => stages),
+    plans: setOf(({ plans }) => plans),
     filler: setOf(({ filler }) => filler),
     placeholders: setOf(({ placeholders }) => placeholders),
     months: monthNames(),

@@ -40,6 +40,7 @@ export const de: Language = {
     work: '… schulden, … aufgaben, … probleme, … fehler, … verbesserungen, … einschränkungen, … maßnahmen, (kurz/mittel/lang)fristig',
   },
   stages: 'stufe, meilenstein, woche',
+  plans: 'zeitplan, fahrplan, nächste schritte, empfehlungen',
   filler: 'der, die, das, und, technische, schulden, aufgaben, probleme, punkte, priorität, kürzlich',
   placeholders: 'kein(e/er/), niemand, nicht zugewiesen, unbekannt',
   months: 'januar, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember',

@@ -41,6 +41,7 @@ export const es: Language = {
     work: 'deuda(s) …, tareas …, problemas …, mejoras …, errores …, limitaciones …, hoja de ruta, acciones …, futuro, (corto/medio/largo) plazo',
   },
   stages: 'fase, etapa, hito, semana, versión',
+  plans: 'plan, hoja de ruta, próximos pasos, recomendaciones, cronograma',
   filler:
     'de, del, la, el, los, las, y, deuda(s), técnica(s), tarea(s), problema(s), elementos, prioridad, recientemente',
   placeholders: 'ningun(o/a), nadie, sin (asignar/fecha), por (definir/determinar/asignar)',

@@ -45,6 +45,7 @@ export const fr: Language = {
     work: 'dette(s) …, tâches …, problèmes …, améliorations …, feuille de route, à venir, (court/moyen/long) terme',
   },
   stages: 'étape, jalon, semaine, lot',
+  plans: 'feuille de route, prochaines étapes, recommandations, calendrier',
   filler: 'le, les, des, du, et, dette(s), technique(s), tâche(s), problème(s), éléments, priorité, récemment',
   placeholders: 'aucun(e), personne, à (définir/déterminer), non assigné(e), néant',
   months: 'janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre',

@@ -38,6 +38,7 @@ export const pt: Language = {
     work: 'dívida(s) …, débito(s) …, tarefas …, melhorias …, pendências …, limitações …, ações …, (curto/médio/longo) prazo',
   },
   stages: 'marco, versão, onda',
+  plans: 'plano, próximos passos, recomendações',
   filler: 'do, da, dos, das, e, dívida(s), débito(s), técnico(s), tarefa(s), itens, prioridade, recentemente',
   placeholders: 'nenhum(a), ninguém, a definir, sem (responsável/prazo), não atribuído',
   months: 'janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro',

@@ -1,3 +1,5 @@
+import { fieldNamed } from '../sandbox/github/cards.js';
+
 /**
  * What a person can see and do in each tracker, under one set of names, so that one test serves for all of them.
  * An issue is `{ id, ref, title, body, state: open | done | dropped, priority, target, owners, labels, blockedBy }`.
@@ -21,6 +23,10 @@ export function githubPerson({ github }, hasBoard) {
     labels: issue.labels,
     blockedBy: issue.blockedBy.map((number) => github.issue(number).id),
   });
+  function schedule(issue, day) {
+    if (!fieldNamed(github.board(), 'Target')) maria.createField('Target', 'DATE');
+    maria.setField(issue, 'Target', day);
+  }
   return {
     issues: () => github.state().issues.map(view),
     open: (title, body = '') => view(maria.createIssue({ title, body })),
@@ -37,7 +43,7 @@ export function githubPerson({ github }, hasBoard) {
       maria.unlabel(issue, ...before);
       maria.label(issue, `priority: ${priority}`);
     },
-    schedule: hasBoard ? (issue, day) => maria.setField(issue, 'Target', day) : null,
+    schedule: hasBoard ? schedule : null,
     start: hasBoard ? (issue) => maria.moveCard(issue, 'In Progress') : null,
     delete: (issue) => maria.delete(issue),
     transfer(issue) {

@@ -66,5 +66,5 @@ export function intentOf(
   values: Intent['values'],
   adopted = false,
 ): Intent {
-  return { ...stamp, identity, adopted, target: item.target, values, overrule: {} };
+  return { identity, adopted, target: item.target, values, overrule: {}, ...stamp };
 }

@@ -6,7 +6,7 @@ export const median = (values) => values.toSorted((a, b) => a - b)[values.length
 /** A Markdown table. A column of figures is aligned to the right. */
 export function table(head, rows) {
   const widths = head.map((name, at) => Math.max(3, name.length, ...rows.map((row) => row[at].length)));
-  const isFigures = head.map((_, at) => rows.every((row) => /^(\d|$)/.test(row[at])));
+  const isFigures = head.map((_, at) => rows.every((row) => /^[\d.,]*(×|%| MB| s)?$/.test(row[at])));
   const line = (cells) =>
     `| ${cells.map((cell, at) => (isFigures[at] ? cell.padStart(widths[at]) : cell.padEnd(widths[at]))).join(' | ')} |`;
   const rule = widths.map((width, at) => (isFigures[at] ? ':' : '').padStart(width, '-'));

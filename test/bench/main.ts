@@ -5,13 +5,15 @@ import { figure, targetTable } from './figures.js';
 import { benchLimits } from './limits.js';
 import { benchMatching } from './matching.js';
 import { benchOrganization } from './organization.js';
+import { benchReader } from './reader.js';
 import { benchScale } from './scale.js';
 import { RUNNERS } from './site.js';
 import { benchStartup } from './startup.js';
 
-/** Each gives its tables as `text`, and its `targets`. Start-up goes first, while this process is small to fork. */
+/** Each gives its tables as `text`, and its `targets`. The first two need this process to be small still. */
 const SECTIONS = {
   startup: benchStartup,
+  reader: benchReader,
   matching: benchMatching,
   scale: benchScale,
   organization: benchOrganization,

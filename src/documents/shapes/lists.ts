@@ -96,12 +96,12 @@ export function readEntry(
   const parts = partsOf(headline, readContent(blocks, context), context);
   const shape = parts.facts.some(({ form }) => form === 'box') ? 'checklist' : 'list';
   return {
-    ...evidenceOf(parts),
-    ...parts,
     shape,
     extent: { start: entry.start, end: entry.end },
     place,
     group: groups[shape],
+    ...evidenceOf(parts),
+    ...parts,
   };
 }
 

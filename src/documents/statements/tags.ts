@@ -20,7 +20,7 @@ export interface Tag extends Range {
 const HANDLES = new RegExp(String.raw`^\s{0,4}${HANDLE}(?:[\s,&/]{1,4}(?:and\s)?${HANDLE}){0,9}`, 'u');
 const BETWEEN_TAGS = /[;|·，]|\s[—–]\s|,(?!\s?\d{4}\b)(?!(?<=@[\w/-]{1,40},)\s?@)/g;
 const COLON = /^\s{0,3}(?:::?|：|=)/;
-const CLAUSE_END = /[|·;]|(?<![([][^()[\]]{0,200})[)\]]|\.(?:\s|$)|\s[—–]\s|[,\s]\s{0,3}\p{L}{2,12}:\s|$/u;
+const CLAUSE_END = /[|·;]|[)\]](?<![([][^()[\]]{0,200}.)|\.(?:\s|$)|\s[—–]\s|[,\s]\s{0,3}\p{L}{2,12}:\s|$/u;
 /** `Done in #12` and `Fixed (v2)` are statuses; `Fixed width` is not. */
 const AFTER_STATUS =
   /^\s{0,4}(?:$|[.,;:!()[\]|—–：（。]|-\s|\p{Extended_Pictographic}|(?:in|on|by|via|at|as|with|until|since|to|for)\s|v?\d|#\d)/u;

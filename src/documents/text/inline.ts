@@ -13,9 +13,10 @@ const EMPHASIS =
   /(?<![\p{L}\p{N}*_/])(?<mark>[*_])(?<stressed>[^\s*_](?:[^*_\n]{0,300}[^\s*_])?)\k<mark>(?![\p{L}\p{N}])/u;
 const MARKUP = new RegExp(
   [CODE, ESCAPE, COMMENT, LINK, TAG, STRONG, EMPHASIS].map(({ source }) => source).join('|'),
-  'giu',
+  'iuy',
 );
-const MAY_HOLD_MARKUP = /[`\\<[*_~]/;
+/** Where markup can begin. Trying `MARKUP` only there is several times as fast as searching with it. */
+const MARK = /[`\\<[*_~]|!(?=\[)/g;
 
 const ENTITIES: Record<string, string> = {
   amp: '&',
@@ -30,17 +31,27 @@ const ENTITIES: Record<string, string> = {
 };
 
 type Groups = Partial<Record<string, string>>;
+type Drop = (markup: string) => string;
 
 /** remark's inline parser is slow, quadratic on unclosed marks, and forgets where each word stood. */
-function unmark(text: string, drop: (markup: string) => string): string {
-  if (!MAY_HOLD_MARKUP.test(text)) return text;
-  return text.replace(MARKUP, (whole, ...rest: unknown[]) => {
-    const { ticks, code, escaped, open, label = '', stressed } = rest.at(-1) as Groups;
-    if (ticks) return drop(ticks) + code + drop(ticks);
-    if (escaped) return drop('\\') + escaped;
-    if (open) return drop(open) + unmark(label, drop) + drop(whole.slice(open.length + label.length));
-    return stressed ? drop('*') + unmark(stressed, drop) + drop('*') : drop(whole);
-  });
+function unmark(text: string, drop: Drop): string {
+  let [result, done] = ['', 0];
+  for (MARK.lastIndex = 0; MARK.test(text); ) {
+    MARKUP.lastIndex = MARK.lastIndex - 1;
+    const match = MARKUP.exec(text);
+    if (!match) continue;
+    result += text.slice(done, match.index) + unmarkOne(match[0], match.groups ?? {}, drop);
+    done = match.index + match[0].length;
+    MARK.lastIndex = done;
+  }
+  return result + text.slice(done);
+}
+
+function unmarkOne(whole: string, { ticks, code, escaped, open, label = '', stressed }: Groups, drop: Drop): string {
+  if (ticks) return drop(ticks) + code + drop(ticks);
+  if (escaped) return drop('\\') + escaped;
+  if (open) return drop(open) + unmark(label, drop) + drop(whole.slice(open.length + label.length));
+  return stressed ? drop('*') + unmark(stressed, drop) + drop('*') : drop(whole);
 }
 
 /** The words where they stand, with spaces for the markup. */

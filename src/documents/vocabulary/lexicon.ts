@@ -5,6 +5,9 @@ const TOKEN = new RegExp(
 );
 const OPENING = 4;
 const LONGEST_TEXT = 4000;
+const STEM_LENGTH = 3;
+
+const stemOf = (key: string): string => key.slice(0, STEM_LENGTH);
 
 /** A word, an emoji, or one character of a script that is written without spaces. */
 export interface Token {
@@ -46,6 +49,8 @@ export class Lexicon<Meaning> {
   readonly #meanings = new Map<string, Meaning>();
   /** How the phrases begin, so that a search stops at the first word that leads nowhere. */
   readonly #openings = new Set<string>();
+  /** The length of the longest key with each stem, so that a search ends early where no phrase begins. */
+  readonly #reach = new Map<string, number>();
   #longest = 0;
 
   /** A later phrase replaces an earlier one. */
@@ -55,13 +60,14 @@ export class Lexicon<Meaning> {
     this.#meanings.set(key, meaning);
     this.#openings.add(key.slice(0, OPENING));
     this.#longest = Math.max(this.#longest, key.length);
+    this.#reach.set(stemOf(key), Math.max(this.#reach.get(stemOf(key)) ?? 0, key.length));
   }
 
   /** The longest phrase that starts at the token `from`. */
   at(tokens: readonly Token[], from = 0): Match<Meaning> | null {
     let found: Match<Meaning> | null = null;
     let key = '';
-    for (let at = from, token = tokens[at]; token && key.length < this.#longest; token = tokens[++at]) {
+    for (let at = from, token = tokens[at]; token && this.#mayGoOn(key); token = tokens[++at]) {
       key += token.word;
       if (key.length >= OPENING && !this.#openings.has(key.slice(0, OPENING))) break;
       const meaning = this.#meanings.get(key);
@@ -69,6 +75,10 @@ export class Lexicon<Meaning> {
         found = { meaning, length: at - from + 1, start: tokens[from]?.start ?? 0, end: token.end };
     }
     return found;
+  }
+
+  #mayGoOn(key: string): boolean {
+    return key.length < STEM_LENGTH || key.length < (this.#reach.get(stemOf(key)) ?? 0);
   }
 
   /** The longest phrase that ends with the last token. */

@@ -9,10 +9,11 @@ import { type Answer, answer, failure, type Task, type Workbench } from './task.
 type CreateTask = Task<'create'>;
 type Made = [CreateTask, IssueHandle];
 
-/** The waits before each look for an issue whose create was never answered. */
-const LOOKS_MS = [0, 1000, 3000];
 /** The tracker's clock may be behind ours. */
 const SKEW_MS = 15 * 60_000;
+
+const UNANSWERED =
+  'The tracker never answered, and no such issue has shown up. The next run looks again before it creates.';
 
 const keyOf = ({ intent }: CreateTask): string => intent.identity.key;
 
@@ -62,25 +63,21 @@ async function send(tasks: readonly CreateTask[], bench: Workbench) {
 }
 
 async function lookFor(doubts: readonly CreateTask[], since: number, bench: Workbench): Promise<Made[]> {
-  const found = new Map<CreateTask, IssueHandle>();
-  for (const wait of LOOKS_MS) {
-    if (found.size === doubts.length) break;
-    await bench.clock.sleep(wait);
-    const recent = await bench.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
-    // An issue that the plan knew is some other item's, or the one that `--recreate` replaces.
-    const known = await bench.memory.links.some(recent.map(({ id }) => id));
-    for (const task of doubts) {
-      const { project, identity } = task.intent;
-      const issue = recent.find((each) => {
-        const marker = markerOf(each);
-        const isIts = marker?.project === project && marker.key === identity.key && marker.title === identity.title;
-        return isIts && each.standing === 'live' && !known.has(each.id);
-      });
-      if (issue) found.set(task, issue);
-    }
-  }
-  await record([...found], bench);
-  return [...found];
+  if (doubts.length === 0) return [];
+  const recent = await bench.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
+  // An issue that the plan knew is some other item's, or the one that `--recreate` replaces.
+  const known = await bench.memory.links.some(recent.map(({ id }) => id));
+  const strangers = recent.filter(({ id, standing }) => standing === 'live' && !known.has(id));
+  const found = doubts.flatMap((task): Made[] => {
+    const { project, identity } = task.intent;
+    const issue = strangers.find((each) => {
+      const marker = markerOf(each);
+      return marker?.project === project && marker.key === identity.key && marker.title === identity.title;
+    });
+    return issue ? [[task, issue]] : [];
+  });
+  await record(found, bench);
+  return found;
 }
 
 /** A create takes several requests, and those after the first may not have been made. */
@@ -109,12 +106,12 @@ export async function create(tasks: readonly CreateTask[], bench: Workbench): Pr
   const sent = await send(unsent, bench);
   const doubts = [...unanswered, ...sent.doubts];
   const found = await lookFor(doubts, since, bench);
-  const reason =
-    'The tracker never answered, and no such issue has shown up. The next run looks again before it creates.';
+  // The job's further attempts are further looks.
+  const silence = new ServiceError('transient', UNANSWERED);
   const unknown = doubts.filter((task) => !found.some(([each]) => each === task));
   return [
     ...sent.answers,
-    ...unknown.map((task) => answer(task, 'failed', null, reason)),
+    ...unknown.map((task) => failure(task, null, silence)),
     ...(await finish([...made, ...found], bench)),
   ];
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checklist, DEBTS } from '../support/documents.js';
+import { checklist, DEBTS, manyDebts } from '../support/documents.js';
 import { aTeam, TRACKERS } from '../support/team.js';
 
 const { cache, retry, index } = DEBTS;
@@ -261,6 +261,15 @@ describe('on GitHub, which has no idempotent create', () => {
     expect((await team.sync()).did).toEqual(['create failed']);
     expect((await team.sync()).did).toEqual([]);
     expect(titles(team)).toEqual([cache.title]);
+  });
+
+  test('an import stops early when no create is answered', async () => {
+    const team = aTeam('github');
+    team.write(checklist(manyDebts(50)));
+    team.sandbox.fail(isCreate, { drop: true, times: 1000 });
+    const { did, requests } = await team.sync();
+    expect(did).toEqual(Array(50).fill('create failed'));
+    expect(requests.filter(isCreate)).toHaveLength(3);
   });
 
   test('an answered create that the listing does not show yet is read by its id', async () => {

@@ -75,8 +75,10 @@ export async function benchScale({ trackers, runners, sizes }) {
   for (const tracker of trackers) {
     for (const runner of runners) {
       for (const size of sizes) {
-        progress(`${TRACKER_NAMES[tracker]}, ${RUNNERS[runner]}, ${figure(size)} items`);
-        trials.push({ tracker, runner, size, ...(await threeNights({ tracker, runner, size })) });
+        const nights = await threeNights({ tracker, runner, size });
+        const brief = eachNight((night) => `${figure(nights[night].seconds, 1)} s ${figure(nights[night].peakMb)} MB`);
+        progress(`${TRACKER_NAMES[tracker]}, ${RUNNERS[runner]}, ${figure(size)} items: ${brief.join(', ')}`);
+        trials.push({ tracker, runner, size, ...nights });
       }
     }
   }

@@ -11,12 +11,13 @@ describe.each([
   ['linear', 'with'],
   ['linear', 'without'],
 ])('on %s, %s the ledger', (kind, ledger) => {
-  /** Syncs each version on a night of its own, and gives the issue that each item of the last one ends up with. */
+  /** Syncs each version, or act of the team's, on a night of its own, and gives the issue that each item ends up with. */
   async function history(...versions) {
     const team = aTeam(kind);
     const nights = [];
     for (const version of versions) {
-      team.write(version);
+      if (typeof version === 'function') version(team);
+      else team.write(version);
       if (ledger === 'without') team.loseLedger();
       nights.push(await team.sync());
       await team.nextNight(7);
@@ -138,6 +139,13 @@ describe.each([
       const { nights, team } = await history(...versions.map((item) => checklist([item])));
       expect(nights.flatMap(({ did }) => did)).toEqual(['create', 'close', 'create', 'close', 'reopen']);
       expect(team.issues().map(({ state }) => state)).toEqual(['done', 'open']);
+    });
+
+    test('one that is still there, by naming it', async () => {
+      const followUp = (team) => team.write(checklist([cache, { ...retry, fields: { Issue: team.issues()[0].ref } }]));
+      const { numbers, last } = await history(checklist([cache]), followUp);
+      expect(numbers).toEqual([1, 2]);
+      expect(last.rules).toEqual(['bad-issue-link']);
     });
 
     test('one whose old title it reuses', async () => {

@@ -44,14 +44,19 @@ function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[];
   return { sides: [...sides, ...[...unseen.values()].map(goneSide)], twins };
 }
 
-/** Several items may name one issue. The one that it already belongs to keeps it, or else the first. */
+const byPlaceAndTitle = ({ identity, plainTitle }: Side) => `${identity.path}\n${plainTitle}`;
+
+/** Several items may name one issue. The one that it already belongs to keeps it, named or not, or else the first. */
 function pairByIssueField(pairing: Pairing, { named }: MatchInput): void {
   const known = new Map([...pairing.issues].map((side) => [side.handle.id, side]));
+  if (named.size === 0) return;
+  const namingNone = new Set([...pairing.items].filter(({ item }) => item.issue === null).map(byPlaceAndTitle));
   for (const [issue, items] of groupBy(pairing.items, ({ item }) => named.get(referenceOf(item) ?? ''))) {
     if (!issue) continue;
     const side = known.get(issue.id) ?? (issue.claim.kind === 'marked' ? null : issueSide(issue));
     const owner = items.find(({ plainTitle }) => plainTitle === side?.plainTitle) ?? items[0];
     if (!side || !owner || (owner.finished && !known.has(issue.id))) continue;
+    if (owner.plainTitle !== side.plainTitle && namingNone.has(byPlaceAndTitle(side))) continue;
     pairing.issues.add(side);
     pairing.pair(owner, side);
   }

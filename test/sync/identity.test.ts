@@ -148,6 +148,12 @@ describe.each([
       expect(last.rules).toEqual(['bad-issue-link']);
     });
 
+    test('the row whose number and title it inherits', async () => {
+      const [first, second] = [cache, retry].map(({ body }) => ({ title: 'Add tests', body }));
+      const { numbers } = await history(checklist(numbered([first, second])), checklist(numbered([second])));
+      expect(numbers).toEqual([2]);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

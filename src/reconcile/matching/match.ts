@@ -77,12 +77,11 @@ export function match(input: MatchInput): Matching {
 
   pairByIssueField(pairing, input);
   pairing.pairBy(({ identity: { path, id, section, sketch }, plainTitle }) =>
-    JSON.stringify([path, id, plainTitle, ...(id === null ? [section, sketch] : [])]),
+    JSON.stringify([path, id, plainTitle, sketch, id === null && section]),
   );
-  pairing.pairBy(
-    byTitle,
-    (item, issue) => likeness.bodiesAgree(item, issue) || (sameFile(item, issue) && pairing.hasUsedId(item)),
-  );
+  pairing.pairBy(byTitle, (item, issue) => likeness.bodiesAgree(item, issue));
+  pairing.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPlaceAndTitle(side)}`);
+  pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) && pairing.hasUsedId(item));
   pairById(pairing, new Set(input.documents.map(({ path }) => path)));
   pairing.pairBy(byTitle, (item, issue) => !likeness.bodiesDisagree(item, issue));
   const resemblances = pairByLikeness(pairing);

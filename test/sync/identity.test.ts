@@ -154,6 +154,13 @@ describe.each([
       expect(numbers).toEqual([2]);
     });
 
+    test('one with the same short fields and no text', async () => {
+      const fields = { Location: '`src/cart/service.ts`', Effort: 'Small' };
+      const [old, next] = ['Remove the global lock', 'Validate coupon codes'].map((title) => ({ title, fields }));
+      const { numbers } = await history(checklist([old, retry]), checklist([next, retry]));
+      expect(numbers).toEqual([3, 2]);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import type { IssueSide, Side } from './sides.js';
-import { comparable, hashesIn, wordsOf } from './words.js';
+import type { IssueSide, ItemSide, Side } from './sides.js';
+import { comparable, hashesIn, hasProse, wordsOf } from './words.js';
 
 /** Fewer words than this say nothing about which item a text belongs to. */
 const SUBSTANTIAL_WORDS = 4;
@@ -52,14 +52,15 @@ export class Likeness {
     return (this.ofBodies(a, b) ?? 1) < BODY.other;
   }
 
-  of(item: Side, issue: Side): Resemblance {
+  of(item: ItemSide, issue: Side): Resemblance {
     const title = this.#ofTitles(item, issue);
     const body = this.ofBodies(item, issue);
     const sameNumbers = this.#featuresOf(item).numbers.join() === this.#featuresOf(issue).numbers.join();
     // A text this short is no evidence against a title, but it does break a tie.
     const sameText = item.identity.sketch === issue.identity.sketch;
     const rank = title + (body ?? 0) + (sameNumbers ? 0.2 : 0) + (sameText ? 0.2 : 0);
-    return { verdict: judge(title, body), rank };
+    const isChance = title < TITLE.near && !hasProse(item.item);
+    return { verdict: isChance ? 'other' : judge(title, body), rank };
   }
 
   /** A search for the few issues that share an item's rarest words. */

@@ -6,6 +6,7 @@ const FILLER = new Set(
 );
 const SKETCH_WORDS = 32;
 const HASH_LENGTH = 5;
+const PROSE_WORDS = 4;
 
 /** A title without case, spacing or punctuation. `C++` and `C#` stay apart, and so do titles of symbols alone. */
 export const plainTitle = (title: string): string =>
@@ -25,6 +26,12 @@ export function wordsOf(text: string): string[] {
   const words = new Set(spaced.match(/\p{L}+|\p{N}+/gu));
   return [...new Set([...words].filter((word) => !FILLER.has(word)).map(stem))];
 }
+
+/** Whether the item says anything in words of its own. A path, an effort and an area would fit many an item. */
+export const hasProse = ({ body, exitCriteria, fields }: Pick<Item, 'body' | 'exitCriteria' | 'fields'>): boolean =>
+  [body, exitCriteria.join(' '), ...Object.values(fields)].some(
+    (text) => text.replace(UNSPACED, characterPairs).trim().split(/\s+/, PROSE_WORDS).length === PROSE_WORDS,
+  );
 
 /** FNV-1a, cut to 25 bits. */
 function hashWord(word: string): number {

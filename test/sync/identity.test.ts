@@ -75,6 +75,13 @@ describe.each([
       expect(team.issue(cache.title)).toMatchObject({ state: 'done', body: expect.stringContaining('process memory') });
     });
 
+    test('ticked, with a closing note run on from its title', async () => {
+      const list = (first) => `# Debt\n\n- ${first}\n- [ ] ${retry.title}\n`;
+      const ticked = `[x] ~~${cache.title}~~ Moved to Redis in release 2.3`;
+      const { last } = await history(list(`[ ] ${cache.title}`), list(ticked));
+      expect(last).toMatchObject({ did: ['close'], rules: [] });
+    });
+
     test('removed, and put back a week later', async () => {
       const whole = checklist([cache, ...others]);
       const { nights, numbers } = await history(whole, checklist(others), whole);

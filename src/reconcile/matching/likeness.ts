@@ -24,6 +24,10 @@ interface Features {
 
 const sharedBy = (a: readonly string[], b: readonly string[]): string[] => a.filter((word) => b.includes(word));
 
+/** A title of a word or two begins too many others. */
+const runsOnFrom = (title: string, start: string): boolean =>
+  title.startsWith(start) && /^[.,:;]?\s/.test(title.slice(start.length)) && wordsOf(start).length > 2;
+
 /** Compares items with issues. A word counts for less the more of the project's issues have it. */
 export class Likeness {
   readonly #issues: readonly IssueSide[];
@@ -53,12 +57,13 @@ export class Likeness {
   }
 
   of(item: ItemSide, issue: Side): Resemblance {
-    const title = this.#ofTitles(item, issue);
+    const isNoted = item.finished && runsOnFrom(item.identity.title, issue.identity.title);
+    const title = Math.max(this.#ofTitles(item, issue), isNoted ? TITLE.same : 0);
     const body = this.ofBodies(item, issue);
     const sameNumbers = this.#featuresOf(item).numbers.join() === this.#featuresOf(issue).numbers.join();
     // A text this short is no evidence against a title, but it does break a tie.
     const sameText = item.identity.sketch === issue.identity.sketch;
-    const rank = title + (body ?? 0) + (sameNumbers ? 0.2 : 0) + (sameText ? 0.2 : 0);
+    const rank = title + (body ?? 0) + (sameNumbers || isNoted ? 0.2 : 0) + (sameText ? 0.2 : 0);
     const isChance = title < TITLE.near && !hasProse(item.item);
     return { verdict: isChance ? 'other' : judge(title, body), rank };
   }

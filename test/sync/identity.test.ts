@@ -168,6 +168,26 @@ describe.each([
       expect(numbers).toEqual([3, 2]);
     });
 
+    test.each([
+      ['a word', (name) => `Add unit tests for the ${['cart', 'order', 'search'][name]} service`],
+      ['a number', (name) => `Migrate shard ${name}`],
+    ])('a sibling that leaves as it arrives, when all differ by %s', async (_name, titled) => {
+      const [first, second, third] = [0, 1, 2].map((name) => ({ title: titled(name) }));
+      const reworded = { title: `${first.title} again` };
+      const versions = [
+        [first, second],
+        [reworded, second],
+        [first, second],
+        [second, third],
+      ];
+      const { nights } = await history(...versions.map((items) => checklist(items)));
+      expect(nights.slice(1)).toMatchObject([
+        { did: ['update'] },
+        { did: ['update'] },
+        { did: [], rules: ['ambiguous-match'] },
+      ]);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

@@ -40,12 +40,20 @@ export function pairByLikeness(pairing: Pairing): Edge[] {
   const byItem = groupBy(edges, (edge) => edge.item);
   const byIssue = groupBy(edges, (edge) => edge.issue);
   const isFree = ({ item, issue }: Edge) => pairing.items.has(item) && pairing.issues.has(issue);
+  const { likeness } = pairing;
+  const siblingsOf = likeness.indexOf(edges.length > 0 ? pairing.pairs.values() : []);
+  // In a list of near-identical titles, a newcomer is as like those that stayed as the one that left.
+  const isFamilyLikeness = ({ item, issue, rank }: Edge) =>
+    !likeness.bodiesAgree(item, issue) &&
+    siblingsOf(item).some(
+      (sibling) => likeness.of(item, sibling).rank >= rank && !likeness.singlesOut(item, issue, sibling),
+    );
 
   for (const edge of edges) {
     if (edge.verdict !== 'same' || !isFree(edge)) continue;
     const isRival = (other: Edge) => other !== edge && isFree(other) && other.rank > edge.rank - MARGIN;
     const contested = byItem.get(edge.item)?.some(isRival) || byIssue.get(edge.issue)?.some(isRival);
-    if (!contested) pairing.pair(edge.item, edge.issue);
+    if (!contested && !isFamilyLikeness(edge)) pairing.pair(edge.item, edge.issue);
   }
   return edges.filter(isFree);
 }

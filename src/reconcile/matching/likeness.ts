@@ -68,6 +68,13 @@ export class Likeness {
     return { verdict: isChance ? 'other' : judge(title, body), rank };
   }
 
+  /** Whether the item's title shares a word or number with the issue's that the sibling's lacks. */
+  singlesOut(item: Side, issue: Side, sibling: Side): boolean {
+    const termsOf = ({ identity }: Side) => wordsOf(identity.title);
+    const siblings = termsOf(sibling);
+    return sharedBy(termsOf(item), termsOf(issue)).some((term) => !siblings.includes(term));
+  }
+
   /** A search for the few issues that share an item's rarest words. */
   indexOf(issues: Iterable<IssueSide>): (item: Side) => IssueSide[] {
     const postings = new Map<string, IssueSide[]>();

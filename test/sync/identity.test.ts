@@ -188,6 +188,19 @@ describe.each([
       ]);
     });
 
+    test.each([
+      ['Upgrade the build to Node 22', { did: [], rules: ['ambiguous-match'] }],
+      ['Upgrade the build to Vite', { did: ['create'], rules: [] }],
+    ])('one that was removed and closed by hand, under the like title "%s"', async (title, outcome) => {
+      const { last } = await history(
+        checklist([{ title: 'Upgrade the build to Node 20' }, retry]),
+        checklist([retry]),
+        (team) => team.person.close(team.issues()[0]),
+        checklist([{ title }, retry]),
+      );
+      expect(last).toMatchObject(outcome);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

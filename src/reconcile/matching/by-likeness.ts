@@ -1,10 +1,11 @@
 import { groupBy } from '../../model/group.js';
 import type { Resemblance } from './likeness.js';
 import type { Pairing } from './pairing.js';
-import type { IssueSide, ItemSide } from './sides.js';
+import { type IssueSide, type ItemSide, isClosedByHand } from './sides.js';
 
 /** A rival within this much of the best makes it a close call. */
 const MARGIN = 0.1;
+const WEAKER = { same: 'unsure', unsure: 'other', other: 'other' } as const;
 
 interface Edge extends Resemblance {
   item: ItemSide;
@@ -26,9 +27,16 @@ function edgesOf(pairing: Pairing): Edge[] {
     return item.finished || !issue.finished || likeness.bodiesAgree(item, issue);
   };
 
+  // The item of an issue that was closed by hand may have left long ago: the marker does not say.
+  const edgeOf = (item: ItemSide, issue: IssueSide): Edge => {
+    const { verdict, rank } = likeness.of(item, issue);
+    const mayBeOver = !item.finished && isClosedByHand(issue) && !likeness.bodiesAgree(item, issue);
+    return { item, issue, rank, verdict: mayBeOver ? WEAKER[verdict] : verdict };
+  };
+
   return [...pairing.items].flatMap((item) =>
     neighboursOf(item)
-      .map((issue) => ({ item, issue, ...likeness.of(item, issue) }))
+      .map((issue) => edgeOf(item, issue))
       .filter(({ issue, verdict }) => verdict !== 'other' && couldBe(item, issue)),
   );
 }

@@ -51,6 +51,8 @@ export const handleOfIssue = ({ id, ref, url }: IssueHandle): IssueHandle => ({ 
 
 export const isGone = ({ standing }: Issue): boolean => standing === 'trashed' || standing === 'moved';
 
+export const isClosedByHand = ({ issue }: IssueSide): boolean => issue?.closure?.by === 'person';
+
 export const titleOf = ({ values }: Issue): string => (typeof values.title === 'string' ? values.title : '');
 
 function guessedIdentity(issue: Issue): Identity {

@@ -36,7 +36,7 @@ function goneFinding(item: Item, { handle, issue }: IssueSide): Finding {
 
 function closeCallFinding(item: Item, candidates: readonly IssueSide[]): Finding {
   const names = candidates.map(({ handle, identity }) => `${handle.ref} ${quoted(identity)}`);
-  const doubt = `${quoted(item)} is too like ${listOf(names, 3)} to be sure that it is new, so it has no issue yet.`;
+  const doubt = `${quoted(item)} has too much in common with ${listOf(names, 3)} to be sure that it is new, so it has no issue yet.`;
   return runFinding('ambiguous-match', item, `${doubt} ${eitherWay(candidates[0]?.handle.ref ?? '', item)}`);
 }
 

@@ -201,6 +201,20 @@ describe.each([
       expect(last).toMatchObject(outcome);
     });
 
+    test('finished work whose ID is handed out again', async () => {
+      const note = { title: 'Shipped in 2.3', done: true };
+      const listing = (...items) => checklist(numbered([cache, ...items]));
+      const { team, nights } = await history(
+        ...[[retry], [note], [retry], [note], [], [mailer]].map((items) => listing(...items)),
+      );
+      expect(nights.slice(1).flatMap(({ did }) => did)).toEqual(['close', 'reopen', 'close']);
+      expect(nights.at(-1).rules).toEqual(['ambiguous-match']);
+
+      expect((await team.sync({ allowSameTitle: true })).did).toEqual(['create']);
+      team.write(listing({ title: 'Gone at last', done: true }));
+      expect(await team.sync()).toMatchObject({ did: ['close'], rules: [] });
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

@@ -1,5 +1,6 @@
 import type { Pairing } from './pairing.js';
-import type { IssueSide, ItemSide } from './sides.js';
+import { type IssueSide, type ItemSide, isClosedByHand, type Side, titleOf } from './sides.js';
+import { plainTitle } from './words.js';
 
 const natural = new Intl.Collator('en', { numeric: true });
 
@@ -18,8 +19,11 @@ function shiftsIn({ pairs }: Pairing, paths: ReadonlySet<string>) {
   return { renamedTo, renumberedFrom };
 }
 
-/** An ID holds within its own file, whatever became of the text, unless it has passed to another row. */
-export function pairById(pairing: Pairing, paths: ReadonlySet<string>): void {
+/**
+ * An ID holds within its own file, whatever became of the text, unless it has passed to another row.
+ * Returns those that share an ID which may have been handed out twice.
+ */
+export function pairById(pairing: Pairing, paths: ReadonlySet<string>): { item: ItemSide; issue: IssueSide }[] {
   const { likeness } = pairing;
   const { renamedTo, renumberedFrom } = shiftsIn(pairing, paths);
   const neighboursOf = likeness.indexOf(pairing.issues);
@@ -36,8 +40,23 @@ export function pairById(pairing: Pairing, paths: ReadonlySet<string>): void {
     return neighboursOf(item).some((other) => pairing.issues.has(other) && likeness.of(item, other).verdict === 'same');
   };
 
-  pairing.pairBy(
-    ({ identity: { path, id } }) => (id === null ? null : `${renamedTo.get(path) ?? path}\n${id}`),
-    (item, issue) => !hasPassedOn(item, issue),
-  );
+  // The marker of finished work may hold only its closing note, while the issue still has the title.
+  const mayBeReused = (item: ItemSide, side: IssueSide): boolean =>
+    !item.finished &&
+    (side.finished || isClosedByHand(side)) &&
+    likeness.of(item, side).verdict === 'other' &&
+    item.plainTitle !== (side.issue && plainTitle(titleOf(side.issue)));
+
+  const doubts: { item: ItemSide; issue: IssueSide }[] = [];
+  const holds = (item: ItemSide, issue: IssueSide): boolean => {
+    if (hasPassedOn(item, issue)) return false;
+    const isDoubtful = mayBeReused(item, issue);
+    if (isDoubtful) doubts.push({ item, issue });
+    return !isDoubtful;
+  };
+  const byId = ({ identity: { path, id } }: Side) => (id === null ? null : `${renamedTo.get(path) ?? path}\n${id}`);
+  // Of two issues that have had one ID, the open one is the later.
+  pairing.pairBy(byId, (item, issue) => issue.issue?.closure === null && holds(item, issue));
+  pairing.pairBy(byId, (item, issue) => issue.issue?.closure !== null && holds(item, issue));
+  return doubts;
 }

@@ -82,13 +82,13 @@ export function match(input: MatchInput): Matching {
   pairing.pairBy(byTitle, (item, issue) => likeness.bodiesAgree(item, issue));
   pairing.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPlaceAndTitle(side)}`);
   pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) && pairing.hasUsedId(item));
-  pairById(pairing, new Set(input.documents.map(({ path }) => path)));
+  const reusedIds = pairById(pairing, new Set(input.documents.map(({ path }) => path)));
   pairing.pairBy(byTitle, (item, issue) => !likeness.bodiesDisagree(item, issue));
   const resemblances = pairByLikeness(pairing);
   // A title alone, over an unrelated text, does not reopen finished work.
   pairing.pairBy(byTitle, (item, issue) => !issue.finished || (item.finished && sameFile(item, issue)));
 
-  const doubts = resemblances.filter(
+  const doubts = [...reusedIds, ...resemblances].filter(
     ({ item, issue }) => pairing.items.has(item) && pairing.issues.has(issue) && !item.finished && issue.issue,
   );
   const closeCalls = new Map<ItemSide, IssueSide[]>();

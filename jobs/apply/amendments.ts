@@ -1,3 +1,4 @@
+import type { ServiceError } from '../../src/model/errors.js';
 import { type Issue, markerOf, type Place } from '../../src/model/issue.js';
 import type { Amendment } from '../../src/model/tracker.js';
 import { merge } from '../../src/reconcile/merge.js';
@@ -70,6 +71,16 @@ export async function link(tasks: readonly Task<'link'>[], bench: Workbench): Pr
   return [...unmade, ...(await amend(ready, bench))];
 }
 
+/** With this in its marker, a twin that a person reopens is not closed again. */
+async function recordClosing(twin: string, { tracker }: Workbench): Promise<ServiceError | null> {
+  const [issue] = await tracker.read([twin]);
+  const marker = issue?.standing === 'live' && markerOf(issue);
+  if (!marker) return null;
+  const baselines = { ...marker.baselines, state: { document: 'open', tracker: 'dropped' } };
+  const [result] = await tracker.update([{ issue, marker: { ...marker, baselines }, writes: [] }]);
+  return result?.error ?? null;
+}
+
 export async function closeTwins(tasks: readonly Task<'close-twin'>[], bench: Workbench): Promise<Answer[]> {
   const answers: Answer[] = [];
   for (const task of tasks) {
@@ -83,7 +94,8 @@ export async function closeTwins(tasks: readonly Task<'close-twin'>[], bench: Wo
       await bench.confirmTenure();
       await bench.tracker.closeAsDuplicate(twin, survivor);
     }
-    answers.push(answer(task, 'applied', survivor));
+    const error = await recordClosing(task.twin, bench);
+    answers.push(error ? failure(task, survivor, error) : answer(task, 'applied', survivor));
   }
   return answers;
 }

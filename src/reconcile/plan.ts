@@ -2,7 +2,7 @@ import { dayIn } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
-import type { Item } from '../model/item.js';
+import { type Item, isFinished } from '../model/item.js';
 import type { Tracked } from '../model/run.js';
 import { isLost, sortArrivals } from './arrivals.js';
 import { decideDepartures, findLosses, type Loss } from './departures.js';
@@ -44,11 +44,11 @@ function decideCreate(side: ItemSide, at: Planning): Decision {
   return { steps: blockers.length > 0 ? [create, linking({ key: side.item.key }, intent, blockers)] : [create] };
 }
 
-/** A twin that a person made, by copying an issue with its marker, is theirs to close. */
+/** A twin that a person made, by copying an issue with its marker, or that they reopened, is theirs to close. */
 function decideTwin({ twin, survivor }: Twin): Decision {
   const marker = markerOf(survivor);
   if (!marker || twin.closure !== null || twin.standing !== 'live') return {};
-  if (twin.createdByUs) {
+  if (twin.createdByUs && !isFinished(markerOf(twin)?.baselines.state?.tracker)) {
     return {
       steps: [stepOf('close-twin', marker, ['status'], { kind: 'close-twin', twin: twin.id, survivor: survivor.id })],
     };

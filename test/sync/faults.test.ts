@@ -279,7 +279,7 @@ describe('on GitHub, which has no idempotent create', () => {
     expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
   });
 
-  test('the twin that a lost ledger lets through is closed by the next run', async () => {
+  test('the twin that a lost ledger lets through is closed by the next run, and only once', async () => {
     const team = aTeam('github', lagging);
     team.write(checklist([cache]));
     await team.sync();
@@ -289,6 +289,9 @@ describe('on GitHub, which has no idempotent create', () => {
     expect((await team.sync()).did).toEqual(['close-twin']);
     expect(team.issues().map(({ state }) => state)).toEqual(['open', 'dropped']);
     expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
+
+    team.person.reopen(team.issues()[1]);
+    expect(await team.sync()).toMatchObject({ rules: ['duplicate-issue'], mutations: [] });
   });
 
   test("an outsider's copy of our marker is neither written to nor taken for the item's issue", async () => {

@@ -50,7 +50,7 @@ function problemsOf(items: readonly ReadItem[], page: Page): Diagnostic[] {
 /** Every step from text to items, but for the dependencies between them. */
 export function readText(path: string, text: string, options: ReadingOptions): Reading {
   const page = new Page(text);
-  const refusal = refusalOf(page);
+  const refusal = refusalOf(page, text);
   if (refusal) return refused(path, refusal);
   const matter = readFrontMatter(page);
   const parsed = parseBlocks(page, matter.nextLine);

@@ -37,7 +37,7 @@ describe.each(FIXTURES)('%s', (name) => {
 });
 
 describe('a document that cannot be read in full', () => {
-  test.each<[string, string | Buffer, number, string]>([
+  test.each<[string, string | Uint8Array, number, string]>([
     [
       'merge markers',
       lines('- [ ] One', '<<<<<<< HEAD', '- [ ] Two', '=======', '- [x] Two', '>>>>>>> main'),
@@ -46,6 +46,7 @@ describe('a document that cannot be read in full', () => {
     ],
     ['a binary file', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13, 1]), 1, 'binary'],
     ['another code page', Buffer.from('- [ ] \xcf\xee\xe8\xf1\xea', 'latin1'), 1, 'Save it as UTF-8'],
+    ['a coloured line', lines('- [ ] One', '\x1b[1m- [ ] Two'), 2, 'colour code'],
     ['more than 20 MB', Buffer.alloc(20 * 2 ** 20 + 1, 'a'), 1, 'the limit is 20 MB'],
     ['too many lines', '\n'.repeat(500_000), 1, 'the limit is 500,000'],
     ['deep quotes', lines('Text', `${'>'.repeat(10_000)} a`), 2, '64 levels'],
@@ -79,6 +80,10 @@ describe('a document that cannot be read in full', () => {
     });
   });
 
+  test('colour codes and a stray zero byte are no part of a title', () => {
+    expect(summaryOf('- [ ] \x1b[31mSlow search\x1b[0m\0\n')).toEqual(['Slow search']);
+  });
+
   test('a stray byte in UTF-8 spoils only itself', () => {
     const bytes = Buffer.concat([Buffer.from('- ✅ Caf'), Buffer.from([0xe9]), Buffer.from(' menu\n')]);
     expect(summaryOf(bytes)).toEqual(['Café menu | done']);
@@ -106,37 +111,35 @@ describe('any text', () => {
     '- - ',
   );
   const content = fc.constantFrom(
-    ...[
-      '',
-      '',
-      'text',
-      '# One',
-      '## TD-1: Two',
-      '#',
-      '#tag',
-      '```',
-      '```js',
-      '~~~',
-      '````',
-      '---',
-      '===',
-      '***',
-      '-',
-      '1.',
-      '<!--',
-      '-->',
-      'a --> b',
-      '<pre>',
-      'a </pre>',
-      '<div>',
-      '<b>',
-      '| a | b |',
-      '|---|---|',
-      '**Status:** Done',
-      'Due: 31/02/2026',
-      '~~gone~~ ✅',
-      'Depends on: TD-1',
-    ],
+    '',
+    '',
+    'text',
+    '# One',
+    '## TD-1: Two',
+    '#',
+    '#tag',
+    '```',
+    '```js',
+    '~~~',
+    '````',
+    '---',
+    '===',
+    '***',
+    '-',
+    '1.',
+    '<!--',
+    '-->',
+    'a --> b',
+    '<pre>',
+    'a </pre>',
+    '<div>',
+    '<b>',
+    '| a | b |',
+    '|---|---|',
+    '**Status:** Done',
+    'Due: 31/02/2026',
+    '~~gone~~ ✅',
+    'Depends on: TD-1',
   );
   const markdown = fc.array(
     fc.tuple(margin, content).map((pair) => pair.join('').trimEnd()),
@@ -154,6 +157,8 @@ describe('any text', () => {
   test('has the same blocks, parsed as a skeleton in chunks, as remark finds in the whole', () => {
     fc.assert(
       fc.property(markdown, (all) => {
+        // remark, against CommonMark, lets what stands above decide whether an empty bullet is one.
+        fc.pre(!all.some((line) => /^(?:[\s>]*(?:[-*]|1[.)]))+$/.test(line) && !/^[\s>]*(?:---|\*\*\*)$/.test(line)));
         const { chunks } = parseInChunks(all.map(skeletonOf));
         expect(chunks.flatMap(({ offset, nodes }) => outline(nodes, offset))).toEqual(
           outline(parseWhole(all.join('\n'))),

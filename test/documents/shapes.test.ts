@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readDocuments } from '../../src/documents/read.js';
 import { FIXTURES, fileOf, fixture, itemsOf, lines, read, summaryOf, titlesOf } from './reading.js';
@@ -313,6 +314,11 @@ describe('which lines are items', () => {
       ['# Roadmap', '## Timeline', '### Q1 2026', '- Add an index'],
       ['Add an index | 2026-03-31'],
     ],
+    [
+      'a cell too many does not shift the others',
+      [...TABLE.slice(0, 2), `${TABLE[2]} see the wiki |`, ...TABLE.slice(3)],
+      THREE,
+    ],
   ])('%s', (_, text, expected) => {
     expect(summaryOf(lines(...text))).toEqual(expected);
   });
@@ -574,4 +580,14 @@ describe('corrections', () => {
       { line: 2, message: expect.stringContaining('ignore-end') },
     ]);
   });
+});
+
+test("the manual's examples read as it says", () => {
+  const manual = readFileSync(new URL('../../docs/documents.md', import.meta.url), 'utf8');
+  expect(Array.from(manual.matchAll(/^```markdown\n([\s\S]*?)^```/gm), ([, example]) => summaryOf(example))).toEqual([
+    ['Stop charging twice on reload | P1 | @ines | 2026-03-15', "Pin the importer's dependencies | done | P3 | @tomas"],
+    ['B1 | Each deck has its own renderer | @ines | 2026-06-30', 'B2 | Refund totals drift | done | @tomas'],
+    ['TD-2 | The nightly export locks the bookings table | in_progress | P1'],
+    ['Group bookings | 2026-06-30', 'Boarding passes in wallets | 2026-05-10'],
+  ]);
 });

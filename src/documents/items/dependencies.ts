@@ -9,12 +9,18 @@ import type { ReadItem } from './build.js';
 import { titleKey } from './likeness.js';
 import { witnessesOf } from './settle.js';
 
-const REMARK = /\([^()]{0,300}\)|（[^（）]{0,300}）/g;
-const BETWEEN = /[,;、，\n]|\s(?:\+|&|and)\s|<br ?\/?>/;
+const ASIDE = /\([^()]{0,300}\)|（[^（）]{0,300}）/g;
+const BEFORE_REMARK = /(?:^|\s)[—–]\s|\s-\s/;
+const BETWEEN = /[,;、，]|\s(?:\+|&|and)\s/;
+/** `05`, `#3`, `Task 2`: elsewhere, a number is only part of the prose. */
+const ONLY_NUMBERS = /^(?:\p{L}{1,10} )?#?\d[\d\s./#–-]*$/u;
 const LONGEST = 2000;
 
+/** An item, a name that should be an item's and is not, or words about something else. */
+type Resolved = { item: Item } | { unknown: string } | 'prose';
+
 /** The names by which an item may be depended on. A plan's number is in its file's name: `plan-05-cache.md`. */
-function namesOf({ item, main: { headline } }: ReadItem): string[] {
+function namesOf({ item, main: { headline, shape } }: ReadItem): string[] {
   const file = /[\w-]{1,200}\.md\b/i.exec(headline.at.text.slice(0, 500))?.[0];
   const inFile = file && /(?<![a-z\d])\d{1,4}(?![a-z\d])/i.exec(file)?.[0];
   return [
@@ -24,73 +30,82 @@ function namesOf({ item, main: { headline } }: ReadItem): string[] {
     headline.number && `number ${idKey(headline.number)}`,
     item.id && `serial ${idKey(/\d+$/.exec(item.id)?.[0] ?? '')}`,
     item.issue && `issue ${/\d+$/.exec(item.issue.ref)?.[0]}`,
-    item.anchor && headline.at.start > 0 && `link #${item.anchor}`,
+    shape === 'headings' && `link #${item.anchor}`,
     `title ${titleKey(item.title)}`,
   ].filter((name) => typeof name === 'string');
 }
 
-/** Fills in `dependsOn` and `unknownDependencies`. An item of the same document comes before one of another. */
+/** A project's items by name. One of the same document comes before one of another, and a shared name finds none. */
+class Directory {
+  readonly #byDocument: Map<string, { item: Item }[]>;
+  readonly #byName: Map<string, { item: Item }[]>;
+
+  constructor(items: readonly ReadItem[]) {
+    const entries = items.flatMap((each) => namesOf(each).map((name) => ({ name, item: each.item })));
+    this.#byDocument = groupBy(entries, ({ name, item }) => `${item.path} ${name}`);
+    this.#byName = groupBy(entries, ({ name }) => name);
+  }
+
+  within(path: string, name: string): { item: Item } | undefined {
+    const [only, second] = this.#byDocument.get(`${path} ${name}`) ?? [];
+    return second ? undefined : only;
+  }
+
+  anywhere(path: string, name: string): { item: Item } | undefined {
+    const [only, second] = this.#byName.get(name) ?? [];
+    return this.#byDocument.get(`${path} ${name}`)?.[0] ?? (second ? undefined : only);
+  }
+}
+
+function resolveName(name: string, path: string, directory: Directory): Resolved[] {
+  const titled = directory.anywhere(path, `title ${titleKey(name)}`) ?? directory.anywhere(path, `link ${name}`);
+  if (titled) return [titled];
+  const found = mentionsIn(name).flatMap(({ id, start }): Resolved[] => {
+    if (/^\D/.test(id))
+      return [directory.anywhere(path, `id ${idKey(id)}`) ?? (isIdLike(id) ? { unknown: id } : 'prose')];
+    if (!ONLY_NUMBERS.test(name)) return [];
+    // `#4` and `Phase 2` may well be an issue or a section, so not finding them is no fault.
+    const isHashed = name[start - 1] === '#';
+    const kinds = isHashed ? ['issue', 'id', 'file', 'number'] : ['id', 'file', 'number', 'serial'];
+    const numbered = kinds.map((kind) => directory.within(path, `${kind} ${idKey(id)}`)).find(Boolean);
+    return [numbered ?? (isHashed || /^\p{L}/u.test(name) ? 'prose' : { unknown: id })];
+  });
+  return found.length === 0 && /\p{L}/u.test(name) ? ['prose'] : found;
+}
+
+function resolveLine(line: string, path: string, directory: Directory): Resolved[] {
+  const follow = ({ url }: { url: string }) =>
+    url.startsWith('#')
+      ? directory.within(path, `link ${url}`)
+      : directory.anywhere(path, `link ${posix.basename(url)}`);
+  const linked = linksIn(spanAt(0, line)).flatMap((link) => follow(link) ?? []);
+  if (linked.length > 0) return linked;
+  const [names = '', ...remarks] = plain(line.replace(/^\s*[-*+]\s/, '')).split(BEFORE_REMARK);
+  const resolved = names
+    .replace(ASIDE, ' ')
+    .split(BETWEEN)
+    .flatMap((name) => resolveName(name.trim(), path, directory));
+  return remarks.join(' ').split(' ').length > 3 ? [...resolved, 'prose'] : resolved;
+}
+
+/** Fills in `dependsOn` and `unknownDependencies`. A value that says more than those do is also kept as a field. */
 export function resolveDependencies(items: readonly ReadItem[]): void {
-  const written = (each: ReadItem) => witnessesOf(each).flatMap(({ facts }) => factsNamed(facts, 'dependsOn'));
-  const dependents = items.filter((each) => written(each).length > 0);
-  if (dependents.length === 0) return;
-  const entries = items.flatMap((each) => namesOf(each).map((name) => ({ name, item: each.item })));
-  const [here, anywhere] = [
-    groupBy(entries, ({ name, item }) => `${item.path} ${name}`),
-    groupBy(entries, ({ name }) => name),
-  ];
-  const only = (found: { item: Item }[] = []) => (found.length === 1 ? found[0]?.item : undefined);
-
-  for (const each of dependents) {
-    const { item } = each;
-    const near = (...names: string[]) => names.map((name) => only(here.get(`${item.path} ${name}`))).find(Boolean);
-    const far = (name: string) => here.get(`${item.path} ${name}`)?.[0].item ?? only(anywhere.get(name));
-    const [keys, unknown, prose] = [new Set<string>(), new Set<string>(), new Set<string>()];
-
-    for (const { value } of written(each)) {
-      for (const line of value.slice(0, LONGEST).split('\n')) {
-        const linked = linksIn(spanAt(0, line)).flatMap(
-          ({ url }) => (url.startsWith('#') ? near(`link ${url}`) : far(`link ${posix.basename(url)}`)) ?? [],
-        );
-        for (const { key } of linked) keys.add(key);
-        if (linked.length > 0) continue;
-        // What stands in brackets or after a dash is a remark on the dependency.
-        const [names = '', ...remarks] = plain(line.replace(/^\s*[-*+]\s/, '')).split(/(?:^|\s)[—–]\s|\s-\s/);
-        if (remarks.join(' ').split(' ').length > 3) prose.add(value);
-        for (const piece of names
-          .split(REMARK)
-          .join(' ')
-          .split(BETWEEN)
-          .map((name) => name.trim())) {
-          const titled = far(`title ${titleKey(piece)}`) ?? far(`link ${piece}`);
-          const isNumbers = /^(?:\p{L}{1,10} )?#?\d[\d\s./#–-]*$/u.test(piece);
-          const mentions = titled
-            ? []
-            : mentionsIn(piece).filter(({ id }) =>
-                /^\d/.test(id) ? isNumbers : isIdLike(id) || far(`id ${idKey(id)}`),
-              );
-          if (titled) keys.add(titled.key);
-          else if (mentions.length === 0 && /\p{L}/u.test(piece)) prose.add(value);
-          for (const { id, start } of mentions) {
-            const [key, isHashed] = [idKey(id), piece[start - 1] === '#'];
-            const found = /^\d/.test(id)
-              ? near(
-                  ...(isHashed ? [`issue ${key}`] : []),
-                  ...['id', 'file', 'number', ...(isHashed ? [] : ['serial'])].map((kind) => `${kind} ${key}`),
-                )
-              : far(`id ${key}`);
-            if (found) keys.add(found.key);
-            else if (isHashed || /^\p{L}+ \d/u.test(piece)) prose.add(value);
-            else unknown.add(id);
-          }
-        }
-      }
-    }
-    item.dependsOn = [...keys];
-    item.unknownDependencies = [...unknown];
-    const field = witnessesOf(each)
-      .flatMap(({ fields }) => fields)
-      .find(({ role }) => role === 'dependsOn');
-    if (prose.size > 0) item.fields[field?.name ?? 'Depends on'] = [...prose].join('\n');
+  let directory: Directory | undefined;
+  for (const read of items) {
+    const { item } = read;
+    const witnesses = witnessesOf(read);
+    const values = new Set(witnesses.flatMap(({ facts }) => factsNamed(facts, 'dependsOn').map(({ value }) => value)));
+    if (values.size === 0) continue;
+    const known = (directory ??= new Directory(items));
+    const text = [...values].join('\n');
+    const resolved = text
+      .slice(0, LONGEST)
+      .split(/\n|<br ?\/?>/)
+      .flatMap((line) => resolveLine(line, item.path, known));
+    const named = resolved.filter((each) => each !== 'prose');
+    item.dependsOn = [...new Set(named.flatMap((each) => ('item' in each ? each.item.key : [])))];
+    item.unknownDependencies = [...new Set(named.flatMap((each) => ('unknown' in each ? each.unknown : [])))];
+    const field = witnesses.flatMap(({ fields }) => fields).find(({ role }) => role === 'dependsOn');
+    if (named.length < resolved.length) item.fields[field?.name ?? 'Depends on'] = text;
   }
 }

@@ -7,14 +7,12 @@ import { part, type Span, splitSpan } from '../text/span.js';
 import { findDate } from '../values/dates.js';
 import { idKey, type Mention, mentionsIn } from '../values/ids.js';
 import { leadingStatus } from '../values/status.js';
+import { CONDITION } from '../vocabulary/cues.js';
 import { type Account, idOf } from './register.js';
 
 const SENTENCE = /(?<=[.;!])\s(?=\s{0,4}[^\s\p{Ll}])|[。；]/gu;
 const JOINER = /^[\s,/+&、]{0,8}(?:and\s{1,4})?$/;
 const LINK = /^[\s):：—–-]{0,10}(?:(?:is|are|was|were|has|have|been|now|all|both|also|fully)\s{1,4}){0,4}/i;
-/** `Once D1 is done` and `D2 will be closed` say nothing of today. */
-const CONDITION =
-  /\b(?:if|when|once|after|until|before|unless|assum\w+|requires?|needs?|ensure|verify|will|(?:should|must)(?![- ](?:fix|have)))\b/i;
 const LEAD_IN = /^[\s\d/.:—–-]{0,20}/;
 
 interface Run {

@@ -46,7 +46,7 @@ function settleStatus(account: Account): StatusFact | undefined {
   if (own) return isRefined ? (above ?? own) : own;
   const implied = witnesses.flatMap(({ facts }) => factsNamed(facts, 'status')).find(({ form }) => form === 'implied');
   const finishedAbove = [above, ...aboveRepeats].find((each) => isFinished(each?.value));
-  const later = [...factsNamed(account.notes, 'status'), ...repeated.filter((each) => each !== undefined)];
+  const later = [...repeated.filter((each) => each !== undefined), ...factsNamed(account.notes, 'status')];
   const last = later.sort((a, b) => a.at.start - b.at.start).at(-1);
   return (
     last ??

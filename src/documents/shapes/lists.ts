@@ -1,7 +1,7 @@
 import type { Context } from '../context.js';
-import { isProperty, readContent } from '../statements/content.js';
+import { readContent } from '../statements/content.js';
 import { has } from '../statements/fact.js';
-import { fieldsOn } from '../statements/field.js';
+import { fieldsOn, isProperty } from '../statements/field.js';
 import { readHeadline } from '../statements/headline.js';
 import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../statements/statement.js';
 import { readTopic } from '../statements/topic.js';

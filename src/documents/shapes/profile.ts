@@ -1,7 +1,8 @@
 import type { Context } from '../context.js';
-import { fieldsOfTable, isProperty, readContent } from '../statements/content.js';
+import { readContent } from '../statements/content.js';
 import { has } from '../statements/fact.js';
-import { type Field, roleOf } from '../statements/field.js';
+import { type Field, isProperty, roleOf } from '../statements/field.js';
+import { fieldsOfTable } from '../statements/field-table.js';
 import { type Headline, readHeadline } from '../statements/headline.js';
 import { readPrefix } from '../statements/prefix.js';
 import { readTopic, type Topic } from '../statements/topic.js';

@@ -2,8 +2,8 @@ import type { Context } from '../context.js';
 import { type Block, type Entry, listAt, type Paragraph, rangeOf, type Table } from '../structure/block.js';
 import { plain, withoutComments } from '../text/inline.js';
 import type { Range } from '../text/span.js';
-import type { Role } from '../vocabulary/language.js';
-import { type Field, fieldsOn, roleOf } from './field.js';
+import { BRIEF, type Field, fieldsOn, isProperty, roleOf } from './field.js';
+import { fieldsOfTable } from './field-table.js';
 
 /** What stands under an item's headline, parted into fields and the rest. */
 export interface Content {
@@ -12,24 +12,6 @@ export interface Content {
   passages: Field[];
   body: string;
 }
-
-/** Their value is a few words, so the line after them is something else. */
-const BRIEF: readonly (Role | null)[] = [
-  'id',
-  'status',
-  'priority',
-  'severity',
-  'owner',
-  'target',
-  'milestone',
-  'closed',
-  'snooze',
-  'issue',
-  'effort',
-];
-
-export const isProperty = (role: Role | null): boolean =>
-  (BRIEF.includes(role) && role !== 'effort') || role === 'exitCriteria' || role === 'dependsOn' || role === 'revisit';
 
 class Sorter {
   readonly fields: Field[] = [];
@@ -149,7 +131,10 @@ class Sorter {
 
   #entry(entry: Entry): void {
     const [first] = entry.lines;
-    if (!first || fieldsOn(first, this.#context).length === 0) return this.#keep(entry, true);
+    const [label] = first ? fieldsOn(first, this.#context) : [];
+    // Numbered steps keep their order, and so their place in the body.
+    const isStep = /\d/.test(this.#context.page.text.charAt(entry.start)) && !isProperty(label?.role ?? null);
+    if (!label || isStep) return this.#keep(entry, true);
     const field = this.#lines(entry.lines, true);
     if (field) this.#extend(field, entry.children);
   }
@@ -188,41 +173,6 @@ class Sorter {
     if (fields.length > 0) this.fields.push(...fields);
     else this.#keep(table);
   }
-}
-
-export function fieldsOfTable({ header, rows }: Table, context: Context): Field[] {
-  const [only] = rows;
-  const isAcross = rows.length === 1 && header.length > 2;
-  if (!isAcross && header.length !== 2) return [];
-  const headerIsPair =
-    !isAcross &&
-    isProperty(roleOf(plain(header[0]?.text ?? ''), context)) &&
-    !roleOf(plain(header[1]?.text ?? ''), context);
-  const pairs = isAcross
-    ? header.map((name, at) => [name, only?.cells[at]])
-    : [...(headerIsPair ? [header] : []), ...rows.map(({ cells }) => cells)];
-  const fields = pairs.flatMap(([label, value]): Field[] => {
-    const name = plain(label?.text ?? '').replace(/[:：]$/, '');
-    return value
-      ? [
-          {
-            name,
-            role: roleOf(name, context),
-            form: 'column',
-            isBold: true,
-            value,
-            more: '',
-            bullets: [],
-            whole: value,
-          },
-        ]
-      : [];
-  });
-  const known = fields.filter(({ role }) => role !== null && role !== 'tally');
-  const namesItem =
-    isAcross &&
-    fields.some(({ role }) => role === 'title' || role === 'description' || role === 'issue' || role === null);
-  return !namesItem && known.length >= Math.max(2, fields.length / 2) ? fields : [];
 }
 
 export function readContent(blocks: readonly Block[], context: Context): Content {

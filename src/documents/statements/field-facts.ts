@@ -8,6 +8,7 @@ import { ownersOf } from '../values/owners.js';
 import { isPlaceholder } from '../values/placeholder.js';
 import { priorityOf } from '../values/priority.js';
 import { BOX, leadingStatus, statusOf } from '../values/status.js';
+import { PAST } from '../vocabulary/cues.js';
 import type { Role } from '../vocabulary/language.js';
 import { type Fact, fact, type Values } from './fact.js';
 import { type Field, textOf } from './field.js';
@@ -16,9 +17,6 @@ const LONGEST_VALUE = 600;
 const RELEASE =
   /^(?:(?:before|by|for|in)\s)?(?:v\d+(?:\.[\dx]+){0,3}|\d+(?:\.[\dx]+){1,3})(?:-[a-z\d.]{1,12})?(?![\w.]\w)/i;
 const YES = /^(?:yes|y|x|true|sí|si|sim|oui|ja|да|是|はい|예)$/i;
-/** `Replaced by…` and `now uses…` tell what happened, where `Replace…` is still a plan. */
-const PAST =
-  /^\p{L}{2,}[^e\s]ed\b|\b(?:now|was|were|has been|have been)\b|^(?:PR |commit )?#?[\da-f]{2,40}\b|^v?\d+\.\d/iu;
 
 /** Reads one field. `view` is its value without markup or what was struck out. */
 class Reading {

@@ -97,3 +97,22 @@ export function fieldsOn(line: Span, context: Context): Field[] {
 }
 
 export const textOf = ({ value, more }: Field): string => [value.text, more].filter(Boolean).join('\n');
+
+/** Their value is a few words, so the line after them is something else. */
+export const BRIEF: readonly (Role | null)[] = [
+  'id',
+  'status',
+  'priority',
+  'severity',
+  'owner',
+  'target',
+  'milestone',
+  'closed',
+  'snooze',
+  'issue',
+  'effort',
+];
+
+/** Whether the field gives the item one of its properties. */
+export const isProperty = (role: Role | null): boolean =>
+  (BRIEF.includes(role) && role !== 'effort') || role === 'exitCriteria' || role === 'dependsOn' || role === 'revisit';

@@ -2,15 +2,16 @@ import type { Context } from '../context.js';
 import { blanked, part, type Range, type Span } from '../text/span.js';
 import { leadingPriority } from '../values/priority.js';
 import { tokensOf } from '../values/status.js';
+import { GOVERNS } from '../vocabulary/cues.js';
 import { isMark } from '../vocabulary/lexicon.js';
+import { bracketFacts } from './brackets.js';
 import { fact } from './fact.js';
-import { bracketFacts, labelledTags, ownerTag, statusTag, type Tag } from './tags.js';
+import { labelledTags } from './labelled-tags.js';
+import { ownerTag, statusTag, type Tag } from './tags.js';
 
 const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
 const PAUSE = /\s[—–]\s?|\s--?\s|\s[|·→]\s|[:：]\s/g;
 const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/]{1,4}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
-/** In "hand over to @maria" and "remove the @ts-ignore", the handle is what the sentence is about. */
-const GOVERNS = /\b(?:to|with|from|for|of|ask|the|all|use|on|in|as|or)\s$/i;
 const MOST_TRIES = 20;
 
 /** Looks for one kind of tag after another. Each that is found is blanked out before the next is looked for. */

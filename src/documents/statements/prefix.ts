@@ -6,9 +6,10 @@ import { issueAt } from '../values/issue-link.js';
 import { leadingPriority } from '../values/priority.js';
 import { BOX, boxStatus, leadingStatus, tokensOf } from '../values/status.js';
 import { isMark } from '../vocabulary/lexicon.js';
+import { bracketFacts } from './brackets.js';
 import { type Fact, fact, has } from './fact.js';
 import { roleOf } from './field.js';
-import { bracketFacts, ownerTag, statusTag } from './tags.js';
+import { ownerTag, statusTag } from './tags.js';
 
 /** All that stands before a title: `[x] 🔴 3. TD-7: [P1] `. */
 export interface Prefix {

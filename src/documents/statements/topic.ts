@@ -1,14 +1,14 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { bare, plain, struckIn } from '../text/inline.js';
+import { bare, struckIn } from '../text/inline.js';
 import { blanked, part, type Span, splitSpan, trimmed } from '../text/span.js';
-import { findDate } from '../values/dates.js';
-import { leadingPriority } from '../values/priority.js';
-import { markStatus, tokensOf } from '../values/status.js';
+import { LOOKS_BACK } from '../vocabulary/cues.js';
 import type { Kind } from '../vocabulary/language.js';
-import { isMark, type Lexicon, type Token, tokenize } from '../vocabulary/lexicon.js';
+import { type Token, tokenize } from '../vocabulary/lexicon.js';
 import { type Fact, fact, has } from './fact.js';
-import { labelledTags, ownerTag } from './tags.js';
+import { labelledTags } from './labelled-tags.js';
+import { markIn, priorityIn, statusIn, timingIn, without, wordsIn } from './section-facts.js';
+import { ownerTag } from './tags.js';
 
 /** What a heading, or a line that introduces a list, says of all under it. */
 export interface Topic {
@@ -25,158 +25,76 @@ export interface Topic {
 const NUMBERING =
   /^[^\p{L}\p{N}]{0,12}(?:\d{1,2}(?:\.\d{1,2}){0,3}[.)、]|\d{1,2}(?:\.\d{1,2}){1,2}(?=\s\p{L}{2})(?<!^0\.\d+)|[IVX]{1,4}\.|[A-H][.)](?=\s)|[一二三四五六七八九十]{1,3}、)/u;
 const BETWEEN = /[()[\]（）【】:：|—,]|\s[–-]{1,2}\s/g;
-const VERSION = /(?<![\w.])(?:v\d+(?:\.[\dx]+){0,3}|\d+(?:\.[\dx]+){1,3})(?:-[a-z\d.]{1,12})?(?![\w.]\w)/i;
-const LOOKS_BACK = /\b(?:as of|since|audit|review|added|updated|found|identified|from|session|retro\w*|incident)\b/i;
-const NOT_URGENCY = /^(?:impact|risk|effort|term|level|path|value|complexity|roi|confidence|hanging)$/;
-const MOST_WORDS = 7;
+const ORDINAL = /^\s?[-#]?(?:\d|[A-Z]\b|[IVX]+\b|[一二三四五六七八九十])/;
+const SPREAD = /\b(?:P|priority )\d(?:\s?[-–/]\s?P|[-–/])\d/i;
+/** The surest first. */
+const PRIORITY_FORMS = ['code', 'named', 'word', 'mark'];
+const LONGEST = 300;
+/** A longer heading is a sentence, whose last word says little. Scripts without spaces count by the character. */
+const MOST_TOKENS = { words: 7, characters: 21 };
 
-function without(tokens: readonly Token[], ...lexicons: Lexicon<unknown>[]): Token[] {
-  const kept: Token[] = [];
-  for (let at = 0; at < tokens.length; at++) {
-    const length = Math.max(...lexicons.map((lexicon) => lexicon.at(tokens, at)?.length ?? 0));
-    if (length > 0) at += length - 1;
-    else kept.push(tokens[at] as Token);
-  }
-  return kept;
-}
-
-const wordsIn = (span: Span): Token[] =>
-  tokensOf(span).filter((token) => !isMark(token) && !/^[\d#]+$/.test(token.word));
-
-/** A status, where all else is filler: "Recently closed debt", but not "Closed beta". */
-function statusIn(piece: Span, { vocabulary }: Context): Fact | null {
-  const words = wordsIn(piece);
-  for (let at = 0; at < Math.min(words.length, 12); at++) {
-    const match = vocabulary.statuses.at(words, at);
-    if (!match) continue;
-    const [before, after] = [words.slice(0, at), words.slice(at + match.length)];
-    const isFiller = (tokens: Token[]) =>
-      without(tokens, vocabulary.filler, vocabulary.statuses, vocabulary.stages, vocabulary.priorities).length === 0;
-    const isPast = /ed$|^done$/.test(words[at]?.word ?? '');
-    const goesOn =
-      /^(?:in|on|during|since|this|last|by|at|for|as|with|after|v\d+)$/.test(after[0]?.word ?? '') ||
-      (isPast && vocabulary.sections.trailing.trailing(after)?.meaning === 'work');
-    if (isFiller(before) && (isFiller(after) || (goesOn && match.meaning !== 'open')))
-      return fact('status', match.meaning, 'section', part(piece, match.start, match.end));
-  }
-  return null;
-}
-
-function priorityIn(piece: Span, context: Context): { fact: Fact; rank: number; isAll: boolean } | null {
-  const { filler, sections } = context.vocabulary;
-  const words = wordsIn(piece);
-  // "Open high-priority items" and "Deuda de prioridad alta" lead up to it.
-  const lead = words.find(
-    (word, at) =>
-      at > 0 &&
-      context.vocabulary.priorities.at(words, at) &&
-      without(words.slice(0, at), filler, context.vocabulary.statuses).length === 0,
-  );
-  const found = leadingPriority(piece, context) ?? (lead ? leadingPriority(part(piece, lead.start), context) : null);
-  if (!found) return null;
-  const rest = found.rest.filter((token) => !isMark(token) && !/^\d+$/.test(token.word));
-  const isAll = without(rest, filler, context.vocabulary.priorities).length === 0;
-  const namesWork =
-    sections.trailing.trailing(rest)?.meaning === 'work' && piece.text[found.at.end - piece.start] !== '-';
-  if (found.form === 'word' && (NOT_URGENCY.test(rest[0]?.word ?? '') || !(isAll || namesWork))) return null;
-  const isFix = /fix$/i.test(found.at.text);
-  return {
-    fact: fact('priority', found.value, 'section', found.at),
-    rank: ['code', 'named', 'word', 'mark'].indexOf(found.form),
-    isAll: (isAll && found.form !== 'mark') || isFix,
-  };
-}
-
-function kindOf(words: Token[], { vocabulary }: Context): { kind: Kind | null; isWhole: boolean } {
+/** The kind that the vocabulary gives a name, and whether it knows the whole of it. */
+function kindOf(words: Token[], { vocabulary }: Context): { kind: Kind | undefined; isWhole: boolean } {
   const { whole, leading, trailing } = vocabulary.sections;
-  const trimmedWords = [words, without(words, vocabulary.filler)].filter((each) => each.length > 0);
-  const exact = trimmedWords.map((each) => whole.exactly(each)).find(Boolean);
-  if (exact) return { kind: exact, isWhole: true };
-  if (words.length > 0 && trimmedWords.length === 1)
-    return { kind: trailing.trailing(words)?.meaning ?? null, isWhole: true };
-  const [first, last] = [
-    leading.at(words)?.meaning,
-    words.length <= MOST_WORDS * (/^[ -~]/.test(words[0]?.word ?? '') ? 1 : 3)
-      ? trailing.trailing(words)?.meaning
-      : undefined,
-  ];
-  return { kind: (first === 'aside' ? first : (last ?? first)) ?? null, isWhole: false };
+  const essential = without(words, vocabulary.filler);
+  const exact = whole.exactly(words) ?? whole.exactly(essential);
+  if (exact || essential.length === 0) return { kind: exact ?? trailing.trailing(words)?.meaning, isWhole: true };
+  const isShort = words.length <= MOST_TOKENS[/^[ -~]/.test(words[0]?.word ?? '') ? 'words' : 'characters'];
+  const [first, last] = [leading.at(words)?.meaning, isShort ? trailing.trailing(words)?.meaning : undefined];
+  return { kind: first === 'aside' ? first : (last ?? first), isWhole: false };
 }
 
 export function readTopic(text: Span, context: Context): Topic {
-  const whole = bare(part(text, 0, 300));
-  const numbered = part(whole, NUMBERING.exec(whole.text)?.[0].length ?? 0);
-  const tags = labelledTags(numbered, context);
-  const facts: Fact[] = tags.flatMap((tag) => tag.facts).map((each) => ({ ...each, form: 'section' }));
-  const date = findDate(blanked(numbered, tags), context.calendar);
-  const version = VERSION.exec(blanked(numbered, date ? [date.at] : []).text);
-  const versionAt = version && part(numbered, version.index, version.index + version[0].length);
-  const view = blanked(numbered, [...tags, ...(date ? [date.at] : [])]);
+  const whole = bare(part(text, 0, LONGEST));
+  const unnumbered = part(whole, NUMBERING.exec(whole.text)?.[0].length ?? 0);
+  const tags = labelledTags(unnumbered, context);
+  const { date, version, isAimedAt } = timingIn(blanked(unnumbered, tags), context);
+  const view = blanked(unnumbered, date ? [...tags, date.at] : tags);
   const pieces = splitSpan(view, BETWEEN)
     .map(trimmed)
     .filter((piece) => /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(piece.text));
-  const [main = trimmed(view)] = pieces;
-  const words = wordsIn(blanked(main, versionAt ? [versionAt] : []));
+  const [name = trimmed(view), second] = pieces;
+  const words = wordsIn(blanked(name, version ? [version] : []));
 
   const statuses = pieces.map((piece) => statusIn(piece, context));
-  const mark = tokensOf(view, 300).find((token) => isMark(token) && markStatus(token, context));
-  const marked = mark && markStatus(mark, context);
+  const isStruck = struckIn(text)[0]?.start === text.start;
   const status =
-    statuses.find(Boolean) ??
-    (mark && marked && marked !== 'open' ? fact('status', marked, 'section', part(view, mark.start, mark.end)) : null);
-  if (status) facts.push(status);
-  else if (struckIn(text)[0]?.start === text.start) facts.push(fact('status', 'done', 'section', text));
-
+    statuses.find(Boolean) ?? markIn(view, context) ?? (isStruck ? fact('status', 'done', 'section', text) : null);
   const priorities = pieces.map((piece) => priorityIn(piece, context));
-  const [priority] = priorities.filter((each) => each !== null).sort((a, b) => a.rank - b.rank);
-  if (priority && !/\b(?:P|priority )\d(?:\s?[-–/]\s?P|[-–/])\d/i.test(view.text)) facts.push(priority.fact);
-  for (const piece of pieces)
-    facts.push(...(ownerTag(piece, context)?.facts ?? []).map((each): Fact => ({ ...each, form: 'section' })));
+  const [priority] = PRIORITY_FORMS.flatMap((form) => priorities.find((each) => each?.form === form) ?? []);
 
   const stage = context.vocabulary.stages.at(words);
-  const isNumberedStage =
-    stage !== null &&
-    (/^\s?[-#]?(?:\d|[A-Z]\b|[IVX]+\b|[一二三四五六七八九十])/.test(main.text.slice(stage.end)) ||
-      /\d\s?$/.test(main.text.slice(0, stage.start)));
-  const isRelease =
-    versionAt !== null &&
-    (words.length === 0 || stage !== null || /\b(?:before|for|by)\s+$/i.test(numbered.text.slice(0, version?.index)));
-  if (isRelease)
-    facts.push(
-      fact(
-        'milestone',
-        plain(`${/\bbefore\s+$/i.exec(numbered.text.slice(0, version?.index))?.[0] ?? ''}${versionAt.text}`).replace(
-          /^before /i,
-          '',
-        ),
-        'section',
-        versionAt,
-      ),
-    );
-  const named = kindOf(words, context);
-  const isLater =
-    date?.isPeriod &&
+  const isNumbered =
+    stage !== null && (ORDINAL.test(name.text.slice(stage.end)) || /\d\s?$/.test(name.text.slice(0, stage.start)));
+  const isRelease = version !== null && (words.length === 0 || stage !== null || isAimedAt);
+  const leadsWithDate = date !== null && date.at.start <= name.start;
+  // A day in a heading records when something happened; so does the month of a list of finished work.
+  const isDue =
+    date?.isPeriod === true &&
     !LOOKS_BACK.test(view.text) &&
-    (isRelease || isNumberedStage || date.at.start <= main.start || !isFinished(status?.value));
-  if (date?.day && isLater) facts.push(fact('target', date.day, 'section', date.at));
+    (isRelease || isNumbered || leadsWithDate || !isFinished(status?.value));
+  const isStage = isNumbered || (words.length === 0 && (isRelease || isDue)) || (isDue && leadsWithDate);
 
-  const isStage =
-    isNumberedStage ||
-    (words.length === 0 && (isRelease || Boolean(isLater))) ||
-    (Boolean(isLater) && (date?.at.start ?? 0) <= main.start);
+  const tagged = [...tags, ...pieces.flatMap((piece) => ownerTag(piece, context) ?? [])].flatMap((tag) => tag.facts);
+  const facts = [
+    ...tagged.map((each): Fact => ({ ...each, form: 'section' })),
+    ...(status ? [status] : []),
+    ...(priority && !SPREAD.test(view.text) ? [fact('priority', priority.value, 'section', priority.at)] : []),
+    ...(isRelease ? [fact('milestone', version.text, 'section', version)] : []),
+    ...(isDue && date.day ? [fact('target', date.day, 'section', date.at)] : []),
+  ];
+
+  const { kind, isWhole } = kindOf(words, context);
+  // "P1: Slow search" is an item, where "P1" and "High priority: this week" are groups.
   const isGrouping =
-    Boolean(statuses[0]) ||
-    Boolean(priorities[0]?.isAll && pieces.length === 1) ||
-    Boolean(priorities[0]?.isAll && priorities[0].rank > 0);
-  const isWork =
-    isStage || statuses.some(Boolean) || (priority !== undefined && priority.rank < 3) || has(facts, 'target');
-  const isAside = named.kind === 'aside' && !isStage;
+    Boolean(statuses[0]) || (priorities[0]?.isAll === true && (!second || priorities[0].form !== 'code'));
+  const hintsAtWork =
+    statuses.some(Boolean) || (priority !== undefined && priority.form !== 'mark') || has(facts, 'target');
+  const hasSubtitle =
+    second !== undefined && /[:—–-]/.test(view.text.slice(name.end - view.start, second.start - view.start));
   return {
-    kind: isAside ? 'aside' : isGrouping || isStage ? 'work' : (named.kind ?? (isWork ? 'work' : null)),
-    isGeneric:
-      (named.isWhole || isGrouping || words.length === 0) &&
-      (pieces.length <= 1 ||
-        !/[:—–-]/.test(view.text.slice(main.end - view.start, (pieces[1]?.start ?? 0) - view.start))),
+    kind: isStage || (isGrouping && kind !== 'aside') ? 'work' : (kind ?? (hintsAtWork ? 'work' : null)),
+    isGeneric: (isWhole || isGrouping) && !hasSubtitle,
     isStage,
     isPlan: context.vocabulary.plans.trailing(words) !== null,
     facts,
@@ -184,8 +102,7 @@ export function readTopic(text: Span, context: Context): Topic {
 }
 
 /** Whether a document's title or file name says that it lists work. */
-export function namesWork(name: string, { vocabulary }: Context): boolean {
-  const tokens = tokenize(name, 300);
-  const { sections, plans } = vocabulary;
+export function namesWork(name: string, { vocabulary: { sections, plans } }: Context): boolean {
+  const tokens = tokenize(name, LONGEST);
   return tokens.some((_, at) => sections.whole.at(tokens, at)?.meaning === 'work' || plans.at(tokens, at));
 }

@@ -1,7 +1,6 @@
 import GithubSlugger from 'github-slugger';
 import type { Context } from '../context.js';
-import { isProperty } from '../statements/content.js';
-import { fieldsOn } from '../statements/field.js';
+import { fieldsOn, isProperty } from '../statements/field.js';
 import { readPrefix } from '../statements/prefix.js';
 import { bare, plain } from '../text/inline.js';
 import { type Range, type Span, trimmed } from '../text/span.js';

@@ -3,7 +3,7 @@ import { figure } from '../../model/words.js';
 import { LIMITS } from '../text/limits.js';
 import type { Page } from '../text/page.js';
 import { part, type Span, trimmed } from '../text/span.js';
-import { type Block, rangeOf } from './block.js';
+import type { Block } from './block.js';
 import { type Node, parseInChunks } from './chunks.js';
 import { splitTables } from './pipe-tables.js';
 import { skeletonOf } from './skeleton.js';
@@ -72,9 +72,9 @@ class Builder {
   #addProse(blocks: Block[], lines: Span[]): void {
     const prose = lines.filter(({ text }) => {
       const [, label, url] = DEFINITION.exec(text) ?? [];
-      if (label && url && /[/#.]/.test(url)) this.definitions.set(label.toLowerCase(), url);
-      else return true;
-      return false;
+      const isDefinition = label !== undefined && url !== undefined && /[/#.]/.test(url);
+      if (isDefinition) this.definitions.set(label.toLowerCase(), url);
+      return !isDefinition;
     });
     const above = blocks.findLast((block, at) => block.type !== 'html' || at < blocks.length - 4);
     for (const block of splitTables(prose, above?.type === 'table' ? above : null)) blocks.push(block);
@@ -99,5 +99,3 @@ export function parseBlocks(page: Page, first: number): Parsed {
   const refusal = stoppedAt === null ? null : { line: first + stoppedAt, message };
   return { blocks, definitions: builder.definitions, refusal };
 }
-
-export const joined = (page: Page, lines: readonly Span[]): Span => page.span(rangeOf(lines));

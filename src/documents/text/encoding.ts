@@ -64,6 +64,7 @@ export function decode(source: Uint8Array): Decoded | string {
     const text = swap(bytes).toString('utf16le');
     return text.includes('\0') ? binary : unicode(text, (edited) => swap(Buffer.from(edited, 'utf16le')));
   }
-  if (bytes.includes(0)) return binary;
+  // Text may have a stray zero byte. A run of them is a binary file, or one that a crash cut short.
+  if (bytes.includes(0) && (bytes.includes('\0\0') || !isUtf8(bytes))) return binary;
   return isUtf8(bytes) ? unicode(bytes.toString(), (edited) => Buffer.from(edited)) : legacy(bytes);
 }

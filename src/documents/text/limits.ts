@@ -35,9 +35,17 @@ function conflict(page: Page): Diagnostic | null {
   return at < 0 ? null : { line: page.lineAt(at), message: 'A merge conflict is unresolved here. Finish the merge.' };
 }
 
+/** Within a line they are only blanked out. Before a bullet or a heading, they would hide it. */
+function colours(page: Page, decoded: string): Diagnostic | null {
+  const at = decoded.search(/^(?![\t\r\n])\p{Cc}\[[\d;]{0,20}m/mu);
+  return at < 0
+    ? null
+    : { line: page.lineAt(at), message: "The line begins with a terminal's colour code. Take it out." };
+}
+
 /** Why the text must not be parsed, if so. */
-export function refusalOf(page: Page): Diagnostic | null {
-  if (page.lineCount <= LIMITS.lines) return conflict(page) ?? tooDeep(page);
+export function refusalOf(page: Page, decoded: string): Diagnostic | null {
+  if (page.lineCount <= LIMITS.lines) return conflict(page) ?? colours(page, decoded) ?? tooDeep(page);
   const message = `The file has ${figure(page.lineCount)} lines, and the limit is ${figure(LIMITS.lines)}. Split it.`;
   return { line: 1, message };
 }

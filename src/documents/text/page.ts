@@ -1,11 +1,18 @@
 import { type Range, type Span, spanAt } from './span.js';
 
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\f\v]/g;
+/** What text pasted from a terminal or a fixed-width export brings along. */
+const DEBRIS = /\p{Cc}\[[\d;]{0,20}m|[^\P{Cc}\t\n]/gu;
 const ODD_BULLET = /^([ \t]*)[•◦▪▫‣●○■·・–—](?=[ \t])/gm;
 
 /** Each replacement is as wide as what it replaces, so that an offset here is an offset in the file. */
 const evenOut = (text: string): string =>
-  text.replaceAll('\r\n', ' \n').replaceAll('\r', '\n').replace(ODD_SPACE, ' ').replace(ODD_BULLET, '$1-');
+  text
+    .replaceAll('\r\n', ' \n')
+    .replaceAll('\r', '\n')
+    .replace(ODD_SPACE, ' ')
+    .replace(DEBRIS, (debris) => (/^[\t\n]/.test(debris) ? debris : ' '.repeat(debris.length)))
+    .replace(ODD_BULLET, '$1-');
 
 export const widthOf = (indent: string): number =>
   indent.includes('\t')

@@ -1,0 +1,34 @@
+import { isFinished } from '../../model/item.js';
+import type { Context } from '../context.js';
+import { type Span, splitSpan, trimmed } from '../text/span.js';
+import { findDate } from '../values/dates.js';
+import { leadingPriority } from '../values/priority.js';
+import { type Fact, fact } from './fact.js';
+import { labelledTags } from './labelled-tags.js';
+import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
+
+const BETWEEN_TAGS = /[;|·，]|\s[—–]\s|,(?!\s?\d{4}\b)(?!(?<=@[\w/-]{1,40},)\s?@)/g;
+
+function oneTag(span: Span, context: Context): Tag | null {
+  const [labelled] = labelledTags(span, context);
+  const status = statusTag(span, context);
+  if (status && !(labelled?.start === span.start && !isFinished(status.facts[0]?.value)))
+    return { ...status, end: span.end };
+  if (labelled?.start === span.start) return labelled;
+  const priority = leadingPriority(span, context);
+  if (priority?.rest.length === 0) return tagOf(span, fact('priority', priority.value, 'tag', priority.at));
+  const date = findDate(span, context.calendar);
+  if (date?.day && date.isPeriod && date.hasYear && date.at.text === span.text)
+    return tagOf(span, fact('target', date.day, 'tag', span));
+  const owner = ownerTag(span, context);
+  return owner?.end === span.end ? owner : null;
+}
+
+/** What the text between brackets says, and whether it says nothing else: `P1, @maria, due 2026-03-01`. */
+export function bracketFacts(inside: Span, context: Context): { facts: Fact[]; isAll: boolean } {
+  const [first] = labelledTags(inside, context);
+  if (first?.start === inside.start && first.end === inside.end) return { facts: first.facts, isAll: true };
+  const pieces = splitSpan(inside, BETWEEN_TAGS).map(trimmed);
+  const tags = pieces.map((piece) => oneTag(piece, context));
+  return { facts: tags.flatMap((tag) => tag?.facts ?? []), isAll: tags.every(Boolean) };
+}

@@ -1,0 +1,40 @@
+import type { Context } from '../context.js';
+import type { Table } from '../structure/block.js';
+import { plain } from '../text/inline.js';
+import { type Field, isProperty, roleOf } from './field.js';
+
+/** The fields of a table that describes one item: names and values downwards, or one row across. */
+export function fieldsOfTable({ header, rows }: Table, context: Context): Field[] {
+  const [only] = rows;
+  const isAcross = rows.length === 1 && header.length > 2;
+  if (!isAcross && header.length !== 2) return [];
+  const headerIsPair =
+    !isAcross &&
+    isProperty(roleOf(plain(header[0]?.text ?? ''), context)) &&
+    !roleOf(plain(header[1]?.text ?? ''), context);
+  const pairs = isAcross
+    ? header.map((name, at) => [name, only?.cells[at]])
+    : [...(headerIsPair ? [header] : []), ...rows.map(({ cells }) => cells)];
+  const fields = pairs.flatMap(([label, value]): Field[] => {
+    const name = plain(label?.text ?? '').replace(/[:：]$/, '');
+    return value
+      ? [
+          {
+            name,
+            role: roleOf(name, context),
+            form: 'column',
+            isBold: true,
+            value,
+            more: '',
+            bullets: [],
+            whole: value,
+          },
+        ]
+      : [];
+  });
+  const known = fields.filter(({ role }) => role !== null && role !== 'tally');
+  const namesItem =
+    isAcross &&
+    fields.some(({ role }) => role === 'title' || role === 'description' || role === 'issue' || role === null);
+  return !namesItem && known.length >= Math.max(2, fields.length / 2) ? fields : [];
+}

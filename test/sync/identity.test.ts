@@ -215,6 +215,16 @@ describe.each([
       expect(await team.sync()).toMatchObject({ did: ['close'], rules: [] });
     });
 
+    test.each([
+      ['is removed', [], { did: [], rules: ['removed'] }],
+      ['is reworded', [{ title: 'Write unit tests for the cart service' }], { did: ['update'], rules: [] }],
+    ])('a sibling that %s, when it was itself finished before the first sync', async (_name, after, outcome) => {
+      const old = { title: 'Add unit tests for the order service', done: true };
+      const sibling = { title: 'Add unit tests for the cart service' };
+      const { last } = await history(checklist([old, sibling, retry]), checklist([old, ...after, retry]));
+      expect(last).toMatchObject(outcome);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

@@ -23,6 +23,8 @@ function edgesOf(pairing: Pairing): Edge[] {
     // A fresh ID is the author's word that this is a new item.
     const differentIds = now.id !== null && before.id !== null && now.id !== before.id;
     if (differentIds && !pairing.hasUsedId(item) && !likeness.bodiesAgree(item, issue)) return false;
+    // An old, ticked "Upgrade to Node 18", which never had an issue, does not close that of "Upgrade to Node 20".
+    if (item.finished && likeness.titlesDiverge(item, issue)) return likeness.bodiesAgree(item, issue);
     // "Upgrade to Node 22" does not reopen last year's "Upgrade to Node 20".
     return item.finished || !issue.finished || likeness.bodiesAgree(item, issue);
   };

@@ -75,6 +75,12 @@ export class Likeness {
     return sharedBy(termsOf(item), termsOf(issue)).some((term) => !siblings.includes(term));
   }
 
+  /** Whether each title has a word or number that the other lacks. */
+  titlesDiverge(a: Side, b: Side): boolean {
+    const [left, right] = [wordsOf(a.identity.title), wordsOf(b.identity.title)];
+    return sharedBy(left, right).length < Math.min(left.length, right.length);
+  }
+
   /** A search for the few issues that share an item's rarest words. */
   indexOf(issues: Iterable<IssueSide>): (item: Side) => IssueSide[] {
     const postings = new Map<string, IssueSide[]>();

@@ -225,6 +225,12 @@ describe.each([
       expect(last).toMatchObject(outcome);
     });
 
+    test('the last row, whose bare number it inherits', async () => {
+      const rows = (...items) => checklist(items.map((item, at) => ({ ...item, fields: { ID: `${at + 1}` } })));
+      const { last } = await history(rows(cache, retry), rows(cache, mailer));
+      expect(last).toMatchObject({ did: [], rules: ['ambiguous-match'] });
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

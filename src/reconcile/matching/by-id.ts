@@ -4,6 +4,8 @@ import { plainTitle } from './words.js';
 
 const natural = new Intl.Collator('en', { numeric: true });
 
+const hasBareNumber = ({ identity }: Side): boolean => /^[\d.]+$/.test(identity.id ?? '');
+
 /** What the pairs so far show: files that were renamed, and the ID from which each file was renumbered. */
 function shiftsIn({ pairs }: Pairing, paths: ReadonlySet<string>) {
   const renamedTo = new Map<string, string>();
@@ -34,7 +36,7 @@ export function pairById(pairing: Pairing, paths: ReadonlySet<string>): { item: 
     if (firstShifted !== undefined && natural.compare(id ?? '', firstShifted) >= 0) return true;
     if (likeness.of(item, issue).verdict === 'same') return false;
     // A bare row number that comes round again does not reopen finished work.
-    if (issue.finished && !item.finished && /^[\d.]+$/.test(id ?? '')) return true;
+    if (issue.finished && !item.finished && hasBareNumber(item)) return true;
     // Closing notes resemble each other, so what a finished item looks like proves nothing.
     if (item.finished) return false;
     return neighboursOf(item).some((other) => pairing.issues.has(other) && likeness.of(item, other).verdict === 'same');
@@ -43,7 +45,7 @@ export function pairById(pairing: Pairing, paths: ReadonlySet<string>): { item: 
   // The marker of finished work may hold only its closing note, while the issue still has the title.
   const mayBeReused = (item: ItemSide, side: IssueSide): boolean =>
     !item.finished &&
-    (side.finished || isClosedByHand(side)) &&
+    (side.finished || isClosedByHand(side) || (hasBareNumber(item) && likeness.bodiesDisagree(item, side))) &&
     likeness.of(item, side).verdict === 'other' &&
     item.plainTitle !== (side.issue && plainTitle(titleOf(side.issue)));
 

@@ -231,6 +231,14 @@ describe.each([
       expect(last).toMatchObject({ did: [], rules: ['ambiguous-match'] });
     });
 
+    test('one that it names, on the night that one is reworded', async () => {
+      const citing = (parent) => (team) =>
+        team.write(checklist([parent, { ...retry, fields: { Issue: team.issues()[0].ref } }]));
+      const reworded = { ...cache, title: 'Replace the old cart cache' };
+      const { numbers } = await history(checklist([cache]), citing(cache), citing(reworded));
+      expect(numbers).toEqual([1, 2]);
+    });
+
     test('one whose old title it reuses', async () => {
       const renamed = { ...cache, title: 'Keep baskets in Redis' };
       const namesake = { title: cache.title, body: retry.body };

@@ -48,15 +48,22 @@ const byPlaceAndTitle = ({ identity, plainTitle }: Side) => `${identity.path}\n$
 
 /** Several items may name one issue. The one that it already belongs to keeps it, named or not, or else the first. */
 function pairByIssueField(pairing: Pairing, { named }: MatchInput): void {
-  const known = new Map([...pairing.issues].map((side) => [side.handle.id, side]));
   if (named.size === 0) return;
-  const namingNone = new Set([...pairing.items].filter(({ item }) => item.issue === null).map(byPlaceAndTitle));
+  const known = new Map([...pairing.issues].map((side) => [side.handle.id, side]));
+  const namingNone = [...pairing.items].filter(({ item }) => item.issue === null);
+  const itemNames = new Set(namingNone.map(byPlaceAndTitle));
+  const issueNames = new Set([...pairing.issues].map(byPlaceAndTitle));
+  // Likeness yields to the field, which is how a close call is settled, unless the claimant has an issue already.
+  const isAnothers = (side: IssueSide, claimant: ItemSide): boolean =>
+    itemNames.has(byPlaceAndTitle(side)) ||
+    (issueNames.has(byPlaceAndTitle(claimant)) &&
+      namingNone.some((item) => pairing.likeness.of(item, side).verdict === 'same'));
   for (const [issue, items] of groupBy(pairing.items, ({ item }) => named.get(referenceOf(item) ?? ''))) {
     if (!issue) continue;
     const side = known.get(issue.id) ?? (issue.claim.kind === 'marked' ? null : issueSide(issue));
     const owner = items.find(({ plainTitle }) => plainTitle === side?.plainTitle) ?? items[0];
     if (!side || !owner || (owner.finished && !known.has(issue.id))) continue;
-    if (owner.plainTitle !== side.plainTitle && namingNone.has(byPlaceAndTitle(side))) continue;
+    if (side.certain && owner.plainTitle !== side.plainTitle && isAnothers(side, owner)) continue;
     pairing.issues.add(side);
     pairing.pair(owner, side);
   }

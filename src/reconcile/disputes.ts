@@ -11,7 +11,7 @@ const NOUNS: Partial<Record<Field, string>> = { body: 'text', owners: 'owner', d
 const nounOf = (field: Field): string => NOUNS[field] ?? field.replace(/^field:/, '');
 
 const excerpt = (text: string): string =>
-  `"${text.length > EXCERPT_LENGTH ? `${[...text].slice(0, EXCERPT_LENGTH).join('')}…` : text}"`;
+  `"${text.length > EXCERPT_LENGTH ? `${Array.from(text).slice(0, EXCERPT_LENGTH).join('')}…` : text}"`;
 
 /** The first line of one text that the other lacks. */
 function lineOnlyIn(text: Value, other: Value): string {
@@ -51,7 +51,7 @@ function bothSides(item: Item, issue: Issue, { place, wanted, held }: Dispute, r
 export interface Settlement {
   /** How to take the tracker's value. */
   accept: string;
-  refOf(id: string): string;
+  refOf: (id: string) => string;
 }
 
 /** Both values, and both ways to settle it. */

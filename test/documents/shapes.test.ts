@@ -319,6 +319,29 @@ describe('which lines are items', () => {
       [...TABLE.slice(0, 2), `${TABLE[2]} see the wiki |`, ...TABLE.slice(3)],
       THREE,
     ],
+    [
+      'a numbered heading under a priority keeps its boxes',
+      [
+        '## Critical',
+        '### 1. No rate limit',
+        'Anyone can call it.',
+        '- [ ] Add one',
+        '### 2. Leaked key ✅',
+        'Rotated.',
+      ],
+      ['No rate limit | P0', 'Leaked key | done | P0'],
+    ],
+    [
+      'a tagged heading over prose is an item',
+      ['## [HIGH] Two validators', 'They differ.', '## [RESOLVED] Old router', 'Gone.'],
+      ['Two validators | P1', 'Old router | done'],
+    ],
+    ['a heading that is called a task is one', ['## Phase 2', '### Task 2.1: Parser', '1. Write it'], ['Parser']],
+    [
+      'a quarter takes the year above it',
+      ['# Roadmap', 'Updated: 2026-01-05', '## 2027', '### Q1', '- Add an index'],
+      ['Add an index | 2027-03-31'],
+    ],
   ])('%s', (_, text, expected) => {
     expect(summaryOf(lines(...text))).toEqual(expected);
   });

@@ -15,7 +15,7 @@ function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
   const words = said.filter((each) => each !== box && each !== strike);
   const [word] = words;
   if (!box) return word ?? strike;
-  if (box.value !== 'open') return box.value === 'done' && word?.value === 'dropped' ? word : box;
+  if (box.value !== 'open') return (box.value === 'done' && words.find(({ value }) => value === 'dropped')) || box;
   // Beside an empty box, "fixed" in a sentence is about a part of the work; a field, a mark or capitals are meant.
   const isMeant = ({ value, form, at }: StatusFact) =>
     value !== 'done' || form !== 'tag' || /^\P{Ll}+$|\p{Extended_Pictographic}/u.test(at.text);

@@ -1,3 +1,4 @@
+import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { factsNamed, has } from '../statements/fact.js';
 import type { Evidence } from '../statements/statement.js';
@@ -6,7 +7,10 @@ import { share } from './columns.js';
 import { type Profile, RANK } from './profile.js';
 
 const isNumbered = ({ headline }: Profile): boolean => headline.number !== null;
-const isMarked = ({ headline }: Profile): boolean => has(headline.facts, 'status', 'priority');
+/** `📋` and `🔄` decorate all kinds of heading. */
+const isMarked = ({ headline }: Profile): boolean =>
+  has(headline.facts, 'priority') ||
+  factsNamed(headline.facts, 'status').some(({ value, at }) => isFinished(value) || /\p{L}/u.test(at.text));
 const wordsIn = ({ headline }: Profile): number => tokenize(headline.title).length;
 const isLeaf = ({ hasBoxes, isDivided }: Profile): boolean => !hasBoxes && !isDivided;
 
@@ -29,6 +33,15 @@ function ownEvidence(profile: Profile): Evidence | null {
   if (rank === RANK.tracked) return { strength: 'sure', reason: 'a heading with a status or priority' };
   const mayBeSection = hasBoxes || (topic.kind !== null && topic.kind !== 'work');
   return mayBeSection && !isDetailed ? null : { strength: 'likely', reason: 'a heading with fields' };
+}
+
+/** "3. Slow search" under "High priority", or "Slow search ✅" over prose, needs no fields to be an item. */
+function isSetOffAsItem(each: Profile, isUnderWork: boolean): boolean {
+  const { topic, hasBoxes, hasList, isDivided, opensWithProse, rankBelow } = each;
+  if (topic.isStage || isDivided || rankBelow > RANK.nothing || (hasBoxes && !opensWithProse)) return false;
+  return isNumbered(each) && isUnderWork
+    ? !topic.isGeneric || topic.kind !== 'work'
+    : isMarked(each) && !topic.isGeneric && opensWithProse && !hasList;
 }
 
 /** Whether a heading that shows nothing for itself could still name an item. */
@@ -81,17 +94,19 @@ export function itemsUnder({ children, topic, section }: Profile, { options }: C
     const chosen = children.filter((each) => each.section.heading?.level === options.headingLevel);
     return new Map(all(chosen, 'sure', 'a heading of the configured level'));
   }
-  const plain = new Map(
-    children.flatMap((each) =>
-      [ownEvidence(each)].flatMap((evidence) => (evidence ? [[each, evidence] as const] : [])),
-    ),
-  );
+  const isUnderWork = topic.kind === 'work' && !topic.isStage && section.heading?.level !== 1;
+  const plain = new Map<Profile, Evidence>();
+  for (const each of children) {
+    const evidence = ownEvidence(each);
+    if (evidence) plain.set(each, evidence);
+    else if (isSetOffAsItem(each, isUnderWork))
+      plain.set(each, { strength: 'likely', reason: 'a numbered or marked heading' });
+  }
   const unnamed = children.filter(
     (each) =>
       !plain.has(each) && !each.topic.isGeneric && each.rankBelow === RANK.nothing && each.headline.title !== '',
   );
   const candidates = unnamed.filter(isCandidate);
-  const isUnderWork = topic.kind === 'work' && section.heading?.level !== 1;
   if (options.shape === 'headings') {
     return new Map([
       ...plain,

@@ -95,11 +95,13 @@ export class Profiler {
 
   #recurs = (name: string): boolean => (this.#uses.get(fold(name)) ?? 0) > 1;
 
-  profile(section: Section): Profile {
-    const context = this.#context;
+  profile(section: Section, context = this.#context): Profile {
     const text = section.heading?.text ?? spanAt(0, '');
     const [headline, topic] = [readHeadline(text, context, { isHeading: true }), readTopic(text, context)];
-    const children = section.children.map((child) => this.profile(child));
+    // "Q1" under "2027" is of that year.
+    const year = /^\D{0,12}(20\d\d)\D{0,12}$/.exec(section.name)?.[1];
+    const within = year ? { ...context, calendar: { ...context.calendar, anchor: `${year}-01-01` } } : context;
+    const children = section.children.map((child) => this.profile(child, within));
     const hasBoxes =
       section.blocks.some((block) => block.type === 'entry' && hasBox(block, context)) ||
       children.some((child) => child.hasBoxes);
@@ -113,10 +115,16 @@ export class Profiler {
     const hasAny = (roles: (Role | null)[]) => labels.some(({ role }) => roles.includes(role));
     const count = (roles: (Role | null)[]) =>
       new Set(labels.flatMap(({ name, role }) => (roles.includes(role) ? name : []))).size;
+    // As in "Task 2.1: Parser".
+    const isCalledItem =
+      headline.number !== null &&
+      /^\p{L}/u.test(section.name) &&
+      section.name.indexOf(headline.title) > 4 &&
+      !headline.facts.length;
     let rank = RANK.nothing;
     if (has(headline.facts, 'id', 'issue') || hasAny(['id'])) rank = RANK.identified;
     else if (hasAny(TRACKING)) rank = RANK.tracked;
-    else if (hasAny(DESCRIBING) || count([...DETAILING, 'aim', null]) > 1) rank = RANK.described;
+    else if (isCalledItem || hasAny(DESCRIBING) || count([...DETAILING, 'aim', null]) > 1) rank = RANK.described;
     // "Dependencies" may be an item when it has a status or a number; "Open items" and "Legend" never are.
     const mayBeNamedSo =
       rank >= RANK.tracked && (topic.kind === 'subject' || (topic.kind !== 'work' && headline.number !== null));

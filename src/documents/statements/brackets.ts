@@ -1,13 +1,19 @@
+import type { Day } from '../../model/day.js';
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { type Span, splitSpan, trimmed } from '../text/span.js';
 import { findDate } from '../values/dates.js';
 import { leadingPriority } from '../values/priority.js';
-import { type Fact, fact } from './fact.js';
+import { type Fact, fact, has } from './fact.js';
 import { labelledTags } from './labelled-tags.js';
 import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
 
-const BETWEEN_TAGS = /[;|·，]|\s[—–]\s|,(?!\s?\d{4}\b)(?!(?<=@[\w/-]{1,40},)\s?@)/g;
+const BETWEEN_TAGS = /[;|·，]|\s[—–]\s|,(?!\s?\d{4}(?![-/.\d]))(?!(?<=@[\w/-]{1,40},)\s?@)/g;
+
+export function wholeDay(span: Span, { calendar }: Context): Day | null {
+  const date = span.text.length < 30 ? findDate(span, calendar) : null;
+  return date?.hasYear && date.at.text === span.text ? date.day : null;
+}
 
 function oneTag(span: Span, context: Context): Tag | null {
   const [labelled] = labelledTags(span, context);
@@ -29,6 +35,12 @@ export function bracketFacts(inside: Span, context: Context): { facts: Fact[]; i
   const [first] = labelledTags(inside, context);
   if (first?.start === inside.start && first.end === inside.end) return { facts: first.facts, isAll: true };
   const pieces = splitSpan(inside, BETWEEN_TAGS).map(trimmed);
-  const tags = pieces.map((piece) => oneTag(piece, context));
+  const named = pieces.map((piece) => oneTag(piece, context));
+  // A day beside an owner is when it is due from them. Beside anything else, it is when the item was noted.
+  const isOwned = named.some((tag) => tag && has(tag.facts, 'owners'));
+  const tags = pieces.map((piece, at) => {
+    const day = !named[at] && named.some(Boolean) ? wholeDay(piece, context) : null;
+    return day ? tagOf(piece, ...(isOwned ? [fact('target', day, 'tag', piece)] : [])) : named[at];
+  });
   return { facts: tags.flatMap((tag) => tag?.facts ?? []), isAll: tags.every(Boolean) };
 }

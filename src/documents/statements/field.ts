@@ -45,8 +45,9 @@ const LATER = new RegExp(
   String.raw`(?:\s?[|·•;,，；]|\s[—–/-]|\.|<br ?/?>|\s)\s{0,3}${BOLD_LABEL}|(?:\s?[|·•;,，；]|\s[—–-]|\.|\s)\s{1,3}${BARE_LABEL}`,
   'gu',
 );
-/** A known name needs no colon when it is bold and stands alone, or before a dash. */
-const COLONLESS = /^(?<mark>\*\*|__)(?<bold>[^*_]{1,48})\k<mark>(?:$|\s[—–-]\s)/;
+/** A known name needs no colon when it is bold and stands alone, or before a dash and a few words. */
+const COLONLESS =
+  /^(?<mark>\*\*|__)(?<bold>[^*_]{1,48})\k<mark>(?:$|\s[—–-]\s)|^(?<bare>\p{L}{3,12})\s[—–-]\s(?=.{1,30}$)/u;
 const MOST_WORDS = { bold: 6, bare: 4 };
 const LONGEST_SHARED_LINE = 2000;
 
@@ -69,6 +70,7 @@ export function fieldsOn(line: Span, context: Context): Field[] {
   };
   const labels = [{ ...labelOf(first), nameAt: 0 }];
   const { name, role, isBold, valueAt } = labelOf(first);
+  if (!labelled && !isBold && !BRIEF.includes(role)) return [];
   if (!role && (!labelled || name.split(' ').length > MOST_WORDS[isBold ? 'bold' : 'bare'])) return [];
   if (line.text.length < LONGEST_SHARED_LINE && /[:：]/.test(line.text.slice(valueAt))) {
     for (const match of blanked(line, codeIn(line)).text.matchAll(LATER)) {

@@ -74,7 +74,7 @@ function tidied(rest: string): string {
   for (const mark of ['~~', '**']) if (text.split(mark).length % 2 === 0) text = text.replace(mark, '');
   if (!WORD.test(text)) return '';
   return text
-    .replace(/^(?:[\s:：.,;—–]|--?\s)+/, '')
+    .replace(/^(?:[\s:：.,;—–]|--?\s|<br ?\/?>)+/, '')
     .split('\n')
     .map((line) => line.trim())
     .join('\n')

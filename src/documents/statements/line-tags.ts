@@ -1,13 +1,13 @@
 import type { Context } from '../context.js';
-import { blanked, part, type Range, type Span } from '../text/span.js';
+import { blanked, part, type Range, type Span, trimmed } from '../text/span.js';
 import { leadingPriority } from '../values/priority.js';
 import { tokensOf } from '../values/status.js';
 import { GOVERNS } from '../vocabulary/cues.js';
 import { isMark } from '../vocabulary/lexicon.js';
-import { bracketFacts } from './brackets.js';
-import { fact } from './fact.js';
+import { bracketFacts, wholeDay } from './brackets.js';
+import { fact, has } from './fact.js';
 import { labelledTags } from './labelled-tags.js';
-import { ownerTag, statusTag, type Tag } from './tags.js';
+import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
 
 const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
 const PAUSE = /\s[—–]\s?|\s--?\s|\s[|·→]\s|[:：]\s/g;
@@ -101,7 +101,9 @@ class Search {
     for (const { 0: pause, index } of [...view.text.matchAll(PAUSE)].slice(0, MOST_TRIES)) {
       const rest = this.#from(view.start + index + pause.length);
       const [status, priority] = [statusTag(rest, this.#context), this.#priority(rest)];
-      if (status && this.#isInPlace(status)) this.#take(status);
+      const due = this.found.some((tag) => has(tag.facts, 'owners')) ? wholeDay(trimmed(rest), this.#context) : null;
+      if (due) this.#take(tagOf(trimmed(rest), fact('target', due, 'tag', trimmed(rest))));
+      else if (status && this.#isInPlace(status)) this.#take(status);
       else if (priority && !(priority.isWord && pause.includes(':'))) this.#take(priority);
     }
   }

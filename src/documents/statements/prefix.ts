@@ -1,6 +1,7 @@
 import type { Context } from '../context.js';
 import { linksIn } from '../text/inline.js';
 import { part, type Span } from '../text/span.js';
+import { findDate } from '../values/dates.js';
 import { familyOf, ID, isIdLike } from '../values/ids.js';
 import { issueAt } from '../values/issue-link.js';
 import { leadingPriority } from '../values/priority.js';
@@ -109,7 +110,19 @@ const mark: Piece = (rest, prefix, context) => {
   return at.end + (/^\u200d?/.exec(rest.text.slice(token.end))?.[0].length ?? 0);
 };
 
-const PIECES = [box, id, bracket, word, number, mark];
+/** A period in front is when the item is due. A day is when it was noted. */
+const date: Piece = (rest, prefix, context) => {
+  const found = /^\[?(?:20\d\d|\p{L}{1,10}\.? ?\d)/u.test(rest.text)
+    ? findDate(part(rest, 0, 30), context.calendar)
+    : null;
+  const isBracketed = rest.text.startsWith('[') && rest.text.charAt((found?.at.end ?? 0) - rest.start) === ']';
+  if (!found?.day || !found.hasYear || found.at.start !== rest.start + Number(isBracketed)) return null;
+  if (!isBracketed && !isSeparated(rest, found.at.end)) return null;
+  if (found.isPeriod) prefix.facts.push(fact('target', found.day, 'tag', found.at));
+  return found.at.end + Number(isBracketed);
+};
+
+const PIECES = [box, id, date, bracket, word, number, mark];
 
 export function readPrefix(view: Span, context: Context): Prefix {
   const prefix: Prefix = { facts: [], number: null, end: view.start + Math.max(0, view.text.search(/\S/)) };

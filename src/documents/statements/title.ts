@@ -25,7 +25,7 @@ export const mended = (text: string): string =>
   text.includes(CUT)
     ? text
         .replace(/\0+/g, CUT)
-        .replace(/\0(?:[ ,;|·]{0,6}\0){1,20}/g, CUT)
+        .replace(/\0(?:[ ,;|·—–-]{0,6}\0){1,20}/g, CUT)
         .replace(/(\*\*|`)\0\1/g, CUT)
         .replace(/[([（] ?\0 ?[)\]）]/g, CUT)
         .replace(/(?<=[.!?]) ?\0\./g, '')
@@ -52,6 +52,8 @@ export function splitTitle(text: Span, from: number): Split {
   const view = bare(text).text;
   const prose = blanked({ ...text, text: view }, codeIn(text)).text;
   const all = { end: view.length, isClean: true };
+  const broken = text.text.slice(from).search(/<br ?\/?>/i);
+  if (broken > 0 && broken < LONGEST) return { end: from + broken, isClean: true };
   const bold = boldEnd(text.text, from);
   if (bold !== null) {
     const [lead, rest] = [view.slice(from, bold).trim(), view.slice(bold)];

@@ -91,7 +91,7 @@ export function readTopic(text: Span, context: Context): Topic {
   const hintsAtWork =
     statuses.some(Boolean) || (priority !== undefined && priority.form !== 'mark') || has(facts, 'target');
   const hasSubtitle =
-    second !== undefined && /[:—–-]/.test(view.text.slice(name.end - view.start, second.start - view.start));
+    second !== undefined && /[:\]】—–-]/.test(view.text.slice(name.end - view.start, second.start - view.start));
   return {
     kind: isStage || (isGrouping && kind !== 'aside') ? 'work' : (kind ?? (hintsAtWork ? 'work' : null)),
     isGeneric: (isWhole || isGrouping) && !hasSubtitle,

@@ -1,11 +1,13 @@
 import { type ChannelOptions, channelName } from '../src/channels/options.js';
 import { openChannel } from '../src/channels/registry.js';
 import { InputError, ServiceError } from '../src/model/errors.js';
+import { groupBy } from '../src/model/group.js';
 import type { Ledger } from '../src/model/ledger.js';
 import { hashOf } from '../src/model/marker.js';
 import type { People } from '../src/model/people.js';
 import type { RunResult } from '../src/model/run.js';
 import type { Environment, ServiceContext } from '../src/model/service.js';
+import { listOf } from '../src/model/words.js';
 import type { Audience } from '../src/reports/digest/audience.js';
 import { composeDigest } from '../src/reports/digest/compose.js';
 import { renderDigestText } from '../src/reports/digest/text.js';
@@ -88,6 +90,12 @@ export async function sendDigests(report: Report): Promise<ServiceError[]> {
   });
 }
 
+/** The channels that have this run's digest. The ledger knows, whichever process took the report job. */
+export async function channelsTold(runId: string, channels: readonly ChannelOptions[], ledger: Ledger) {
+  const store = await DigestStore.open(ledger);
+  return recipientsOf(channels).flatMap(({ name }) => (store.delivery(name, runId) === 'sent' ? name : []));
+}
+
 /** What `sync` would send once the planned changes are made. It writes nothing and needs no secret. */
 export async function previewDigests({ result, channels, people, ledger }: Preview): Promise<string> {
   const projects = result.projects.map((project) => ({
@@ -97,14 +105,16 @@ export async function previewDigests({ result, channels, people, ledger }: Previ
     ),
   }));
   const store = await DigestStore.open(ledger);
-  const show = (lead: string, name: string, audience: Audience) => {
+  const preview = (name: string, audience: Audience) => {
     const { digest } = composeDigest({ ...result, projects }, audience, people, store.recall(name));
-    return digest
-      ? `${lead} would be sent:\n\n${renderDigestText(digest)}\n`
-      : `${lead} would be sent nothing: there is no news.\n`;
+    return digest ? `would be sent:\n\n${renderDigestText(digest)}\n` : 'would be sent nothing: there is no news.\n';
   };
-  if (channels.length === 0) return show('No channel is configured. A new one', '', { remindEveryDays: 7 });
-  return recipientsOf(channels)
-    .map(({ name, options }) => show(`Channel ${name}`, name, options))
+  if (channels.length === 0) return `No channel is configured. A new one ${preview('', { remindEveryDays: 7 })}`;
+  const alike = groupBy(recipientsOf(channels), ({ name, options }) => preview(name, options));
+  return [...alike]
+    .map(([text, group]) => {
+      const names = group.map(({ name }) => name);
+      return `${names.length > 1 ? 'Channels' : 'Channel'} ${listOf(names, names.length)} ${text}`;
+    })
     .join('\n');
 }

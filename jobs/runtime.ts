@@ -47,14 +47,17 @@ export class Runtime {
   }
 
   /** One whole run. If bad input is all that it meets, it reports that and then throws the `InputError`. */
-  async sync(work: Work, request: SyncRequest): Promise<{ result: RunResult; failures: ServiceError[] }> {
+  async sync(
+    work: Work,
+    request: SyncRequest,
+  ): Promise<{ runId: string; result: RunResult; failures: ServiceError[] }> {
     const run = newRun(this.context.clock.now(), request.today ?? null, request.overrides ?? {});
     const { result, failures, inputError, isStopped } = await this.unlessCutOff(
       this.conduct(work, { ...request, run }, 'sync'),
     );
     if (inputError) throw inputError;
     const stopped = isStopped ? [new ServiceError('transient', 'The run was stopped. The next one takes it up.')] : [];
-    return { result, failures: [...failures, ...stopped] };
+    return { runId: run.id, result, failures: [...failures, ...stopped] };
   }
 
   async conduct(work: Work, commission: Commission, trigger: RunRecord['trigger']): Promise<RunOutcome> {

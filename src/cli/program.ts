@@ -1,6 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { isDay } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
+import { listOf } from '../model/words.js';
 import { type CommandHandler, EXIT, type ExitCode, type Flags } from './flags.js';
 import { restrainHeap } from './heap.js';
 import { COMMANDS, type CommandName, overview } from './overview.js';
@@ -66,6 +67,18 @@ const optionsOf = (): Record<CommandName, Option[]> => ({
   detach: [config(), project(), dryRun()],
 });
 
+/** Commander suggests only the command's own options, and so has nothing to say to `sync --dry-run`. */
+function hintFor(error: string, command: CommandName, options: Record<CommandName, Option[]>): string {
+  const flag = /^error: unknown option '([^'=]*)/.exec(error)?.[1];
+  if (flag === undefined) return '';
+  if (command === 'sync' && /^--(dry-?run|digest)$/.test(flag)) {
+    return '("debtsync plan --digest" shows what sync would do and say.)\n';
+  }
+  const owners = COMMANDS.flatMap(({ name }) => (options[name].some(({ long }) => long === flag) ? name : []));
+  if (owners.length > 0) return `(It is an option of ${listOf(owners, owners.length)}.)\n`;
+  return error.includes('Did you mean') ? '' : `("debtsync ${command} --help" lists the options.)\n`;
+}
+
 export function buildProgram(onExit: (code: ExitCode) => void): Command {
   const program = new Command('debtsync').version(version).exitOverride();
   program.helpInformation = () => overview;
@@ -73,6 +86,7 @@ export function buildProgram(onExit: (code: ExitCode) => void): Command {
   for (const { name, operands, summary } of COMMANDS) {
     const command = program.command(`${name} ${operands}`.trim()).description(summary);
     for (const option of options[name]) command.addOption(option);
+    command.configureOutput({ outputError: (error, write) => write(error + hintFor(error, name, options)) });
     command.action(async () => {
       const handler = (await import(/* @vite-ignore */ `./commands/${name}.js`)) as { run: CommandHandler };
       onExit(await handler.run(command.opts<Flags>(), command.args));

@@ -1,3 +1,4 @@
+import type { Pacer } from '../model/service.js';
 import { figure } from '../model/words.js';
 import { truncate } from '../reports/terminal/style.js';
 import { clean } from '../reports/wording.js';
@@ -5,6 +6,8 @@ import { clean } from '../reports/wording.js';
 export interface Progress {
   /** `note` says what the work is waiting for. */
   update(done: number, total: number, note?: string | null): void;
+  /** Says, until it is called with false, that the work is held to a rate limit. An update's own note comes first. */
+  pace(isWaiting: boolean): void;
   /** Takes the line away. Call it before printing anything. */
   stop(): void;
 }
@@ -26,13 +29,16 @@ export function startProgress(label: string, stream: ProgressStream = process.st
   const isLive = Boolean(stream.isTTY) && process.env.TERM !== 'dumb';
   const { quietMs, everyMs } = isLive ? LIVE : LOGGED;
   let text = label;
+  let waitingFor = '';
+  let isPaced = false;
   let ticks = 0;
   let drawn = false;
 
   const timer = setInterval(() => {
     const elapsedMs = ++ticks * everyMs;
     if (elapsedMs < quietMs) return;
-    const line = `${text} (${Math.floor(elapsedMs / 1000)} s)`;
+    const reason = waitingFor || (isPaced ? "keeping to the tracker's rate limit" : '');
+    const line = `${text}${reason && `, ${reason}`} (${Math.floor(elapsedMs / 1000)} s)`;
     // A line that wrapped could not be erased.
     const fitted = truncate(`${FRAMES[ticks % FRAMES.length]} ${line}`, (stream.columns || 80) - 1);
     stream.write(isLive ? ERASE_LINE + fitted : `${line}\n`);
@@ -41,7 +47,11 @@ export function startProgress(label: string, stream: ProgressStream = process.st
 
   return {
     update(done, total, note) {
-      text = `${label}${total > 0 ? ` ${figure(done)}/${figure(total)}` : ''}${note ? `, ${clean(note)}` : ''}`;
+      text = `${label}${total > 0 ? ` ${figure(done)}/${figure(total)}` : ''}`;
+      waitingFor = clean(note ?? '');
+    },
+    pace(isWaiting) {
+      isPaced = isWaiting;
     },
     stop() {
       clearInterval(timer);
@@ -50,3 +60,13 @@ export function startProgress(label: string, stream: ProgressStream = process.st
     },
   };
 }
+
+/** A client sleeps through short waits without a word, and a count that stands still looks like a hang. */
+export const showingWaits = (pacer: Pacer, progress: Progress): Pacer => ({
+  async take(credential, charges) {
+    const wait = await pacer.take(credential, charges);
+    progress.pace(wait > 0);
+    return wait;
+  },
+  hold: (credential, until) => pacer.hold(credential, until),
+});

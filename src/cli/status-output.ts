@@ -38,10 +38,11 @@ export function renderStatus(status: Status, timezone: string, style: Style): st
     const progress = `${done < total ? `${figure(done)} of ` : ''}${countOf(total, 'change')}`;
     return [id, at(startedAt), trigger, paint(state), waitingFor ? `${progress}. ${clean(waitingFor)}` : progress];
   });
+  const hasWorked = status.runs.some(({ trigger }) => trigger === 'worker');
   const failed = status.failedJobs.map((job) => [at(job.at), job.kind, clean(job.project ?? ''), clean(job.message)]);
 
   return [
-    ...section('Next runs', next),
+    ...section(hasWorked ? 'Next runs' : 'Next runs, if "debtsync worker" is running', next),
     ...section('Projects', projects),
     ...(runs.length > 0 ? section('Last runs', runs, SHOWN.runs) : ['No run is on record.']),
     ...section('Failed jobs', failed, SHOWN.failedJobs),

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { InputError, messageOf } from '../model/errors.js';
 import { countOf } from '../model/words.js';
@@ -61,9 +63,23 @@ function valueOf(yaml: Document, file: string): unknown {
   }
 }
 
+/** The nearest configuration above the working folder, within its checkout. */
+function fileAbove(folder = '.'): string | null {
+  if (existsSync(join(folder, '.git')) || dirname(resolve(folder)) === resolve(folder)) return null;
+  const file = join(folder, '..', DEFAULT_FILE);
+  return existsSync(file) ? file : fileAbove(dirname(file));
+}
+
+/** In a subfolder, `init` would write a second project under the same name, which would claim the first one's issues. */
+function missing(file: string): InputError {
+  const above = file === DEFAULT_FILE ? fileAbove() : null;
+  const advice = above ? `Go to its folder, or add --config ${above}.` : 'Run "debtsync init" to write one.';
+  return new InputError(`${file} does not exist${above ? ` here, but ${above} does` : ''}. ${advice}`);
+}
+
 export async function loadConfig(file = DEFAULT_FILE): Promise<Config> {
   const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ENOENT') throw new InputError(`${file} does not exist. Run "debtsync init" to write one.`);
+    if (error.code === 'ENOENT') throw missing(file);
     throw new InputError(`${file} cannot be read: ${error.code === 'EISDIR' ? 'it is a folder' : error.message}.`);
   });
   // Windows PowerShell's `>` writes UTF-16.

@@ -20,3 +20,12 @@ it("a command's help gives its options", async () => {
   expect(code).toBe(0);
   expect(stdout).toMatch(/^Usage: debtsync scan \[options\] \[paths\.\.\.\][^]*--explain/);
 });
+
+it.each([
+  [['sync', '--dry-run'], '"debtsync plan --digest" shows what sync would do'],
+  [['scan', '--base=main'], 'It is an option of check.'],
+  [['plan', '--digets'], 'Did you mean --digest?'],
+  [['plan', '--verbose'], '"debtsync plan --help" lists the options'],
+])('%j is refused with a way forward', async (args, hint) => {
+  expect(await debtsync(...args)).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(hint) });
+});

@@ -1,5 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { exitFor, startProgress, terminalStyle } from '../../src/cli/output.js';
+import { showingWaits } from '../../src/cli/progress.js';
 
 describe('colour', () => {
   it.each([
@@ -58,6 +59,19 @@ describe('progress', () => {
     vi.advanceTimersByTime(1000);
     progress.stop();
     expect(written).toEqual(['\r\u001b[2K⠋ Syncing 12/1,500, waiting…', '\r\u001b[2K']);
+  });
+
+  it('says why the count stands still while a rate limit is kept to', async () => {
+    const { written, progress } = watch({ isTTY: false });
+    const waits = [4000, 0];
+    const pacer = showingWaits({ take: async () => waits.shift() }, progress);
+    expect(await pacer.take('bot', [])).toBe(4000);
+    progress.update(0, 3);
+    vi.advanceTimersByTime(10_000);
+    await pacer.take('bot', []);
+    vi.advanceTimersByTime(10_000);
+    progress.stop();
+    expect(written).toEqual(["Syncing 0/3, keeping to the tracker's rate limit (10 s)\n", 'Syncing 0/3 (20 s)\n']);
   });
 
   it('gives a log a plain line every ten seconds', () => {

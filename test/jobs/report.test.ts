@@ -139,6 +139,13 @@ it('previews what each channel would get, and uses up no news', async () => {
   expect(await previewDigests({ result: oneLate, channels, people: {}, ledger })).not.toContain('overdue');
 });
 
+it('previews a digest once for all the channels that would get it', async () => {
+  const channels = [channel('slack'), channel('teams', { name: 'leads' })];
+  const preview = await previewDigests({ result: oneLate, channels, people: {}, ledger });
+  expect(preview).toMatch(/^Channels slack \(SLACK\) and leads would be sent:\n/);
+  expect(preview.match(/Debt digest/g)).toHaveLength(1);
+});
+
 it('previews with no channel, and does not take planned changes for an import', async () => {
   const changes = [
     { type: 'create', item: 'DEBT.md#A', title: 'Task A', fields: [], outcome: 'planned', reason: null },

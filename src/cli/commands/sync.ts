@@ -1,8 +1,11 @@
 import { requireChannels } from '../../../jobs/credentials.js';
 import { createWork } from '../../../jobs/project-work.js';
+import { channelsTold } from '../../../jobs/report.js';
 import { loadConfig } from '../../config/load.js';
+import { listOf } from '../../model/words.js';
 import { type CommandHandler, EXIT } from '../flags.js';
-import { note, startProgress } from '../output.js';
+import { note, print, startProgress } from '../output.js';
+import { showingWaits } from '../progress.js';
 import { printRun } from '../run-output.js';
 import { runOf, withSession } from '../session.js';
 import { stopSignal } from '../signals.js';
@@ -14,8 +17,9 @@ export const run: CommandHandler = async (flags) => {
     const { today, overrides } = runOf(flags);
     const progress = startProgress('Syncing');
     const signal = stopSignal(() => note('Stopping after the job in hand. Interrupt again to quit at once.'));
-    const { result, failures } = await runtime
-      .sync(createWork(setup), {
+    const context = { ...setup.context, pacer: showingWaits(setup.context.pacer, progress) };
+    const { runId, result, failures } = await runtime
+      .sync(createWork({ ...setup, context }), {
         entries: entries.map(({ name }) => name),
         today,
         overrides,
@@ -24,6 +28,11 @@ export const run: CommandHandler = async (flags) => {
       })
       .finally(() => progress.stop());
     const exitCode = printRun(result, flags);
+    if (config.channels.length > 0 && (flags.format ?? 'text') === 'text') {
+      const told = await runtime.unlessCutOff(channelsTold(runId, config.channels, runtime.ledger));
+      if (told.length > 0) print(`Sent the digest to ${listOf(told)}.`);
+      else if (failures.length === 0) print('No digest was sent: there is no news.');
+    }
     for (const { message } of failures) note(`debtsync: ${message}`);
     return failures.length > 0 ? EXIT.incomplete : exitCode;
   });

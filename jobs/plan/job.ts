@@ -38,6 +38,7 @@ export async function planProject(setting: Setting, source: Source): Promise<Pla
     changes: plan?.steps.map(({ change }) => change) ?? [],
     findings: [...met, ...inspected],
     tracked,
+    departed: plan?.departed,
     webUrl: snapshot.webUrl,
     pullRequestUrl: proposal?.url ?? null,
   };

@@ -1,7 +1,7 @@
 import type { Change } from './change.js';
 import type { Day } from './day.js';
 import type { Finding } from './finding.js';
-import type { Item } from './item.js';
+import type { IssueLink, Item } from './item.js';
 
 /** What the tracker knows of an item and its document does not. */
 export interface Tracked {
@@ -24,6 +24,8 @@ export interface ProjectResult {
   findings: Finding[];
   /** By item key. */
   tracked: Record<string, Tracked>;
+  /** The open issues of items that have left their documents, by the key that the item had. */
+  departed?: Record<string, IssueLink> | undefined;
   /** Where the documents can be read on the web; see `documentUrl`. */
   webUrl: string | null;
   /** The open write-back pull request. */

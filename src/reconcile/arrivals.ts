@@ -77,7 +77,7 @@ export function sortArrivals(matching: Matching, situation: Situation): Arrivals
     admit(side, null);
     if (item.issue) {
       const why = "is not in this project's tracker, or belongs to another item";
-      const message = `${quoted(item)} names ${item.issue.ref}, which ${why}. It gets an issue of its own.`;
+      const message = `${quoted(item)} names ${item.issue.ref}, which ${why}. It gets an issue of its own. Correct or remove the link.`;
       arrivals.findings.push(runFinding('bad-issue-link', item, message));
     }
   }

@@ -1,6 +1,7 @@
 import { runFinding } from '../model/finding.js';
 import { groupBy } from '../model/group.js';
 import type { Issue } from '../model/issue.js';
+import type { IssueLink } from '../model/item.js';
 import type { Intent } from './intent.js';
 import type { Matching } from './matching/match.js';
 import type { IssueSide } from './matching/sides.js';
@@ -29,6 +30,9 @@ function departedIn({ leftIssues, closeCalls }: Matching): OpenSide[] {
   const inDoubt = new Set([...closeCalls.values()].flat());
   return leftIssues.filter(isOpen).filter((side) => !inDoubt.has(side));
 }
+
+export const departedLinks = (matching: Matching): Record<string, IssueLink> =>
+  Object.fromEntries(departedIn(matching).map(({ identity, issue: { ref, url } }) => [identity.key, { ref, url }]));
 
 export function findLosses(matching: Matching, { documents }: Planning): Loss[] {
   const pathOf = ({ identity }: IssueSide) => identity.path;

@@ -36,6 +36,8 @@ function bothSides(item: Item, issue: Issue, { place, wanted, held }: Dispute, r
     const how = held === 'dropped' ? 'closed as not planned' : 'closed';
     return `is ${said(field, item.status, held, refOf)} in the document, but ${issue.ref} is ${how}`;
   }
+  // The document's title opens the message. The issue's is given whole, to be copied.
+  if (field === 'title') return `is titled "${String(held)}" in ${issue.ref}`;
   const theirs = said(field, held, wanted, refOf);
   const ours = said(
     field,
@@ -44,7 +46,7 @@ function bothSides(item: Item, issue: Issue, { place, wanted, held }: Dispute, r
     refOf,
   );
   if (place.id === 'state') return `is ${ours} in the document, but ${issue.ref} is ${theirs}`;
-  const where = ['title', 'body'].includes(place.id) ? issue.ref : `${issue.ref} (${place.name})`;
+  const where = place.id === 'body' ? issue.ref : `${issue.ref} (${place.name})`;
   return `has ${nounOf(field)} ${ours} in the document, but ${theirs} in ${where}`;
 }
 
@@ -56,7 +58,8 @@ export interface Settlement {
 
 /** Both values, and both ways to settle it. */
 export function disputeFinding(item: Item, issue: Issue, dispute: Dispute, { accept, refOf }: Settlement): Finding {
-  const cause = dispute.kind === 'conflict' ? ' Both have changed, so neither was touched.' : '';
+  const why = dispute.hasBaseline ? 'Both have changed' : 'Nothing records which of them changed';
+  const cause = dispute.kind === 'conflict' ? ` ${why}, so neither was touched.` : '';
   const overrule = `debtsync sync --prefer doc --item ${item.path}:${item.line}`;
   const remedy = `To accept that, ${accept}; to undo it, run "${overrule}".`;
   const message = `${quoted(item)} ${bothSides(item, issue, dispute, refOf)}.${cause} ${remedy}`;

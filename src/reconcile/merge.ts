@@ -13,6 +13,7 @@ export interface Dispute {
   place: Place;
   wanted: Value;
   held: Value;
+  hasBaseline: boolean;
 }
 
 export interface Merged extends Draft {
@@ -111,9 +112,9 @@ export function merge(intent: Intent, issue: Issue, places: readonly Place[], on
   const all = places.flatMap((place) => judgePlace(intent, issue, place));
   const judged = inPlay(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
-  for (const { verdict, field, place, wanted, held } of judged) {
+  for (const { verdict, field, place, wanted, held, baseline } of judged) {
     if ((verdict === 'drift' || verdict === 'conflict') && !disputes.has(field)) {
-      disputes.set(field, { kind: verdict, place, wanted, held });
+      disputes.set(field, { kind: verdict, place, wanted, held, hasBaseline: Boolean(baseline) });
     }
   }
   // A dispute in one place stills the field in all of them.

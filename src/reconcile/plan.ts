@@ -2,10 +2,10 @@ import { dayIn } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
-import { type Item, isFinished } from '../model/item.js';
+import { type IssueLink, type Item, isFinished } from '../model/item.js';
 import type { Tracked } from '../model/run.js';
 import { isLost, sortArrivals } from './arrivals.js';
-import { decideDepartures, findLosses, type Loss } from './departures.js';
+import { decideDepartures, departedLinks, findLosses, type Loss } from './departures.js';
 import { blockersIn, linking } from './dependencies.js';
 import { intentOf, valuesOf } from './intent.js';
 import type { Matching } from './matching/match.js';
@@ -27,6 +27,7 @@ export interface Plan {
   /** Every item, with the issue that it was matched to. */
   items: Item[];
   tracked: Record<string, Tracked>;
+  departed: Record<string, IssueLink>;
   losses: Loss[];
   staleness: string | null;
 }
@@ -124,6 +125,7 @@ export function plan(matching: Matching, situation: Situation): Plan {
     edits: decisions.flatMap((decision) => decision.edits ?? []).filter(({ item }) => isMeant(item)),
     items,
     tracked,
+    departed: departedLinks(matching),
     losses,
     staleness,
   };

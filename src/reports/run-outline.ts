@@ -24,7 +24,7 @@ function detailOf({ type, fields }: Change): string {
 }
 
 /** A project's changes by outcome, type and reason, with at most about `limit` of each spelt out. */
-export function outlineChanges({ changes, items }: ProjectResult, limit: number): ChangeGroup[] {
+export function outlineChanges({ changes, items, departed }: ProjectResult, limit: number): ChangeGroup[] {
   const issues = new Map(items.map(({ key, issue }) => [key, issue]));
   const sorted = changes.toSorted((a, b) => OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome));
   const groups = groupBy(sorted, ({ outcome, type, reason }) => `${outcome} ${type} ${reason}`);
@@ -33,7 +33,7 @@ export function outlineChanges({ changes, items }: ProjectResult, limit: number)
     const { shown, rest } = abridge(group, limit);
     const lines = shown.map((each) => ({
       title: each.title,
-      issue: issues.get(each.item) ?? null,
+      issue: issues.get(each.item) ?? departed?.[each.item] ?? null,
       detail: detailOf(each),
     }));
     return { outcome: first.outcome, verb: verbOf(first), reason: first.reason, shown: lines, rest };

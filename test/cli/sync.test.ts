@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { runCli } from '../support/cli.js';
 import { ALL, checklist, DEBTS } from '../support/documents.js';
 import { anInstallation } from '../support/installation.js';
 
@@ -45,6 +46,35 @@ test('sync exits 1 on findings only when asked to, and 3 when a brake holds or a
   expect(JSON.stringify(shop.sandbox.state().messages.at(-1))).toContain('GITHUB_TOKEN');
 });
 
+test('sync says which channels it told, and that a night had no news', async () => {
+  const shop = await anInstallation('github', { 'DEBT.md': checklist([late]) });
+  const night = () => shop.run('sync', '--today', '2026-12-25');
+  shop.sandbox.fail('slack', { status: 404 });
+  expect(await night()).toMatchObject({ code: 3, stdout: expect.not.stringContaining('digest') });
+  expect((await night()).stdout).toMatch(/\nSent the digest to slack \(SLACK_WEBHOOK_URL\)\.\n$/);
+  expect((await night()).stdout).toMatch(/\nNo digest was sent: there is no news\.\n$/);
+  expect(shop.sandbox.state().messages).toHaveLength(1);
+  expect((await shop.run('status')).stdout).toMatch(/^Next runs, if "debtsync worker" is running\n/);
+});
+
+test('the issue of an item that has left is linked in the digest, and named when it is closed', async () => {
+  const shop = await anInstallation('github', { 'DEBT.md': checklist([cache, retry]) });
+  await shop.run('sync');
+  shop.write('DEBT.md', checklist([cache]));
+  await shop.run('sync');
+  expect(JSON.stringify(shop.sandbox.state().messages.at(-1))).toMatch(/has left DEBT\.md.*\/issues\/2\|#2>/);
+  shop.write('debtsync.yaml', `${shop.read('debtsync.yaml')}defaults: { onRemoved: close }\n`);
+  expect((await shop.run('sync')).stdout).toContain(`closed  #2  ${retry.title}`);
+});
+
+test('in a subfolder, the way to the configuration is shown, and not init', async () => {
+  const shop = await anInstallation('github', { 'DEBT.md': checklist([cache]), 'docs/api/notes.md': '' });
+  const { code, stderr } = await runCli(['plan'], { cwd: join(shop.path, 'docs/api') });
+  expect(code).toBe(2);
+  expect(stderr).toContain('add --config ../../debtsync.yaml');
+  expect(stderr).not.toContain('init');
+});
+
 test('a project with no tracker is only in the digest', async () => {
   const setup = { project: { tracker: null }, env: { GITHUB_TOKEN: undefined } };
   const shop = await anInstallation('github', { 'DEBT.md': checklist([late]) }, setup);
@@ -70,6 +100,16 @@ describe('bad input gives exit 2 and one line, and nothing reaches the tracker:'
     expect(stderr).toContain(named);
     expect(stderr).toMatch(/^debtsync: .*\n$/);
   });
+});
+
+test('a sync after detach does not claim that both sides changed', async () => {
+  const shop = await anInstallation('github', { 'DEBT.md': checklist([cache]) });
+  await shop.run('sync');
+  await shop.run('detach');
+  shop.person.close(shop.person.issues()[0]);
+  expect((await shop.json('plan')).findings).toMatchObject([
+    { rule: 'conflict', message: expect.stringContaining('Nothing records which of them changed') },
+  ]);
 });
 
 describe.each(['board', 'linear'])('on %s', (kind) => {

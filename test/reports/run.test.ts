@@ -81,6 +81,11 @@ describe('the terminal', () => {
     expect(stripVTControlCharacters(painted)).toBe(renderRun(aRun(busy), plainStyle));
   });
 
+  it("gets a brake's reason once, although it is also a finding", () => {
+    const findings = [aFinding({ rule: 'brake', message: 'Over the limit.' })];
+    expect(renderRun(aRun({ ...busy, findings }), plainStyle).match(/Over the limit/g)).toHaveLength(1);
+  });
+
   it('gets no line wider than itself', () => {
     const long = 'a few more words '.repeat(20);
     const run = aRun({ changes: [aChange({ title: long })], findings: [aFinding({ message: long })] });

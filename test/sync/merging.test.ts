@@ -37,6 +37,13 @@ describe.each(TRACKERS)('on %s', (kind) => {
     );
   });
 
+  test("a title's drift gives each title once", async () => {
+    const { team, person, issue } = await synced(kind, checklist([cache]));
+    person.retitle(issue(), 'Keep carts in Redis');
+    const [finding] = (await team.sync()).findings;
+    expect(finding.message).toMatch(/^"Replace the cart cache" is titled "Keep carts in Redis" in \S+\. To accept/);
+  });
+
   test('--prefer doc settles drift for the one item that it is given', async () => {
     const { team, person } = await synced(kind, checklist([cache, retry]));
     for (const issue of team.issues()) person.close(issue);

@@ -16,7 +16,7 @@ export const NO_OWNER = 'No owner';
 export const NO_PRIORITY = 'None';
 
 export const NO_TREND =
-  'No past is known. It is read from the git history of the documents, or else from the dates of their issues.';
+  'No past is known yet. It shows once the git history of the documents, or their issues, go back before today.';
 
 export const subjectOf = ({ projects }: DebtReport): string =>
   projects.length > 3 || projects.length === 0

@@ -21,7 +21,7 @@ const WORDING: Record<KnownAlert['kind'], { begun(changes: number): string; ende
     begun: (changes) => `${countOf(changes, 'change')} could not be made`,
     ended: 'Changes no longer fail, as they had since',
   },
-  held: { begun: () => 'Held by a brake', ended: 'The brake no longer holds, as it had since' },
+  held: { begun: () => '', ended: 'The brake no longer holds, as it had since' },
   unread: { begun: () => '', ended: 'The documents can be read again, after trouble since' },
 };
 

@@ -105,7 +105,9 @@ export function findingEntry(voice: Voice, finding: Finding, item: Item | null):
     const place = placeOf(voice.project, finding);
     // Without a link, the top of a document that the message names would add nothing.
     const isSaid = finding.line === 1 && !place[0]?.url && message.includes(finding.path ?? '');
-    return { line: joined([body, isSaid ? [] : place], ' · '), projects: [voice.project.name], rule, item };
+    const issue = voice.project.departed?.[finding.item ?? ''];
+    const issueLink = issue ? [link(issue.ref, issue.url)] : [];
+    return { line: joined([body, issueLink, isSaid ? [] : place], ' · '), projects: [voice.project.name], rule, item };
   }
   const target = targetOf(item, voice.project.tracked);
   if (rule === 'overdue' && target !== null) {

@@ -43,7 +43,11 @@ function findingBlock({ findings }: ProjectResult, style: Style): string[] {
 function projectBlock(project: ProjectResult, style: Style): string {
   const { name, items, error, pullRequestUrl } = project;
   const layout = { indent: INDENT, columns: style.columns };
-  const changes = outlineChanges(project, CHANGES_SHOWN).flatMap((group) => changeRows(group, style));
+  // A brake's reason is also a finding, just below.
+  const said = new Set(project.findings.map(({ message }) => message));
+  const changes = outlineChanges(project, CHANGES_SHOWN).flatMap((group) =>
+    changeRows(said.has(group.reason ?? '') ? { ...group, reason: null } : group, style),
+  );
   const parts = [
     error === null ? [] : alignRows([[style.red('failed'), clean(error)]], layout),
     alignRows(changes, layout),

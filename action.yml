@@ -10,16 +10,16 @@ inputs:
     default: check
   args:
     description: More arguments for the command, separated by spaces or lines. No shell reads them.
-    default: ''
+    default: ""
   base:
     description: For check, the ref to compare with. auto is the base of a pull request or merge group; none reports everything.
     default: auto
   sarif:
     description: For check, a file to write SARIF to, instead of annotating.
-    default: ''
+    default: ""
   token:
     description: Becomes GITHUB_TOKEN. By default that variable if it is set, or else the workflow's own token, which cannot reach a Projects board.
-    default: ''
+    default: ""
   working-directory:
     description: The folder that holds debtsync.yaml.
     default: .

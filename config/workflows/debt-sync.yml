@@ -4,12 +4,12 @@ name: Debt sync
 
 on:
   schedule:
-    - cron: '17 2 * * *'
+    - cron: "17 2 * * *"
   workflow_dispatch:
     inputs:
       args:
         description: Flags for this run, such as --allow-creates 120
-        default: ''
+        default: ""
 
 # Two runs at once could each create the same issue, and a cancelled one would leave its work half done.
 concurrency:

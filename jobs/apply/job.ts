@@ -13,7 +13,7 @@ import { type Answer, failure, type Task, type Workbench } from './task.js';
 export interface Applier {
   ledger: Ledger;
   clock: Clock;
-  trackerFor(memory: string, tenure: Tenure, credential: string): Promise<Tracker>;
+  trackerFor: (memory: string, tenure: Tenure, credential: string) => Promise<Tracker>;
 }
 
 async function tenureOf(memory: ProjectMemory, run: Run): Promise<Tenure> {
@@ -27,7 +27,7 @@ async function work(run: Run, batch: Batch, { ledger, clock, trackerFor }: Appli
   const payload = readPayload(batch);
   const memory = new ProjectMemory(ledger, payload.memory);
   const tracker = await trackerFor(payload.memory, await tenureOf(memory, run), batch.credential);
-  const confirmTenure = async () => void (await tenureOf(memory, run));
+  const confirmTenure = () => tenureOf(memory, run);
   const bench: Workbench = { run: run.id, tracker, memory, clock, confirmTenure };
   const tasks = payload.actions.map((action, at) => ({ ...action, change: batch.changes[at] ?? -1 }));
   const only = <Kind extends Action['kind']>(kind: Kind) =>

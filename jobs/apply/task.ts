@@ -21,7 +21,7 @@ export interface Workbench {
   memory: ProjectMemory;
   clock: Clock;
   /** Throws if another run has planned the project since. Call it last before writing to the tracker. */
-  confirmTenure(): Promise<void>;
+  confirmTenure(): Promise<unknown>;
 }
 
 export const answer = (

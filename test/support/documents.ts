@@ -24,7 +24,7 @@ export const DEBTS = {
 export const ALL = Object.values(DEBTS);
 
 export function checkbox({ title, body, id, done, fields = {} }) {
-  const lines = [body, ...Object.entries(fields).map(([name, value]) => `- ${name}: ${value}`)].filter(Boolean);
+  const lines = [body, ...Object.entries(fields).map(([name, value]) => `- ${name}: ${String(value)}`)].filter(Boolean);
   return [`- [${done ? 'x' : ' '}] **${id ? `[${id}] ` : ''}${title}**`, ...lines.map((line) => `  ${line}`)].join(
     '\n',
   );

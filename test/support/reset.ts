@@ -1,0 +1,8 @@
+import { afterEach, vi } from 'vitest';
+
+const { fetch } = globalThis;
+
+afterEach(() => {
+  globalThis.fetch = fetch;
+  vi.useRealTimers();
+});

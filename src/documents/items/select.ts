@@ -45,6 +45,20 @@ function remarks(statements: readonly Statement[]): Statement[] {
   );
 }
 
+/** A plan that follows a register goes over its items again, often in words that nothing ties to them. */
+function steps(statements: readonly Statement[]): Statement[] {
+  const isListed: Test = ({ shape }) => shape === 'list' || shape === 'checklist';
+  const register = statements.filter(
+    (each) => !isListed(each) && !isLoose(each) && !each.place.isPlanned && !isInCommentary(each),
+  );
+  const start = register[0]?.extent.start ?? Infinity;
+  const planned = statements.filter(
+    (each) =>
+      isListed(each) && each.place.isPlanned && each.extent.start > start && !has(each.facts, 'id', 'owners', 'target'),
+  );
+  return planned.length > register.length * OUTNUMBERS.list ? [] : planned;
+}
+
 /** Bare statements that no heading announces as work, with the reason why they are not, if they are not. */
 function strays(statements: readonly Statement[], isAboutWork: boolean): [Statement[], string] {
   const firm = statements.filter((each) => !isLoose(each));
@@ -76,7 +90,8 @@ export function objectionsTo(
   const object = (to: Statement[], reason: string) => {
     for (const each of to) objections.set(each, reason);
   };
-  object(discussion(statements, isAboutWork), 'its section discusses the items');
+  if (options.shape === undefined) object(steps(statements), 'it is a step of the plan for the items above');
+  object(discussion(left(), isAboutWork), 'its section discusses the items');
   if (options.shape !== undefined) return objections;
   object(remarks(left()), 'it is a remark beside the items');
   object(...strays(left(), isAboutWork));

@@ -3,6 +3,7 @@ import type { Context } from '../context.js';
 import type { Shape } from '../options.js';
 import { readContent } from '../statements/content.js';
 import { has } from '../statements/fact.js';
+import { openingLineFacts } from '../statements/opening.js';
 import {
   type Evidence,
   type Group,
@@ -19,7 +20,7 @@ import type { Range, Span } from '../text/span.js';
 import { isPlaceholderTitle } from '../values/placeholder.js';
 import { fold } from '../vocabulary/lexicon.js';
 import { itemsUnder } from './headings.js';
-import { isGrouping, objectionTo, readEntry } from './lists.js';
+import { asEntry, isGrouping, objectionTo, readEntry } from './lists.js';
 import { captionOf, openingFacts, TOP, under, underTitle } from './place.js';
 import { type Profile, Profiler, RANK } from './profile.js';
 import { readRecord } from './records.js';
@@ -39,6 +40,11 @@ const MOST_EXAMPLES = 2;
 
 const isListed = (name: string, phrases: string[] = []): boolean =>
   phrases.some((phrase) => fold(name).includes(fold(phrase)));
+
+/** Among Parser, Storage and Docs, "Dependencies" is one more area that has work listed under it. */
+const isSortedByArea = ({ children }: Profile): boolean =>
+  !children.some(({ topic }) => topic.isStage) &&
+  children.filter(({ topic, opensWithProse, hasList }) => topic.kind === null && hasList && !opensWithProse).length > 1;
 
 /** Walks the outline, handing each heading's meaning down, and gathers all that might be an item. */
 class Collector {
@@ -88,6 +94,7 @@ class Collector {
     const items =
       this.#allows('headings') && isIncluded ? itemsUnder(profile, this.#context) : new Map<Profile, Evidence>();
     const group = { make: 'headings' };
+    const isByArea = isSortedByArea(profile);
     for (const [at, child] of profile.children.entries()) {
       const { section, topic } = child;
       const isNamed = isListed(section.name, options.includeSections);
@@ -112,7 +119,8 @@ class Collector {
         this.section(child, here(underTitle(place, topic)), isIncluded || isNamed);
       } else if (topic.kind === 'aside' && isIncluded && !isNamed) this.#aside(child, here(place));
       else {
-        const meant: Topic = isNamed ? { ...topic, kind: 'work', isGeneric: true } : topic;
+        const area: Topic = isByArea && topic.kind === 'area' ? { ...topic, kind: null } : topic;
+        const meant: Topic = isNamed ? { ...topic, kind: 'work', isGeneric: true } : area;
         this.section(
           child,
           here(
@@ -150,6 +158,7 @@ class Collector {
     return {
       ...evidence,
       ...parts,
+      facts: [...parts.facts, ...openingLineFacts(section.blocks, this.#context)],
       shape: 'headings',
       extent: extentOf(section),
       place: { ...place, anchor: section.anchor },
@@ -157,8 +166,9 @@ class Collector {
     };
   }
 
-  #blocks(blocks: readonly Block[], place: Place): void {
+  #blocks(written: readonly Block[], place: Place): void {
     const context = this.#context;
+    const blocks = written.map((block) => asEntry(block, context));
     for (let at = 0; at < blocks.length; at++) {
       const [above, block] = [blocks[at - 1], blocks[at] as Block];
       const record =

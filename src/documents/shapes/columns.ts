@@ -9,6 +9,7 @@ import { issueOf } from '../values/issue-link.js';
 import { isPlaceholder } from '../values/placeholder.js';
 import { leadingPriority } from '../values/priority.js';
 import { statusOf, tokensOf } from '../values/status.js';
+import { MAY_GROUP_ROWS, PLAINLY_TITLE } from '../vocabulary/cues.js';
 import type { Role } from '../vocabulary/language.js';
 import { isMark, tokenize } from '../vocabulary/lexicon.js';
 
@@ -28,9 +29,8 @@ export const share = <T>(all: readonly T[], test: (each: T) => unknown): number 
 const isNumber = ({ text }: Span) => /^#?\d{1,5}\.?$/.test(plain(text)) && !/^0\d/.test(plain(text));
 const isId = ({ text }: Span) =>
   isIdLike(plain(text).replace(/^\W{1,8}|\W{1,8}$/g, '')) ||
-  /^(?:0\d{1,4}|\d{1,3}(?:\.\d{1,3}){1,2}|\d{1,3}[a-z])$/.test(plain(text));
+  /^(?:0\d{1,4}|\d{1,3}(?:\.\d{1,3}){1,2}|\d{1,3}[a-c])$/.test(plain(text));
 const wordCount = ({ text }: Span) => tokenize(plain(text.slice(0, 300))).length;
-const distinct = ({ sample }: Column) => new Set(sample.map(({ text }) => text)).size / (sample.length || 1);
 
 /** "Debt ID", "Jira status", "Task description": the last word says what it is. */
 function namedRole(name: string, context: Context): Role | null {
@@ -52,34 +52,28 @@ function namedRole(name: string, context: Context): Role | null {
 function roleByCells({ name, role, sample }: Column, index: number, context: Context): Role | null {
   const most = (test: (cell: Span) => unknown) => share(sample, test) > 0.5;
   const isMarks = (cell: Span) => /^\W*\[.?\]\W*$/.test(cell.text) || tokensOf(cell).every(isMark);
+  const isStatus = (cell: Span) =>
+    isMarks(cell)
+      ? statusOf(bare(cell), context)
+      : context.vocabulary.statuses.exactly(tokensOf(cell).filter((token) => !isMark(token)));
+  const isPriority = (cell: Span) =>
+    /^P[0-4]$/.test(plain(cell.text)) || (isMarks(cell) && leadingPriority(cell, context));
+
   if (role === 'issue' && (sample.length === 0 || most((cell) => issueOf(cell) && (index > 0 || !isId(cell)))))
     return role;
-  const mayBeId = role === null || ['id', 'number', 'title', 'issue'].includes(role);
-  if (
-    mayBeId &&
-    (index < 2 || role === 'id') &&
-    most(isId) &&
-    (role === 'id' || new Set(sample.map(({ text }) => text)).size > sample.length * 0.8)
-  )
-    return 'id';
-  if (role === 'id') return most((cell) => plain(cell.text).includes(' ')) ? null : role;
+  if (role === 'id') return most((cell) => !isId(cell) && plain(cell.text).includes(' ')) ? null : role;
+  const mayBeId = role === null || ['number', 'title', 'issue'].includes(role);
+  // Under a name that says nothing, codes that recur are a category.
+  const isCategory = role === null && new Set(sample.map(({ text }) => text)).size <= sample.length * 0.8;
+  if (mayBeId && index < 2 && most(isId) && !isCategory) return 'id';
   if (mayBeId && index === 0 && most(isNumber)) return 'number';
   if (role === 'issue') return 'title';
-  if (role === 'priority' && sample.some((cell) => isNumber(cell) && Number(plain(cell.text)) > 4)) return null;
-  if ((role === null || name === '') && most((cell) => isMarks(cell) && statusOf(bare(cell), context))) return 'status';
-  if (
-    (role === null || role === 'tally') &&
-    most((cell) => /^P[0-4]$/.test(plain(cell.text)) || (isMarks(cell) && leadingPriority(cell, context)))
-  )
-    return 'priority';
-  if (
-    role === 'target' &&
-    index === 0 &&
-    /^(?:when|time)/i.test(name) &&
-    !most((cell) => findDate(bare(cell), context.calendar))
-  )
-    return null;
-  return role;
+  const isRanking = role === 'priority' && sample.some((cell) => isNumber(cell) && Number(plain(cell.text)) > 4);
+  if (isRanking) return null;
+  if ((role === null || role === 'updated' || name === '') && most(isStatus)) return 'status';
+  if ((role === null || role === 'tally') && most(isPriority)) return 'priority';
+  const isOccasion = role === 'target' && index === 0 && /^(?:when|time)/i.test(name);
+  return isOccasion && !most((cell) => findDate(bare(cell), context.calendar)) ? null : role;
 }
 
 export function columnsOf({ header, rows }: Table, context: Context): Column[] {
@@ -96,37 +90,36 @@ export function columnsOf({ header, rows }: Table, context: Context): Column[] {
   const id =
     columns.find(({ name, role }) => role === 'id' && namedRole(name, context) === 'id') ??
     columns.find(({ role }) => role === 'id');
-  return columns.map((column) => (column.role === 'id' && column !== id ? { ...column, role: null } : column));
+  const isGuessed = ({ name, role }: Column) => role === 'status' && namedRole(name, context) !== 'status';
+  const statuses = columns.filter(({ role }) => role === 'status');
+  return columns.map((column) => {
+    if (column.role === 'id' && column !== id) return { ...column, role: 'detail' };
+    // Several columns of ticks compare things, and beside a column called Status none is guessed.
+    return statuses.length > 1 && isGuessed(column) ? { ...column, role: 'tally' } : column;
+  });
 }
 
-/** The column that names the rows: one that is called so, or else a description, or else the first of free text. */
-export function titleColumn(columns: readonly Column[], context: Context): Column | undefined {
-  const isText = (column: Column) => share(column.sample, (cell) => /\p{L}{2}|\p{sc=Han}/u.test(cell.text)) > 0.5;
-  const named = (role: Role) => columns.filter((column) => column.role === role && isText(column));
-  const [titles, descriptions] = [named('title'), named('description')];
-  const isPlainly = ({ name }: Column) =>
-    context.vocabulary.fields.exactly(name) === 'title' && /^(?:title|name)$/i.test(name);
-  const free = columns.filter(
-    (column, at) =>
-      isText(column) &&
-      (column.role === null ||
-        column.role === 'detail' ||
-        column.role === 'aim' ||
-        (column.role === 'milestone' && at < 2)),
-  );
-  const isWordy = (column: Column) => share(column.sample, (cell) => wordCount(cell) > 1) >= 0.5;
-  // A first column of phrases that no vocabulary knows names the rows better than a description does.
-  const leading = columns
-    .slice(0, 1)
-    .filter((column) => free.includes(column) && column.role !== 'detail' && isWordy(column));
-  const varied = [...titles, ...leading, ...descriptions, ...free].filter((column) => distinct(column) > 0.7);
-  const [first] = varied;
+/**
+ * The column that names the rows: one that is called so, or else a description, or else the first of free text.
+ * The header decides wherever it can, since a choice made by the cells would rename every item when one row changes.
+ */
+export function titleColumn(columns: readonly Column[]): Column | undefined {
+  const isText = ({ sample }: Column) => sample.some((cell) => /\p{L}{2}|\p{sc=Han}/u.test(cell.text));
+  const isWordy = ({ sample }: Column) => share(sample, (cell) => wordCount(cell) > 1) >= 0.5;
+  const texts = columns.filter(isText);
+  const named = (role: Role | null) => texts.filter((column) => column.role === role);
+  const titles = named('title');
+  const goal = named('aim').find((column) => column === columns[0] && !MAY_GROUP_ROWS.test(column.name));
+  const free = [...named(null), ...named('detail'), ...named('milestone').filter((each) => columns.indexOf(each) < 2)];
   return (
-    titles.find(isPlainly) ??
-    (first && (leading.includes(first) || !free.includes(first)) ? first : varied.find(isWordy)) ??
-    first ??
+    titles.find(({ name }) => PLAINLY_TITLE.test(name)) ??
+    titles.find(({ name }) => !MAY_GROUP_ROWS.test(name)) ??
     titles[0] ??
-    descriptions[0] ??
-    free[0]
+    goal ??
+    named('description')[0] ??
+    free.find(isWordy) ??
+    named('aim').find(isWordy) ??
+    free[0] ??
+    named('aim')[0]
   );
 }

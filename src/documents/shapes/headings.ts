@@ -41,7 +41,7 @@ function isSetOffAsItem(each: Profile, isUnderWork: boolean): boolean {
   if (topic.isStage || isDivided || rankBelow > RANK.nothing || (hasBoxes && !opensWithProse)) return false;
   return isNumbered(each) && isUnderWork
     ? !topic.isGeneric || topic.kind !== 'work'
-    : isMarked(each) && !topic.isGeneric && opensWithProse && !hasList;
+    : isMarked(each) && !topic.isGeneric && (each.hasFields || (opensWithProse && !hasList));
 }
 
 /** Whether a heading that shows nothing for itself could still name an item. */

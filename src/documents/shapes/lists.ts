@@ -3,9 +3,10 @@ import { readContent } from '../statements/content.js';
 import { has } from '../statements/fact.js';
 import { fieldsOn, isProperty } from '../statements/field.js';
 import { readHeadline } from '../statements/headline.js';
+import { readPrefix } from '../statements/prefix.js';
 import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../statements/statement.js';
 import { readTopic } from '../statements/topic.js';
-import { descendants, type Entry, rangeOf } from '../structure/block.js';
+import { type Block, descendants, type Entry, rangeOf } from '../structure/block.js';
 import { bare } from '../text/inline.js';
 import { part } from '../text/span.js';
 import { BOX, boxStatus } from '../values/status.js';
@@ -28,6 +29,22 @@ export function hasBox({ lines: [line] }: Entry, context: Context): boolean {
   if (!line || !/^[`*_~\\]{0,3}[[☐☑☒]/.test(line.text)) return false;
   const inside = BOX.exec(bare(part(line, 0, 200)).text)?.[1];
   return inside === undefined ? /^[☐☑☒]/.test(line.text) : boxStatus(inside, context) !== null;
+}
+
+/** `TODO: vendor zlib` and `DONE: drop Python 2` wear a word for a box, where `DONE: 2026-03-01` is a field. */
+export function hasKeyword({ lines: [line] }: Entry, { vocabulary }: Context): boolean {
+  const word = /^(\p{Lu}{3,12}): \p{L}+ /u.exec(line?.text ?? '')?.[1];
+  return word !== undefined && vocabulary.statuses.exactly(word) !== undefined;
+}
+
+/** A paragraph that opens with an ID in bold is a bullet that lacks its mark. */
+export function asEntry(block: Block, context: Context): Block {
+  const line = block.type === 'paragraph' ? block.lines[0] : undefined;
+  if (block.type !== 'paragraph' || !line || !/^(?:\*\*|__)/.test(line.text)) return block;
+  const view = bare(part(line, 0, 200));
+  const { facts, end } = readPrefix(view, context);
+  const startsTitle = /^\P{Ll}/u.test(view.text.slice(end - view.start));
+  return has(facts, 'id') && startsTitle ? { ...block, type: 'entry', children: [] } : block;
 }
 
 /** Why an entry is not even a candidate, if so. */

@@ -2,8 +2,9 @@ import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { readContent } from '../statements/content.js';
 import { type Fact, has } from '../statements/fact.js';
-import { fieldsOn } from '../statements/field.js';
+import { fieldsOn, withTargetRole } from '../statements/field.js';
 import { readField } from '../statements/field-facts.js';
+import { openingLineFacts } from '../statements/opening.js';
 import type { Place } from '../statements/statement.js';
 import { readTopic, type Topic } from '../statements/topic.js';
 import { type Block, listAt } from '../structure/block.js';
@@ -12,7 +13,14 @@ import type { Span } from '../text/span.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import { hasBox, objectionTo } from './lists.js';
 
-export const TOP: Place = { section: [], anchor: null, standing: 'preamble', isStaged: false, facts: [] };
+export const TOP: Place = {
+  section: [],
+  anchor: null,
+  standing: 'preamble',
+  isStaged: false,
+  isPlanned: false,
+  facts: [],
+};
 
 const HANDED_DOWN = ['status', 'priority', 'owners', 'target', 'milestone', 'problem'];
 const OPENING_BLOCKS = 20;
@@ -20,7 +28,7 @@ const LONGEST_CAPTION = 8;
 
 function standingUnder({ standing }: Place, { kind, facts, isGeneric, isStage }: Topic): Place['standing'] {
   if (kind === null) return standing === 'preamble' || standing === 'hinted' ? 'plain' : standing;
-  if (kind === 'subject' && standing === 'work') return standing;
+  if ((kind === 'subject' || kind === 'area') && standing === 'work') return standing;
   if (kind !== 'work') return 'commentary';
   const isNamedWork = has(facts, 'status') || (isGeneric && !isStage && !has(facts, 'priority'));
   // Commentary, too, is ordered by priority or by phase.
@@ -37,6 +45,7 @@ export function under(place: Place, topic: Topic, fields: Fact[] = []): Place {
     ...place,
     standing: standingUnder(place, topic),
     isStaged: place.isStaged || topic.isStage || topic.isPlan,
+    isPlanned: place.isPlanned || topic.isPlan,
     facts: [...[...fields, ...topic.facts].filter(holdsForAll), ...place.facts],
   };
 }
@@ -59,9 +68,9 @@ export function openingFacts(blocks: readonly Block[], context: Context): Fact[]
     (block.type === 'entry' && (hasBox(block, context) || !objectionTo(block, list, context)));
   const end = opening.findIndex(isItems);
   const { fields } = readContent(end < 0 ? opening : opening.slice(0, end), context);
-  const facts = fields.flatMap((field) => readField(field, context).facts);
-  return facts
-    .filter(({ name, form }) => HANDED_DOWN.includes(name) && form !== 'implied')
+  const facts = fields.flatMap((field) => readField(withTargetRole(field, context), context).facts);
+  return [...facts.filter(({ form }) => form !== 'implied'), ...openingLineFacts(opening, context)]
+    .filter(({ name }) => HANDED_DOWN.includes(name))
     .map((each) => ({ ...each, form: 'section' }));
 }
 

@@ -7,13 +7,13 @@ import { type Headline, readHeadline } from '../statements/headline.js';
 import { readPrefix } from '../statements/prefix.js';
 import { readTopic, type Topic } from '../statements/topic.js';
 import type { Block } from '../structure/block.js';
-import type { Section } from '../structure/outline.js';
+import { BOLD_LEVEL, isBoldLine, type Section } from '../structure/outline.js';
 import { bare } from '../text/inline.js';
 import { part, spanAt } from '../text/span.js';
 import type { Role } from '../vocabulary/language.js';
 import { fold } from '../vocabulary/lexicon.js';
 import { columnsOf } from './columns.js';
-import { hasBox } from './lists.js';
+import { hasBox, hasKeyword } from './lists.js';
 
 /** What speaks for a heading being an item, from least to most. */
 export const RANK = { nothing: 0, cited: 1, described: 2, tracked: 3, identified: 4 };
@@ -83,7 +83,7 @@ export class Profiler {
   #survey(section: Section): void {
     const opening = section.blocks
       .slice(0, OPENING_BLOCKS)
-      .filter((block) => block.type !== 'entry' || !hasBox(block, this.#context));
+      .filter((block) => block.type !== 'entry' || !(hasBox(block, this.#context) || hasKeyword(block, this.#context)));
     const { fields, passages } = readContent(opening, this.#context);
     const all = [...fields, ...passages];
     this.#fields.set(section, all);
@@ -97,7 +97,8 @@ export class Profiler {
 
   profile(section: Section, context = this.#context): Profile {
     const text = section.heading?.text ?? spanAt(0, '');
-    const [headline, topic] = [readHeadline(text, context, { isHeading: true }), readTopic(text, context)];
+    const isHeading = section.heading?.level !== BOLD_LEVEL || isBoldLine(text);
+    const [headline, topic] = [readHeadline(text, context, { isHeading }), readTopic(text, context)];
     // "Q1" under "2027" is of that year.
     const year = /^\D{0,12}(20\d\d)\D{0,12}$/.exec(section.name)?.[1];
     const within = year ? { ...context, calendar: { ...context.calendar, anchor: `${year}-01-01` } } : context;
@@ -126,8 +127,8 @@ export class Profiler {
     else if (hasAny(TRACKING)) rank = RANK.tracked;
     else if (isCalledItem || hasAny(DESCRIBING) || count([...DETAILING, 'aim', null]) > 1) rank = RANK.described;
     // "Dependencies" may be an item when it has a status or a number; "Open items" and "Legend" never are.
-    const mayBeNamedSo =
-      rank >= RANK.tracked && (topic.kind === 'subject' || (topic.kind !== 'work' && headline.number !== null));
+    const isSubject = topic.kind === 'subject' || topic.kind === 'area';
+    const mayBeNamedSo = rank >= RANK.tracked && (isSubject || (topic.kind !== 'work' && headline.number !== null));
     if (
       (topic.isGeneric || (topic.kind === 'aside' && rank < RANK.tracked)) &&
       !mayBeNamedSo &&

@@ -30,21 +30,20 @@ function evidenceOf(columns: Column[], title: Column | undefined, place: Place, 
     const isKeyed =
       ['status', 'priority', 'severity', 'effort'].includes(first?.role ?? '') &&
       new Set(first?.sample.map(({ text }) => text)).size === first?.sample.length;
-    if (isKeyed && !isNamed && !roles.includes('owner')) return 'the table is a legend';
+    const isRegister = isNamed || roles.includes('owner') || (place.standing === 'work' && columns.length > 2);
+    if (isKeyed && !isRegister) return 'the table is a legend';
   }
   const tracking = columns.filter(({ role, sample }) => {
     if (role === 'status' && !isNamed) return share(sample, (cell) => statusOf(bare(cell), context)) >= 0.5;
     if (role === 'target' && !isNamed) return share(sample, (cell) => findDate(bare(cell), context.calendar)) > 0;
     return TRACKING.includes(role ?? '');
   });
-  if (tracking.length === 0)
-    return isNamed ||
-      title?.role === 'description' ||
-      (place.standing === 'work' && !place.isStaged && !roles.includes('tally')) ||
-      roles.includes('resolution') ||
-      roles.includes('effort')
-      ? { strength: 'loose', reason: `a row under ${title?.name}` }
-      : 'no column tracks work';
+  if (tracking.length === 0) {
+    const isUnderWork = place.standing === 'work' && !place.isStaged && !roles.includes('tally');
+    const isDescribed = title?.role === 'description' || roles.includes('resolution') || roles.includes('effort');
+    if (!isNamed && !isUnderWork && !isDescribed) return 'no column tracks work';
+    return { strength: isNamed && isUnderWork ? 'likely' : 'loose', reason: `a row under ${title?.name}` };
+  }
   const reason = `a row of a table with ${listOf(tracking.map(({ name }) => name || 'marks'))}`;
   if (roles.includes('id')) return { strength: 'sure', reason };
   return { strength: isNamed || title?.role === 'description' || tracking.length > 1 ? 'likely' : 'loose', reason };
@@ -84,7 +83,7 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
     if (struckIn(idCell).length > 0 && !has(beside, 'status')) facts.push(fact('status', 'done', 'strike', idCell));
   }
   const others = fields
-    .filter(({ role }) => role !== 'id' && role !== 'closed' && role !== 'target')
+    .filter(({ role }) => !['id', 'closed', 'target', 'tally'].includes(role ?? ''))
     .map(({ value }) => value);
   if (!columns.some(({ role }) => role === 'status')) facts.push(...strayStatus(others, context));
   headline.number ??=
@@ -98,7 +97,7 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
 /** The rows as statements, or why the table holds none. */
 export function readTable(table: Table, place: Place, context: Context): Statement[] | string {
   const columns = columnsOf(table, context);
-  const title = titleColumn(columns, context);
+  const title = titleColumn(columns);
   const found = evidenceOf(columns, title, place, context);
   const evidence =
     typeof found === 'string' && title && context.options.shape === 'table'

@@ -15,6 +15,13 @@ export function wholeDay(span: Span, { calendar }: Context): Day | null {
   return date?.hasYear && date.at.text === span.text ? date.day : null;
 }
 
+/** A month or quarter that stands by itself is when the item is due. */
+export function periodTag(span: Span, { calendar }: Context): Tag | null {
+  const date = span.text.length < 40 ? findDate(span, calendar) : null;
+  const isWholePeriod = date?.isPeriod && date.hasYear && date.at.text === span.text;
+  return isWholePeriod && date.day ? tagOf(span, fact('target', date.day, 'tag', span)) : null;
+}
+
 function oneTag(span: Span, context: Context): Tag | null {
   const [labelled] = labelledTags(span, context);
   const status = statusTag(span, context);
@@ -23,11 +30,8 @@ function oneTag(span: Span, context: Context): Tag | null {
   if (labelled?.start === span.start) return labelled;
   const priority = leadingPriority(span, context);
   if (priority?.rest.length === 0) return tagOf(span, fact('priority', priority.value, 'tag', priority.at));
-  const date = findDate(span, context.calendar);
-  if (date?.day && date.isPeriod && date.hasYear && date.at.text === span.text)
-    return tagOf(span, fact('target', date.day, 'tag', span));
   const owner = ownerTag(span, context);
-  return owner?.end === span.end ? owner : null;
+  return owner?.end === span.end ? owner : periodTag(span, context);
 }
 
 /** What the text between brackets says, and whether it says nothing else: `P1, @maria, due 2026-03-01`. */

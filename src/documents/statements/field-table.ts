@@ -3,6 +3,8 @@ import type { Table } from '../structure/block.js';
 import { plain } from '../text/inline.js';
 import { type Field, isProperty, roleOf } from './field.js';
 
+const NAMES_A_ROW: Field['role'][] = ['title', 'description', 'issue', 'tally', null];
+
 /** The fields of a table that describes one item: names and values downwards, or one row across. */
 export function fieldsOfTable({ header, rows }: Table, context: Context): Field[] {
   const [only] = rows;
@@ -33,8 +35,6 @@ export function fieldsOfTable({ header, rows }: Table, context: Context): Field[
       : [];
   });
   const known = fields.filter(({ role }) => role !== null && role !== 'tally');
-  const namesItem =
-    isAcross &&
-    fields.some(({ role }) => role === 'title' || role === 'description' || role === 'issue' || role === null);
-  return !namesItem && known.length >= Math.max(2, fields.length / 2) ? fields : [];
+  const isOneRowOfMany = isAcross && fields.some(({ role }) => NAMES_A_ROW.includes(role));
+  return !isOneRowOfMany && known.length >= Math.max(2, fields.length / 2) ? fields : [];
 }

@@ -1,6 +1,8 @@
 import type { Context } from '../context.js';
-import { codeIn, plain } from '../text/inline.js';
+import { bare, codeIn, plain } from '../text/inline.js';
 import { blanked, part, type Range, type Span, trimmed } from '../text/span.js';
+import { findDate } from '../values/dates.js';
+import { NOT_THE_END } from '../vocabulary/cues.js';
 import type { Role } from '../vocabulary/language.js';
 import { isMark, keyOf, tokenize } from '../vocabulary/lexicon.js';
 
@@ -49,6 +51,7 @@ const LATER = new RegExp(
 const COLONLESS =
   /^(?<mark>\*\*|__)(?<bold>[^*_]{1,48})\k<mark>(?:$|\s[—–-]\s)|^(?<bare>\p{L}{3,12})\s[—–-]\s(?=.{1,30}$)/u;
 const MOST_WORDS = { bold: 6, bare: 4 };
+const MOST_BEFORE_DATE = 2;
 const LONGEST_SHARED_LINE = 2000;
 
 /** The fields of a line that begins with a label; several may share it. */
@@ -96,6 +99,18 @@ export function fieldsOn(line: Span, context: Context): Field[] {
       whole,
     };
   });
+}
+
+/** "Planned fix: August 2026" is a target and "Planned fix: a queue" is not, so it takes both the name and the value. */
+export function withTargetRole(field: Field, { vocabulary, calendar }: Context): Field {
+  if ((field.role !== null && field.role !== 'aim') || !/\d/.test(field.value.text)) return field;
+  const name = tokenize(field.name, 100);
+  if (!name.some((_, at) => vocabulary.ahead.at(name, at)) || NOT_THE_END.test(field.name)) return field;
+  const value = bare(part(field.value, 0, 60));
+  const date = findDate(value, calendar);
+  const opensValue =
+    date !== null && tokenize(value.text.slice(0, date.at.start - value.start)).length <= MOST_BEFORE_DATE;
+  return opensValue ? { ...field, role: 'target' } : field;
 }
 
 export const textOf = ({ value, more }: Field): string => [value.text, more].filter(Boolean).join('\n');

@@ -2,11 +2,12 @@ import type { Context } from '../context.js';
 import { bare, codeIn, type Link, linksIn, struckIn, withoutComments } from '../text/inline.js';
 import { blanked, contains, part, type Range, type Span, spanAt } from '../text/span.js';
 import { issueAt } from '../values/issue-link.js';
+import { USUAL_PREFIXES } from '../vocabulary/marks.js';
 import { type Fact, fact, has } from './fact.js';
 import { roleOf } from './field.js';
 import { findTags } from './line-tags.js';
 import { readPrefix } from './prefix.js';
-import type { Tag } from './tags.js';
+import { type Tag, tagOf } from './tags.js';
 import { CUT, mended, splitTitle, titleOf } from './title.js';
 
 /** The line that names an item: a heading, a bullet's first paragraph, or a row's title cell. */
@@ -57,6 +58,15 @@ const issueTag = (link: Link, { page }: Context): Tag[] => {
   return issue ? [{ start: link.start, end: link.end, facts: [fact('issue', issue, 'tag', page.span(link))] }] : [];
 };
 
+/** A heading may end in its ID: `Slow search (TD-7)`. A bullet that does so more often cites one. */
+function closingId(view: Span): Tag[] {
+  const match = /[[(](([A-Z]{2,8})-\d{1,6})[\])](?=[^\p{L}\p{N}]{0,12}$)/u.exec(view.text);
+  const [whole = '', id = '', family = ''] = match ?? [];
+  if (!match || !USUAL_PREFIXES.has(family)) return [];
+  const at = part(view, match.index, match.index + whole.length);
+  return [tagOf(at, fact('id', id, 'tag', part(at, 1, 1 + id.length)))];
+}
+
 /** Striking out the title, or the ID before it, ends the item. Striking out its first words only corrects them. */
 function strikeOf(text: Span, view: Span, title: Range): Range | undefined {
   const struck = struckIn(text).find(({ start }) => start <= title.start);
@@ -81,6 +91,12 @@ function tidied(rest: string): string {
     .trim();
 }
 
+/** As in `(fixed by the new importer)`, whose other words the body keeps. */
+function saysMoreThanStatus(tag: Tag, { page }: Context): boolean {
+  const read = tag.facts.map((each) => (each.name === 'status' ? each.at : each.whole));
+  return has(tag.facts, 'status') && WORD.test(blanked(page.span(tag), read).text.replace(/^.*[:：]/, ''));
+}
+
 export function readHeadline(at: Span, context: Context, { isHeading = false } = {}): Headline {
   const text = part(at, 0, LONGEST);
   const view = bare(text);
@@ -94,6 +110,7 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
   const links = linksIn(text);
   const tags = [
     ...findTags(part(withoutCode(text, view, context), from), at.start + draft.end + 4, context),
+    ...(isHeading && !has(prefix.facts, 'id') ? closingId(view) : []),
     ...links.filter(({ label }) => roleOf(label, context) === 'issue').flatMap((link) => issueTag(link, context)),
   ];
   const front = { start: at.start, end: prefix.end };
@@ -125,18 +142,7 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
   // Past the title, words such as "Fixed in #12" belong to a sentence, which the body keeps whole.
   const isSpoken = (tag: Tag) =>
     tag.start >= at.start + end && isBare(tag) && goesOn(tag) && WORD.test(context.page.span(tag).text);
-  const asides = tags.filter(
-    (tag) =>
-      tag.facts.length === 1 &&
-      has(tag.facts, 'status') &&
-      !isBare(tag) &&
-      WORD.test(
-        blanked(
-          context.page.span(tag),
-          tag.facts.map((each) => each.at),
-        ).text.replace(/^.*[:：]/, ''),
-      ),
-  );
+  const asides = tags.filter((tag) => !isBare(tag) && saysMoreThanStatus(tag, context));
   const body = cut(text, view, [front, ...tags.filter((tag) => !isSpoken(tag))]).text;
   const losesLink = !has(facts, 'issue') && links.some(({ start, url }) => start < titleAt.end && !url.startsWith('#'));
   const isRetold = !isClean || title.endsWith('…') || losesLink;

@@ -4,14 +4,15 @@ import { leadingPriority } from '../values/priority.js';
 import { tokensOf } from '../values/status.js';
 import { GOVERNS } from '../vocabulary/cues.js';
 import { isMark } from '../vocabulary/lexicon.js';
-import { bracketFacts, wholeDay } from './brackets.js';
+import { bracketFacts, periodTag, wholeDay } from './brackets.js';
 import { fact, has } from './fact.js';
 import { labelledTags } from './labelled-tags.js';
 import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
 
 const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
-const PAUSE = /\s[—–]\s?|\s--?\s|\s[|·→]\s|[:：]\s/g;
+const PAUSE = /\s[—–]\s?|\s(?:--?|[-=]>)\s|\s[|·→]\s|[:：]\s/g;
 const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/]{1,4}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
+const FULL_STOP = /[.!]\s{1,6}(?=\p{Lu}\p{L})/gu;
 const MOST_TRIES = 20;
 
 /** Looks for one kind of tag after another. Each that is found is blanked out before the next is looked for. */
@@ -68,12 +69,17 @@ class Search {
       if (!this.#isInPlace(whole) || /\w/.test(view.text.charAt(index - 1))) continue;
       const { facts, isAll } = bracketFacts(part(whole, 1, text.length - 1), this.#context);
       const isOne = facts.every((each) => each.whole.start === facts[0]?.whole.start);
+      // A status that begins a phrase cannot be lifted out of it, so the whole bracket is a remark.
+      const isRemark = facts.some(
+        (each) => each.name === 'status' && /^ +[\p{L}\p{N}#]/u.test(this.#from(each.whole.end).text),
+      );
       if (isAll)
         this.#take({
           start: whole.start,
           end: whole.end,
           facts: isOne ? facts.map((each) => ({ ...each, whole })) : facts,
         });
+      else if (isRemark) this.#take(tagOf(whole, ...facts));
       else for (const each of facts) this.#take({ start: each.whole.start, end: each.whole.end, facts: [each] });
     }
   }
@@ -102,10 +108,20 @@ class Search {
       const rest = this.#from(view.start + index + pause.length);
       const [status, priority] = [statusTag(rest, this.#context), this.#priority(rest)];
       const due = this.found.some((tag) => has(tag.facts, 'owners')) ? wholeDay(trimmed(rest), this.#context) : null;
-      if (due) this.#take(tagOf(trimmed(rest), fact('target', due, 'tag', trimmed(rest))));
+      const period = pause.includes(':') ? null : periodTag(trimmed(rest), this.#context);
+      if (period) this.#take(period);
+      else if (due) this.#take(tagOf(trimmed(rest), fact('target', due, 'tag', trimmed(rest))));
       else if (status && this.#isInPlace(status)) this.#take(status);
       else if (priority && !(priority.isWord && pause.includes(':'))) this.#take(priority);
     }
+  }
+
+  /** A status as a last sentence of its own: `Done.` */
+  lastSentence(): void {
+    const view = this.#view;
+    const stop = [...view.text.matchAll(FULL_STOP)].at(-1);
+    const status = stop && statusTag(this.#from(view.start + stop.index + stop[0].length), this.#context);
+    if (status && this.#isLast(status)) this.#take(status);
   }
 
   /** Handles, `P1`, and a status in capitals. */
@@ -127,6 +143,7 @@ class Search {
 export function findTags(view: Span, near: number, context: Context): Tag[] {
   const search = new Search(view, near, context);
   search.brackets();
+  search.lastSentence();
   search.labels();
   search.marks();
   search.lastWords();

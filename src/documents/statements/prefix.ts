@@ -6,7 +6,9 @@ import { familyOf, ID, isIdLike } from '../values/ids.js';
 import { issueAt } from '../values/issue-link.js';
 import { leadingPriority } from '../values/priority.js';
 import { BOX, boxStatus, leadingStatus, tokensOf } from '../values/status.js';
+import { BLANK_TO_FILL } from '../vocabulary/cues.js';
 import { isMark } from '../vocabulary/lexicon.js';
+import { USUAL_PREFIXES } from '../vocabulary/marks.js';
 import { bracketFacts } from './brackets.js';
 import { type Fact, fact, has } from './fact.js';
 import { roleOf } from './field.js';
@@ -27,10 +29,15 @@ type Piece = (rest: Span, prefix: Prefix, context: Context) => number | null;
 const SEPARATOR = /^\s{0,6}(?:[:：|·)、—–]|[.-](?=\s|$)|--\s)/;
 const GAP = /^(?:\s|[:：|·、—–]|[.)-](?=\s|$)|--\s)*/;
 const LEADING_ID = new RegExp(String.raw`^(\[\s{0,3})?(${ID}|0\d{1,4}(?![\w.]\w))(\s{0,3}\])?`);
+const LOOSE_ID = /^([A-Z]{2,8})(?: \d{1,5}|(?:-[A-Za-z\d]{1,20}){1,6})/;
+const NOUN_AND_ID = new RegExp(String.raw`^(\p{L}{2,12}):? (?=(${ID}))`, 'u');
 const NUMBER = /^(?:(\p{L}{2,12}(?: \p{L}{2,12})?)\s?)?(#|№\s?)?(\d{1,5}(?:\.\d{1,3}){0,3})(?![\w%+]|[.-]\w)/u;
 const MOST_PIECES = 12;
 
 const isSeparated = (rest: Span, end: number): boolean => SEPARATOR.test(rest.text.slice(end - rest.start));
+
+const isItemNoun = (noun: string, context: Context): boolean =>
+  ['title', 'issue', 'id'].includes(roleOf(noun, context) ?? '');
 
 const box: Piece = (rest, prefix, context) => {
   const match = prefix.facts.length === 0 ? (BOX.exec(rest.text) ?? /^(☐)|^(☑|☒)/.exec(rest.text)) : null;
@@ -56,17 +63,31 @@ const id: Piece = (rest, prefix, context) => {
   return end;
 };
 
+/** The noun in `Issue TD-5:` only says what the ID is of. */
+const nounBeforeId: Piece = (rest, prefix, context) => {
+  const [whole, noun = '', name = ''] = NOUN_AND_ID.exec(rest.text) ?? [];
+  if (!whole || has(prefix.facts, 'id') || !isIdLike(name) || !isItemNoun(noun, context)) return null;
+  const end = rest.start + whole.length + name.length;
+  return end === rest.end || isSeparated(rest, end) ? rest.start + whole.length : null;
+};
+
+/** `PERF-A:` and `TD 14:` could be ordinary words, so it takes a separator and a prefix that is usual for IDs. */
+const looseId: Piece = (rest, prefix) => {
+  const [name, family = ''] = LOOSE_ID.exec(rest.text) ?? [];
+  if (!name || has(prefix.facts, 'id') || !isSeparated(rest, rest.start + name.length)) return null;
+  if (!USUAL_PREFIXES.has(family) || BLANK_TO_FILL.test(name)) return null;
+  prefix.facts.push(fact('id', name, 'tag', part(rest, 0, name.length)));
+  return rest.start + name.length;
+};
+
 const number: Piece = (rest, prefix, context) => {
   const [whole = '', noun, hash, digits] = NUMBER.exec(rest.text) ?? [];
   const end = rest.start + whole.length;
   if (!digits || prefix.number || /^(?:19|20)\d\d$/.test(digits)) return null;
   const isSetOff = isSeparated(rest, end);
-  if (
-    noun
-      ? !isSetOff || !['title', 'issue'].includes(roleOf(noun, context) ?? '')
-      : !(isSetOff || hash || /\.\d+\s+\P{Ll}/u.test(rest.text.slice(0, whole.length + 4)))
-  )
-    return null;
+  const isOutlineNumber = /\.\d+\s+\P{Ll}/u.test(rest.text.slice(0, whole.length + 4));
+  const numbersItem = noun ? isSetOff && isItemNoun(noun, context) : isSetOff || hash || isOutlineNumber;
+  if (!numbersItem) return null;
   const [link] = hash ? linksIn(context.page.span({ start: Math.max(0, rest.start - 3), end: rest.end })) : [];
   const issue = link && link.start <= rest.start && issueAt(link.url);
   if (issue) prefix.facts.push(fact('issue', issue, 'tag', part(rest, 0, whole.length)));
@@ -122,7 +143,7 @@ const date: Piece = (rest, prefix, context) => {
   return found.at.end + Number(isBracketed);
 };
 
-const PIECES = [box, id, date, bracket, word, number, mark];
+const PIECES = [box, id, date, bracket, word, number, looseId, nounBeforeId, mark];
 
 export function readPrefix(view: Span, context: Context): Prefix {
   const prefix: Prefix = { facts: [], number: null, end: view.start + Math.max(0, view.text.search(/\S/)) };

@@ -3,7 +3,7 @@ import type { Shape } from '../options.js';
 import type { Range } from '../text/span.js';
 import type { Content } from './content.js';
 import type { Fact } from './fact.js';
-import type { Field } from './field.js';
+import { type Field, withTargetRole } from './field.js';
 import { readField } from './field-facts.js';
 import type { Headline } from './headline.js';
 
@@ -18,6 +18,8 @@ export interface Place {
   standing: 'work' | 'hinted' | 'plain' | 'preamble' | 'commentary';
   /** Under a phase, sprint or release. */
   isStaged: boolean;
+  /** Under a heading that says in what order the work will be done. */
+  isPlanned: boolean;
   /** The nearest heading's first. */
   facts: Fact[];
 }
@@ -55,11 +57,8 @@ export interface Group {
 
 export type Parts = Pick<Statement, 'headline' | 'facts' | 'fields' | 'kept' | 'body'>;
 
-export function partsOf(
-  headline: Headline,
-  { fields, body }: Pick<Content, 'fields' | 'body'>,
-  context: Context,
-): Parts {
+export function partsOf(headline: Headline, content: Pick<Content, 'fields' | 'body'>, context: Context): Parts {
+  const fields = content.fields.map((field) => withTargetRole(field, context));
   const readings = fields.map((field) => ({ field, ...readField(field, context) }));
   const factsOf = (isSeverity: boolean) =>
     readings.flatMap(({ field, facts }) => ((field.role === 'severity') === isSeverity ? facts : []));
@@ -68,7 +67,7 @@ export function partsOf(
     facts: [...factsOf(false), ...headline.facts, ...factsOf(true)],
     fields,
     kept: readings.flatMap(({ field, isSpent }) => (isSpent ? [] : field)),
-    body: [headline.rest, body].filter(Boolean).join('\n\n'),
+    body: [headline.rest, content.body].filter(Boolean).join('\n\n'),
   };
 }
 

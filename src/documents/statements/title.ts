@@ -55,15 +55,13 @@ export function splitTitle(text: Span, from: number): Split {
   const broken = text.text.slice(from).search(/<br ?\/?>/i);
   if (broken > 0 && broken < LONGEST) return { end: from + broken, isClean: true };
   const bold = boldEnd(text.text, from);
-  if (bold !== null) {
+  const isOnlyTags = bold !== null && /^(?:\s*\[[^\]]*\])+\s*$/.test(view.slice(from, bold));
+  if (bold !== null && !isOnlyTags) {
     const [lead, rest] = [view.slice(from, bold).trim(), view.slice(bold)];
     const isClean =
       /[.:!?。：]$/.test(lead) || /^[\s\0]*(?:$|[:：.—–]|--?\s)/.test(rest) || /^[\s\0]+\p{Lu}/u.test(rest);
     // A word or two before a colon is more often a category than a title.
-    const isCategory =
-      lead.split(' ').length <= 2 &&
-      lead.length < 20 &&
-      /:\s*$|^\s*:/.test(lead + rest.slice(0, 3).replace(/(?<=:).*/s, ''));
+    const isCategory = lead.split(' ').length <= 2 && lead.length < 20 && (lead.endsWith(':') || /^\s*:/.test(rest));
     if (lengthOf(view.slice(from)) > (isClean && !isCategory ? 0 : COMFORTABLE * 0.8)) return { end: bold, isClean };
   }
   const firstOf = (pattern: RegExp, haystack: string, shortest: number, limit: number) =>
@@ -87,7 +85,7 @@ export function splitTitle(text: Span, from: number): Split {
 export function titleOf(markdown: string): string {
   const title = mended(plain(markdown))
     .replace(/^[\s:：—–|·]+|^-\s/, '')
-    .replace(/[\s:：,;—–|·。]{1,9}$|\s-$|(?<!\.|\betc)\.$/, '')
+    .replace(/[\s:：,;—–|·。]{1,9}$|\s(?:-|[-=]>|→)$|(?<!\.|\betc)\.$/, '')
     .replace(/\p{Cc}/gu, '');
   const words = FILE_NAME.exec(title)?.[1]?.replace(/[-_]/g, ' ');
   if (words) return words.charAt(0).toUpperCase() + words.slice(1);

@@ -58,8 +58,9 @@ export function readTopic(text: Span, context: Context): Topic {
 
   const statuses = pieces.map((piece) => statusIn(piece, context));
   const isStruck = struckIn(text)[0]?.start === text.start;
+  const isClosed = isStruck || tags.some((tag) => has(tag.facts, 'closedOn'));
   const status =
-    statuses.find(Boolean) ?? markIn(view, context) ?? (isStruck ? fact('status', 'done', 'section', text) : null);
+    statuses.find(Boolean) ?? markIn(view, context) ?? (isClosed ? fact('status', 'done', 'section', text) : null);
   const priorities = pieces.map((piece) => priorityIn(piece, context));
   const [priority] = PRIORITY_FORMS.flatMap((form) => priorities.find((each) => each?.form === form) ?? []);
 
@@ -91,7 +92,7 @@ export function readTopic(text: Span, context: Context): Topic {
   const hintsAtWork =
     statuses.some(Boolean) || (priority !== undefined && priority.form !== 'mark') || has(facts, 'target');
   const hasSubtitle =
-    second !== undefined && /[:\]】—–-]/.test(view.text.slice(name.end - view.start, second.start - view.start));
+    second !== undefined && /[:：\]】—–-]/.test(view.text.slice(name.end - view.start, second.start - view.start));
   return {
     kind: isStage || (isGrouping && kind !== 'aside') ? 'work' : (kind ?? (hintsAtWork ? 'work' : null)),
     isGeneric: (isWhole || isGrouping) && !hasSubtitle,

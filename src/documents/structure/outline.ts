@@ -1,9 +1,11 @@
 import GithubSlugger from 'github-slugger';
 import type { Context } from '../context.js';
+import { factsNamed, has } from '../statements/fact.js';
 import { fieldsOn, isProperty } from '../statements/field.js';
 import { readPrefix } from '../statements/prefix.js';
 import { bare, plain } from '../text/inline.js';
 import { type Range, type Span, trimmed } from '../text/span.js';
+import { familyOf } from '../values/ids.js';
 import { type Block, type Heading, paragraphOf } from './block.js';
 
 export interface Section {
@@ -19,28 +21,31 @@ export interface Section {
 const BOLD_LINE = /^(?:[^\p{L}*_]{0,12})(\*\*|__)[^*]{2,200}\1(?:[^\p{L}]{0,12}|\s{0,3}[([—–-].{0,80})$/u;
 const SUMMARY = /^(?:<details[^<>]{0,40}>\s{0,8})?<summary>/i;
 
+/** Below every real heading. */
+export const BOLD_LEVEL = 7;
 const LONGEST_FOOTER = 12;
 
 export const isBoldLine = ({ text }: Span): boolean => BOLD_LINE.test(text) || SUMMARY.test(text);
 
 /** A bold line serves as an item's heading when it has an ID or a number, or has an item's fields under it. */
 function withBoldHeadings(blocks: readonly Block[], context: Context): Block[] {
+  // One of a series stays a heading when its line runs on, or the item above would swallow it.
+  const series = new Set<string>();
   return blocks.flatMap((block, at) => {
+    if (block.type === 'heading') series.clear();
     const [line, ...rest] = block.type === 'paragraph' ? block.lines : [];
-    if (
-      !line ||
-      !isBoldLine(line) ||
-      /[:：]\W{0,2}$/.test(line.text) ||
-      fieldsOn(line, context).some(({ role }) => role)
-    )
-      return block;
+    if (!line || !(isBoldLine(line) || (series.size > 0 && line.text.startsWith('**')))) return block;
+    if (/[:：]\W{0,2}$/.test(line.text) || fieldsOn(line, context).some(({ role }) => role)) return block;
     const next = blocks[at + 1];
     const below = rest[0] ?? (next && 'lines' in next ? next.lines[0] : undefined);
     const { facts, number } = readPrefix(bare(line), context);
+    const family = familyOf(factsNamed(facts, 'id')[0]?.value ?? '');
     const hasFields = below && fieldsOn(below, context).some(({ role }) => isProperty(role) || role === 'description');
-    if (!hasFields && !number && !facts.some(({ name }) => name === 'id')) return block;
+    const isHeading = isBoldLine(line) ? hasFields || number || has(facts, 'id') : series.has(family);
+    if (!isHeading) return block;
+    if (family) series.add(family);
     return [
-      { type: 'heading', start: line.start, end: line.end, level: 7, text: line, isMarked: false },
+      { type: 'heading', start: line.start, end: line.end, level: BOLD_LEVEL, text: line, isMarked: false },
       ...paragraphOf(rest),
     ];
   });

@@ -31,35 +31,45 @@ const ENTITIES: Record<string, string> = {
 };
 
 type Groups = Partial<Record<string, string>>;
-type Drop = (markup: string) => string;
+
+/** What to write for markup, and for the text that a code span or a backslash protects. */
+interface Rendering {
+  drop: (markup: string) => string;
+  literal: (text: string) => string;
+}
+
+const IN_PLACE: Rendering = { drop: (markup) => ' '.repeat(markup.length), literal: (text) => text };
+/** Entities are decoded afterwards, so an ampersand that is meant as written becomes one. */
+const RENDERED: Rendering = {
+  drop: (markup) => (/^<(?:br|li)/i.test(markup) ? ' ' : ''),
+  literal: (text) => text.replaceAll('&', '&amp;'),
+};
 
 /** remark's inline parser is slow, quadratic on unclosed marks, and forgets where each word stood. */
-function unmark(text: string, drop: Drop): string {
+function unmark(text: string, rendering: Rendering): string {
   let [result, done] = ['', 0];
   for (MARK.lastIndex = 0; MARK.test(text); ) {
     MARKUP.lastIndex = MARK.lastIndex - 1;
     const match = MARKUP.exec(text);
     if (!match) continue;
-    result += text.slice(done, match.index) + unmarkOne(match[0], match.groups ?? {}, drop);
+    result += text.slice(done, match.index) + unmarkOne(match[0], match.groups ?? {}, rendering);
     done = match.index + match[0].length;
     MARK.lastIndex = done;
   }
   return result + text.slice(done);
 }
 
-function unmarkOne(whole: string, { ticks, code, escaped, open, label = '', stressed }: Groups, drop: Drop): string {
-  if (ticks) return drop(ticks) + code + drop(ticks);
-  if (escaped) return drop('\\') + escaped;
-  if (open) return drop(open) + unmark(label, drop) + drop(whole.slice(open.length + label.length));
-  return stressed ? drop('*') + unmark(stressed, drop) + drop('*') : drop(whole);
+function unmarkOne(whole: string, groups: Groups, rendering: Rendering): string {
+  const { ticks, code = '', escaped, open, label = '', stressed } = groups;
+  const { drop, literal } = rendering;
+  if (ticks) return drop(ticks) + literal(code) + drop(ticks);
+  if (escaped) return drop('\\') + literal(escaped);
+  if (open) return drop(open) + unmark(label, rendering) + drop(whole.slice(open.length + label.length));
+  return stressed ? drop('*') + unmark(stressed, rendering) + drop('*') : drop(whole);
 }
 
 /** The words where they stand, with spaces for the markup. */
-export const bare = (span: Span): Span =>
-  spanAt(
-    span.start,
-    unmark(span.text, (markup) => ' '.repeat(markup.length)),
-  );
+export const bare = (span: Span): Span => spanAt(span.start, unmark(span.text, IN_PLACE));
 
 function entity(whole: string, name: string): string {
   if (!name.startsWith('#')) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? whole) : whole;
@@ -69,7 +79,7 @@ function entity(whole: string, name: string): string {
 
 /** As the text reads when rendered, on one line. */
 export const plain = (markdown: string): string =>
-  unmark(markdown, (markup) => (/^<(?:br|li)/i.test(markup) ? ' ' : ''))
+  unmark(markdown, RENDERED)
     .replace(/&(#?\w{1,8});/g, entity)
     .replace(/\s+/g, ' ')
     .trim()

@@ -45,6 +45,7 @@ const FORMS = [
   String.raw`(?<period>[1-4])(?<unit>[QH])\s?${ANY_YEAR}`,
   String.raw`(?:${YEAR}\s?[年년]\s?)第?(?<period>[1-4])\s?(?:季度|四半期|분기)`,
   `${NAME}${GAP}${YEAR}`,
+  String.raw`${NAME}\s?['’](?<short>[2-4]\d)`,
   `${YEAR}${GAP}${NAME}`,
   String.raw`${YEAR}[-/](?<month>0[1-9]|1[0-2])`,
   String.raw`(?<month>0?[1-9]|1[0-2])[/.]${YEAR}`,

@@ -54,10 +54,22 @@ export function leadingStatus(span: Span, context: Context): Found<Status> | nul
   return null;
 }
 
+/** `Closed (won't fix)` was dropped. */
+function withReasonForClosing(found: Found<Status>, span: Span, context: Context): Found<Status> {
+  const end = found.at.end - span.start;
+  const [aside, reason = ''] = /^ {0,4}\(([^()]{1,40})\)/.exec(span.text.slice(end)) ?? [];
+  return aside && found.value === 'done' && context.vocabulary.statuses.exactly(reason) === 'dropped'
+    ? { value: 'dropped', at: part(span, found.at.start - span.start, end + aside.length) }
+    : found;
+}
+
 /** The status that a field gives: its leading phrase, or else a sure sign further on. */
 export function statusOf(span: Span, context: Context): Found<Status> | null {
   const leading = leadingStatus(span, context);
-  if (leading) return leading;
+  if (leading) return withReasonForClosing(leading, span, context);
+  const day = /^\s{0,4}\d{4}-\d\d-\d\d/.exec(span.text)?.[0];
+  const dated = day && leadingStatus(part(span, day.length), context);
+  if (dated) return dated;
   const percent = /^\s{0,4}(\d{1,3})\s?%/.exec(span.text);
   if (percent) {
     const value = percent[1] === '100' ? 'done' : percent[1] === '0' ? 'open' : 'in_progress';

@@ -6,6 +6,9 @@ export const SAYS_WHEN = /^(?:in|on|during|since|this|last|by|at|for|as|with|aft
 /** Between a field's name and its date: "due by end of March". */
 export const BEFORE_DATE = /^\s*(?:(?:on|by|in)\s)?(?:end of\s)?$/i;
 
+/** In a field's name, these make its date no deadline: "Planned start", "Reported by". */
+export const NOT_THE_END = /start|begin|review|(?:ed|found)\sby|in[ií]cio|début|начал|开始|開始|시작/i;
+
 export const BEFORE_RELEASE = /\b(?:before|for|by)\s+$/i;
 
 /** A heading's date is then no target. */
@@ -30,10 +33,14 @@ export const PAST =
 export const CONDITION =
   /\b(?:if|when|once|after|until|before|unless|assum\w+|requires?|needs?|ensure|verify|will|(?:should|must)(?![- ](?:fix|have)))\b/i;
 
+/** Of two columns that could name the rows, the first of these does, and the second is more often their group or cure. */
+export const PLAINLY_TITLE = /^(?:title|name)$/i;
+export const MAY_GROUP_ROWS = /^(?:features?|initiative|subject|plan|capability|topic|scope|focus)$/i;
+
 /** "No known issues", "None yet". */
 export const NOTHING_HERE =
   /^(?:no|none|nothing)\b.{0,60}\b(?:yet|currently|open|so far|at (?:this|the) (?:time|moment)|identified|recorded|known)$|^no (?:\w+ ){0,2}(?:items|issues|entries|debt|bugs|tasks)$|^none \w+$/i;
 
 /** "[Short title]", "TD-XXX". */
 export const BLANK_TO_FILL =
-  /^(?:\[[^\]]{1,80}\]|<[^>]{1,80}>|\{{1,2}[^}]{1,80}\}{1,2}|(?:(?:short|brief|item|debt|issue|task) )?(?:title|description|name)(?: here)?|totals?)$|^\[?[A-Z]{1,8}-(?:X{2,}|N{3,}|#{2,})/i;
+  /^(?:\[[^\]]{1,80}\]|<[^>]{1,80}>|\{{1,2}[^}]{1,80}\}{1,2}|(?:(?:short|brief|item|debt|issue|task) )?(?:title|description|name)(?: here)?|totals?)$|^\[?[A-Z]{1,8}-(?:X{2,}|N{3,}|#{2,})|^\(?(?:example|e\.g\.)[:)]/i;

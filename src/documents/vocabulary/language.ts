@@ -35,6 +35,8 @@ export type Kind =
   | 'commentary'
   /** Commentary, unless it stands under `work`, where it names what that work is about. */
   | 'subject'
+  /** A `subject` that may as well be a part of the product, beside sections that are. */
+  | 'area'
   /** Even a plain bullet is an item. */
   | 'work';
 
@@ -54,6 +56,8 @@ export interface Language {
   stages: Phrases;
   /** What a section is called that orders the work. */
   plans: Phrases;
+  /** Words that look ahead. A date under an unknown name that has one of them is a target. */
+  ahead: Phrases;
   /** Words that do not change what a heading names. */
   filler: Phrases;
   /** What stands where there is no value, or no item. */

@@ -59,3 +59,6 @@ export const SHORTCODES: Record<string, string> = {
 export const CITED_PREFIXES = new Set(
   'ADR AES BASE CVE CWE ECMA ES GHSA GPT HTTP IEEE IPV ISO MD OAUTH PEP PR RFC RSA SHA SOC TLS UTF V WCAG X'.split(' '),
 );
+
+/** Prefixes that make an ID of what has a doubtful form or place. */
+export const USUAL_PREFIXES = new Set('ARCH BL BUG DEBT DT FEAT GAP ISSUE KI PERF SEC TASK TD TECH'.split(' '));

@@ -23,6 +23,7 @@ export interface Vocabulary {
   sections: Record<'whole' | 'leading' | 'trailing', Lexicon<Kind>>;
   stages: Lexicon<true>;
   plans: Lexicon<true>;
+  ahead: Lexicon<true>;
   filler: Lexicon<true>;
   placeholders: Lexicon<true>;
   /** From 1 to 12. */
@@ -93,6 +94,7 @@ export function vocabularyFor({ fields, statuses, priorities }: ReadingOptions):
     sections: sectionNames(),
     stages: setOf(({ stages }) => stages),
     plans: setOf(({ plans }) => plans),
+    ahead: setOf(({ ahead }) => ahead),
     filler: setOf(({ filler }) => filler),
     placeholders: setOf(({ placeholders }) => placeholders),
     months: monthNames(),

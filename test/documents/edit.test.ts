@@ -28,6 +28,15 @@ const DONE = { status: 'done' };
 const OPEN = { status: 'open' };
 
 describe("an edit is in the document's own style", () => {
+  test.each(['**Done.**', '_Resolved 2026-02-01._'])('reopening takes out a last sentence of %s whole', (sentence) => {
+    expect(edited(`- Fonts load late. ${sentence}\n`, 0, OPEN)).toBe('- Fonts load late.\n');
+  });
+
+  test('a line of tags under a heading is rewritten in place', () => {
+    const text = lines('### TD-1: Slow search', '', '`P1` · open · @ana');
+    expect(changes(text, edited(text, 0, DONE))).toEqual(['-`P1` · open · @ana', '+`P1` · done · @ana']);
+  });
+
   test.each<[string, number, object | null, string[]]>([
     [
       'checklist.md',

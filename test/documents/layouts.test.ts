@@ -23,6 +23,12 @@ describe('a table reads the same as its rows come and go', () => {
     ]);
   });
 
+  test('a status in unknown words leaves a described row an item', () => {
+    const text =
+      lines('### TD-1: Slow search', '', '## Elsewhere', '') + table('Description | Status', 'Old fonts | Pondering');
+    expect(titlesOf(text)).toEqual(['Slow search', 'Old fonts']);
+  });
+
   test('a repeated ID leaves the column its IDs', () => {
     const text = table('# | Debt | Status', 'B1 | Slow search | open', 'B1 | Old fonts | open');
     expect(itemsOf(text).map(({ id }) => id)).toEqual(['B1', 'B1']);
@@ -109,6 +115,7 @@ describe('titles', () => {
     ['- **[TD-5][P1][api]** Sessions never expire', 'TD-5 | [api] Sessions never expire | P1'],
     ['- Menu flickers -> fixed in 1.2', 'Menu flickers | done'],
     ['- Offline mode — Q2 2026', 'Offline mode | 2026-06-30'],
+    ['- Slow search (P2, added in spring)', 'Slow search (added in spring) | P2'],
     ['- Fonts load late. **Done.**', 'Fonts load late | done'],
     ['- Tabs overflow. _Resolved 2026-02-01._', 'Tabs overflow | done'],
   ])('%s', (line, summary) => expect(summaryOf(lines(line))).toEqual([summary]));
@@ -203,6 +210,33 @@ describe('sections', () => {
         'Slow search',
       ]),
   );
+
+  test('the last item of an area stays one', () => {
+    const text = lines(
+      '## Architecture',
+      '### Global state',
+      '**Severity:** Low',
+      '## Tests',
+      '### No smoke test',
+      '**Severity:** Low',
+    );
+    expect(titlesOf(text)).toEqual(['Global state', 'No smoke test']);
+  });
+
+  test('giving some headings a status leaves the bare ones items', () => {
+    const text = lines(
+      '# Known issues',
+      '## Windows',
+      '### Long paths fail',
+      '**Status:** Done',
+      '### The binary is flagged',
+      'It is unsigned.',
+      '## macOS',
+      '### First launch is blocked',
+      'Open it by hand.',
+    );
+    expect(summaryOf(text)).toEqual(['Long paths fail | done', 'The binary is flagged', 'First launch is blocked']);
+  });
 
   test('keywords in front of bullets are not the fields of their heading', () => {
     expect(summaryOf(lines('# TODO', '## Build', '* DONE: drop Python 2', '* TODO: vendor zlib'))).toEqual([

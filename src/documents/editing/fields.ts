@@ -100,7 +100,7 @@ export function removeTag(tag: Range, { headline }: Statement, { text }: HouseSt
   const stars = text.slice(start, end).split('**').length - 1;
   if (stars % 2 === 1 && text.startsWith('**', end)) end += 2;
   else if (stars % 2 === 1 && text.startsWith('**', start - 2)) start -= 2;
-  for (const [open = '', close = open] of [['**'], ['`'], ['(', ')'], ['[', ']'], ['**']]) {
+  for (const [open = '', close = open] of [['**'], ['*'], ['_'], ['`'], ['(', ')'], ['[', ']'], ['**']]) {
     if (text.startsWith(open, start - open.length) && text.startsWith(close, end))
       [start, end] = [start - open.length, end + close.length];
   }

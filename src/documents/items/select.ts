@@ -15,6 +15,14 @@ const isInCommentary: Test = ({ place }) => place.standing === 'commentary';
 const isUnderWork: Test = ({ place }) => place.standing === 'work' || place.standing === 'hinted';
 const isInPreamble: Test = ({ place }) => place.standing === 'preamble';
 
+/** Whether it shows how items are marked here. A heading that was only given a status must not oust its bare fellows. */
+const setsStandard: Test = ({ shape, facts, fields, headline }) => {
+  if (has(facts, 'id')) return true;
+  if (shape !== 'headings') return shape !== 'list';
+  const described = fields.filter(({ role }) => role !== 'status' && role !== 'closed');
+  return headline.number !== null || has(facts, 'priority', 'owners', 'target') || described.length > 1;
+};
+
 /** Commentary holds items only where they are plainly tracked, or where the document has little else. */
 function discussion(statements: readonly Statement[], isAboutWork: boolean): Statement[] {
   const inside = statements.filter(isInCommentary);
@@ -65,7 +73,7 @@ function strays(statements: readonly Statement[], isAboutWork: boolean): [Statem
   // A bare bullet in a list of tracked ones is one of them.
   const firmGroups = new Set(firm.map(({ group }) => group));
   const stray = statements.filter((each) => isLoose(each) && !isUnderWork(each) && !firmGroups.has(each.group));
-  const tracked = firm.filter(({ shape, facts }) => shape !== 'list' || has(facts, 'id')).length;
+  const tracked = firm.filter(setsStandard).length;
   if (!isAboutWork && statements.some(isUnderWork)) return [stray, 'it stands outside the sections that list work'];
   if (tracked >= Math.min(ENOUGH, stray.length)) {
     const shapes = [...groupBy(stray, ({ shape }) => shape)];

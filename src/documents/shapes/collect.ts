@@ -3,7 +3,7 @@ import type { Context } from '../context.js';
 import type { Shape } from '../options.js';
 import { readContent } from '../statements/content.js';
 import { has } from '../statements/fact.js';
-import { openingLineFacts } from '../statements/opening.js';
+import { readOpening } from '../statements/opening.js';
 import {
   type Evidence,
   type Group,
@@ -119,7 +119,8 @@ class Collector {
         this.section(child, here(underTitle(place, topic)), isIncluded || isNamed);
       } else if (topic.kind === 'aside' && isIncluded && !isNamed) this.#aside(child, here(place));
       else {
-        const area: Topic = isByArea && topic.kind === 'area' ? { ...topic, kind: null } : topic;
+        const isArea = topic.kind === 'area' && (isByArea || child.children.some(({ rank }) => rank >= RANK.tracked));
+        const area: Topic = isArea ? { ...topic, kind: null } : topic;
         const meant: Topic = isNamed ? { ...topic, kind: 'work', isGeneric: true } : area;
         this.section(
           child,
@@ -154,11 +155,12 @@ class Collector {
   }
 
   #heading({ section, headline }: Profile, evidence: Evidence, place: Place, group: Group): Statement {
-    const parts = partsOf(headline, readContent(blocksUnder(section), this.#context), this.#context);
+    const opening = readOpening(blocksUnder(section), this.#context);
+    const parts = partsOf(headline, readContent(opening.rest, this.#context), this.#context);
     return {
       ...evidence,
       ...parts,
-      facts: [...parts.facts, ...openingLineFacts(section.blocks, this.#context)],
+      facts: [...parts.facts, ...opening.facts],
       shape: 'headings',
       extent: extentOf(section),
       place: { ...place, anchor: section.anchor },

@@ -4,7 +4,7 @@ import { readContent } from '../statements/content.js';
 import { type Fact, has } from '../statements/fact.js';
 import { fieldsOn, withTargetRole } from '../statements/field.js';
 import { readField } from '../statements/field-facts.js';
-import { openingLineFacts } from '../statements/opening.js';
+import { readOpening } from '../statements/opening.js';
 import type { Place } from '../statements/statement.js';
 import { readTopic, type Topic } from '../statements/topic.js';
 import { type Block, listAt } from '../structure/block.js';
@@ -69,7 +69,7 @@ export function openingFacts(blocks: readonly Block[], context: Context): Fact[]
   const end = opening.findIndex(isItems);
   const { fields } = readContent(end < 0 ? opening : opening.slice(0, end), context);
   const facts = fields.flatMap((field) => readField(withTargetRole(field, context), context).facts);
-  return [...facts.filter(({ form }) => form !== 'implied'), ...openingLineFacts(opening, context)]
+  return [...facts.filter(({ form }) => form !== 'implied'), ...readOpening(opening, context).facts]
     .filter(({ name }) => HANDED_DOWN.includes(name))
     .map((each) => ({ ...each, form: 'section' }));
 }

@@ -34,7 +34,8 @@ function evidenceOf(columns: Column[], title: Column | undefined, place: Place, 
     if (isKeyed && !isRegister) return 'the table is a legend';
   }
   const tracking = columns.filter(({ role, sample }) => {
-    if (role === 'status' && !isNamed) return share(sample, (cell) => statusOf(bare(cell), context)) >= 0.5;
+    if (role === 'status' && !isNamed && title?.role !== 'description')
+      return share(sample, (cell) => statusOf(bare(cell), context)) >= 0.5;
     if (role === 'target' && !isNamed) return share(sample, (cell) => findDate(bare(cell), context.calendar)) > 0;
     return TRACKING.includes(role ?? '');
   });

@@ -121,7 +121,9 @@ class Search {
     const view = this.#view;
     const stop = [...view.text.matchAll(FULL_STOP)].at(-1);
     const status = stop && statusTag(this.#from(view.start + stop.index + stop[0].length), this.#context);
-    if (status && this.#isLast(status)) this.#take(status);
+    if (!status || !this.#isLast(status)) return;
+    const whole = { start: status.start, end: status.end + Number(this.#from(status.end).text.startsWith('.')) };
+    this.#take(tagOf(whole, ...status.facts.map((each) => ({ ...each, whole }))));
   }
 
   /** Handles, `P1`, and a status in capitals. */

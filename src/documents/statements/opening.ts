@@ -1,8 +1,8 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import type { Block } from '../structure/block.js';
+import { type Block, paragraphOf } from '../structure/block.js';
 import { bare } from '../text/inline.js';
-import { part, trimmed } from '../text/span.js';
+import { part, type Span, trimmed } from '../text/span.js';
 import { bracketFacts } from './brackets.js';
 import { type Fact, has } from './fact.js';
 import { fieldsOn } from './field.js';
@@ -12,21 +12,35 @@ import { statusTag } from './tags.js';
 const SET_OFF = /^[*_`@\p{Extended_Pictographic}]/u;
 const LONGEST = 200;
 
-/**
- * What a line straight under a heading says of it, though it is no field: `P1 · open · @ana`,
- * `*Status: fixed*`, or a banner such as `✅ Resolved in v2`.
- */
-export function openingLineFacts([block]: readonly Block[], context: Context): Fact[] {
-  if (block?.type === 'quote') return openingLineFacts(block.children, context);
+/** The first of the blocks' lines, without markup, if it is set off from prose and is neither a field nor a caption. */
+function setOffLine([block]: readonly Block[], context: Context): Span | null {
   const line = block?.type === 'paragraph' ? block.lines[0] : undefined;
-  const isCaption = /[:：]\W{0,2}$/.test(line?.text ?? '');
-  if (!line || isCaption || !SET_OFF.test(line.text) || fieldsOn(line, context).length > 0) return [];
-  const view = trimmed(bare(part(line, 0, LONGEST)));
-  const tags = bracketFacts(view, context);
-  if (tags.isAll && has(tags.facts, 'priority', 'owners', 'target')) return tags.facts;
-  const [status] = statusTag(view, context)?.facts ?? [];
+  if (!line || !SET_OFF.test(line.text) || /[:：]\W{0,2}$/.test(line.text)) return null;
+  return fieldsOn(line, context).length > 0 ? null : trimmed(bare(part(line, 0, LONGEST)));
+}
+
+/** A line of nothing but tags, one of them more than a word of status: `P1 · open · @ana`, `*Status: fixed*`. */
+function tagsOn(line: Span, context: Context): Fact[] | null {
+  const { facts, isAll } = bracketFacts(line, context);
+  const isLabelled = facts.some(({ name, at, whole }) => name === 'status' && whole.start < at.start);
+  return isAll && (isLabelled || has(facts, 'priority', 'owners', 'target')) ? facts : null;
+}
+
+/** A line that says more, and opens with an ending or a label: `✅ Resolved in v2`, `**Status: Done** at last`. */
+function bannerOn(line: Span, context: Context): Fact[] {
+  const [status] = statusTag(line, context)?.facts ?? [];
   // A mark alone may tick off one part of the work.
   if (status) return isFinished(status.value) && /\p{L}/u.test(status.at.text) ? [{ ...status, form: 'implied' }] : [];
-  const labelled = labelledTags(view, context);
-  return labelled[0]?.start === view.start ? labelled.flatMap(({ facts }) => facts) : [];
+  const labelled = labelledTags(line, context);
+  return labelled[0]?.start === line.start ? labelled.flatMap(({ facts }) => facts) : [];
+}
+
+/** What the line straight under a heading says of it, and the blocks less that line if it says nothing else. */
+export function readOpening(blocks: readonly Block[], context: Context): { facts: Fact[]; rest: readonly Block[] } {
+  const [first] = blocks;
+  const line = setOffLine(first?.type === 'quote' ? first.children : blocks, context);
+  const tags = line && tagsOn(line, context);
+  if (tags && first?.type === 'paragraph')
+    return { facts: tags, rest: [...paragraphOf(first.lines.slice(1)), ...blocks.slice(1)] };
+  return { facts: tags ?? (line ? bannerOn(line, context) : []), rest: blocks };
 }

@@ -28,6 +28,7 @@ export const mended = (text: string): string =>
         .replace(/\0(?:[ ,;|·—–-]{0,6}\0){1,20}/g, CUT)
         .replace(/(\*\*|`)\0\1/g, CUT)
         .replace(/[([（] ?\0 ?[)\]）]/g, CUT)
+        .replace(/(?<=[([（]) ?\0 ?[,;，] ?/g, '')
         .replace(/(?<=[.!?]) ?\0\./g, '')
         .replace(/(?:[,;]|\s[—–|·-])? ?\0(?= ?(?:[,.;:)]|$))/g, '')
         .replace(/ ?\0/g, '')

@@ -13,11 +13,15 @@ async function call(args, { cwd, env = {} }) {
   const wanted = { PATH: process.env.PATH, ...env };
   for (const name of Object.keys({ ...process.env, ...wanted })) vi.stubEnv(name, wanted[name]);
   const home = process.cwd();
+  const listening = ['SIGTERM', 'SIGINT'].map((name) => ({ name, before: process.listeners(name) }));
   process.chdir(cwd);
   try {
     return { code: await run(args), ...output };
   } finally {
     process.chdir(home);
+    for (const { name, before } of listening) {
+      for (const listener of process.listeners(name)) if (!before.includes(listener)) process.off(name, listener);
+    }
     vi.unstubAllEnvs();
     for (const spy of spies) spy.mockRestore();
   }

@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { startSandbox } from '../sandbox/index.js';
+import { callCli } from './call-cli.js';
 import { aFolder } from './checkout.js';
-import { runCli } from './cli.js';
 import { PEOPLE, personIn, projectIn, secretsFor } from './team.js';
 
-/** A folder with documents and a configuration, and the built command run in it against the sandbox over HTTP. */
+/** A folder with documents and a configuration, and the command run in it against the sandbox over HTTP. */
 export async function anInstallation(kind, files, { project = {}, config = {}, env = {} } = {}) {
   const sandbox = await startSandbox();
   onTestFinished(sandbox.close);
@@ -20,7 +20,7 @@ export async function anInstallation(kind, files, { project = {}, config = {}, e
 
   async function run(...args) {
     const before = sandbox.requests.length;
-    const output = await runCli(args, { cwd: folder.path, env: variables });
+    const output = await callCli(args, { cwd: folder.path, env: variables });
     const requests = sandbox.requests.slice(before).filter(({ service }) => ['github', 'linear'].includes(service));
     return { ...output, requests, mutations: requests.filter(({ mutation }) => mutation) };
   }

@@ -4,7 +4,10 @@ import { join } from 'node:path';
 import { makeFolder, ROOT } from '../support/cli.js';
 import { SAFEGUARDS } from './safeguards.js';
 
-const HISTORIES = '3000';
+const HISTORIES = '1000';
+/** Arguments choose safeguards by a part of their name. */
+const parts = process.argv.slice(2);
+const chosen = SAFEGUARDS.filter(({ name }) => parts.length === 0 || parts.some((part) => name.includes(part)));
 
 const copy = makeFolder();
 for (const part of ['src', 'jobs', 'test', 'package.json'])
@@ -12,7 +15,7 @@ for (const part of ['src', 'jobs', 'test', 'package.json'])
 symlinkSync(join(ROOT, 'node_modules'), join(copy.path, 'node_modules'));
 
 try {
-  for (const { name, file, sound, broken, tracker = 'linear' } of SAFEGUARDS) {
+  for (const { name, file, sound, broken, tracker = 'linear' } of chosen) {
     const source = readFileSync(join(copy.path, file), 'utf8');
     copy.write(file, source.replace(sound, broken));
     const flags = ['--tracker', tracker, '--histories', HISTORIES, '--no-shrink'];

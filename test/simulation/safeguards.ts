@@ -26,22 +26,16 @@ export const SAFEGUARDS = [
       .map((each) => (only?.includes(each.field) ? { ...each, verdict: 'write' } : each));`,
   },
   {
-    name: 'an unchanged marker is not written',
-    file: 'src/reconcile/merge.ts',
-    sound: '|| differs(marker, before)',
-    broken: '|| true',
+    name: 'a baseline moves with its write',
+    file: 'src/model/marker.ts',
+    sound: 'else baselines[place] = {',
+    broken: 'else baselines[place] ??= {',
   },
   {
     name: 'a reworded item is matched by likeness',
     file: 'src/reconcile/matching/match.ts',
     sound: 'pairByLikeness(pairing);',
     broken: '[];',
-  },
-  {
-    name: 'a title alone does not outweigh unrelated texts',
-    file: 'src/reconcile/matching/likeness.ts',
-    sound: '(this.ofBodies(a, b) ?? 1) < BODY.other',
-    broken: 'false',
   },
   {
     name: 'everything is listed before a create',

@@ -8,6 +8,7 @@ import {
   type Memory,
   type MemoryUpdate,
 } from '../src/reports/digest/memory.js';
+import { parseStored } from './stored.js';
 
 const TABLE = 'digests';
 const VERSION = 1;
@@ -23,14 +24,6 @@ type Row = z.infer<typeof rowSchema>;
 const deliverySchema = z.enum(['sending', 'sent']);
 export type Delivery = z.infer<typeof deliverySchema>;
 
-function parseRow(text: string): Row | undefined {
-  try {
-    return rowSchema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * What each channel has been told, in the ledger. Each project and each alert has its own row, so runs of
  * different projects can report at once. A row that is damaged, or of another version, counts as absent.
@@ -41,7 +34,7 @@ export class DigestStore {
 
   private constructor(ledger: Ledger, texts: ReadonlyMap<string, string>) {
     this.#ledger = ledger;
-    this.#rows = new Map([...texts].map(([key, text]) => [key, parseRow(text)]));
+    this.#rows = new Map([...texts].map(([key, text]) => [key, parseStored(rowSchema, text)]));
   }
 
   static async open(ledger: Ledger): Promise<DigestStore> {

@@ -87,4 +87,6 @@ export const markerOf = (issue: Issue): Marker | null => (issue.claim.kind === '
 
 export const isSet = (value: Value | undefined): value is readonly string[] => Array.isArray(value);
 
+export const membersOf = (value: Value | undefined): readonly string[] => (isSet(value) ? value : []);
+
 export const isEmpty = (value: Value): boolean => value === null || value.length === 0;

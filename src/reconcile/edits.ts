@@ -1,11 +1,10 @@
 import { dayIn, isDay } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
-import type { Issue } from '../model/issue.js';
+import { type Issue, membersOf } from '../model/issue.js';
 import { type Item, isFinished, PRIORITIES, STATUSES } from '../model/item.js';
 import { handleOf, type People } from '../model/people.js';
 import type { Dispute } from './merge.js';
 import type { Situation } from './situation.js';
-import { membersOf } from './verdict.js';
 
 /** Owners that the tracker cannot show, such as a team, stay. A stranger's name never enters a document. */
 function ownersAfter({ owners }: Item, { wanted, held }: Dispute, people: People): ItemEdit['set'] {

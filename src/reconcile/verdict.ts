@@ -1,4 +1,4 @@
-import { type Field, isEmpty, isSet, type Value } from '../model/issue.js';
+import { type Field, isEmpty, isSet, membersOf, type Value } from '../model/issue.js';
 import { isFinished } from '../model/item.js';
 import { type Baseline, fingerprint, hashOf } from '../model/marker.js';
 
@@ -15,8 +15,6 @@ export interface Comparison {
 
 /** `record` moves the baseline and writes nothing else. */
 export type Verdict = 'keep' | 'record' | 'write' | 'drift' | 'conflict';
-
-export const membersOf = (value: Value | undefined): readonly string[] => (isSet(value) ? value : []);
 
 export const sameValue = (a: Value, b: Value): boolean =>
   isSet(a) && isSet(b) ? a.length === b.length && a.every((member) => b.includes(member)) : a === b;

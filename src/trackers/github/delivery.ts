@@ -1,8 +1,7 @@
 import type { ServiceError, ServiceErrorKind } from '../../model/errors.js';
-import type { Issue, Value } from '../../model/issue.js';
+import { type Issue, membersOf, type Value } from '../../model/issue.js';
 import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Draft, WriteResult } from '../../model/tracker.js';
-import { asSet } from './places/place.js';
 
 /** Of several errors, the job must hear of the one that makes it come back. */
 const URGENCY: readonly ServiceErrorKind[] = ['throttled', 'transient', 'auth', 'not-found', 'permanent'];
@@ -51,7 +50,7 @@ export class Delivery {
     const { baselines } = this.#marker;
     const baseline = baselines[place];
     if (!baseline) return;
-    const tracker = asSet(baseline.tracker).filter((member) => !members.includes(member));
+    const tracker = membersOf(baseline.tracker).filter((member) => !members.includes(member));
     this.#marker = { ...this.#marker, baselines: { ...baselines, [place]: { ...baseline, tracker } } };
   }
 

@@ -1,9 +1,10 @@
+import { membersOf } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import { asFailure } from '../../services/linear/failures.js';
 import { type Desk, type Underway, unlessGone } from './entry.js';
 import { markerOn } from './marker.js';
 import { DELETE_RELATION, RELATE } from './mutations.js';
-import { BLOCKERS, membersOf } from './places.js';
+import { BLOCKERS } from './places.js';
 import { readRecords } from './reading.js';
 import type { IssueRecord } from './records.js';
 

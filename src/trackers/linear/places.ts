@@ -1,4 +1,4 @@
-import { isSet, type Place, type Value } from '../../model/issue.js';
+import { membersOf, type Place, type Value } from '../../model/issue.js';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import type { Write } from '../../model/marker.js';
 import type { Directory } from './directory.js';
@@ -26,8 +26,6 @@ export const ASSIGNEE = 'assignee';
 export const OVERDUE = 'overdue';
 
 const MILESTONE_LENGTH = 80;
-
-export const membersOf = (value: Value | undefined): readonly string[] => (isSet(value) ? value : []);
 
 const ofText = (shape: (text: string) => string) => (value: Value) =>
   (typeof value === 'string' && shape(value)) || null;

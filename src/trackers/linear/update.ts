@@ -1,12 +1,12 @@
 import { ServiceError } from '../../model/errors.js';
-import { type Issue, markerOf } from '../../model/issue.js';
+import { type Issue, markerOf, membersOf } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import type { Amendment } from '../../model/tracker.js';
 import { asFailure, isObjection } from '../../services/linear/failures.js';
 import { type Desk, type Entry, isUnderway, storeMarkers } from './entry.js';
 import { writeLinks } from './links.js';
 import { UPDATE_ISSUE } from './mutations.js';
-import { ASSIGNEE, BLOCKERS, type IssueInput, inputOf, membersOf } from './places.js';
+import { ASSIGNEE, BLOCKERS, type IssueInput, inputOf } from './places.js';
 import { readRecords } from './reading.js';
 import type { IssueRecord } from './records.js';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { chunksOf } from '../../../model/group.js';
-import type { Value } from '../../../model/issue.js';
+import { membersOf, type Value } from '../../../model/issue.js';
 import type { People } from '../../../model/people.js';
 import type { GitHubClient } from '../../../services/github/client.js';
 import { type IssueNode, nodesOf } from '../issue-node.js';
 import { askEach, type Repository, userNode } from '../repository.js';
-import { asSet, type IssuePlace, type Step } from './place.js';
+import { type IssuePlace, type Step } from './place.js';
 
 const MOST_ASSIGNEES = 10;
 const LOOKUPS_PER_REQUEST = 50;
@@ -53,7 +53,7 @@ export function assigneesPlace(accounts: readonly Account[]): IssuePlace {
   }
 
   function shape(value: Value): string[] {
-    const assignable = asSet(value).flatMap((handle) => {
+    const assignable = membersOf(value).flatMap((handle) => {
       const account = byLogin.get(byHandle.get(handle)?.login ?? '');
       return account?.id ? account.handle : [];
     });
@@ -66,9 +66,9 @@ export function assigneesPlace(accounts: readonly Account[]): IssuePlace {
     name: 'the assignees',
     shape,
     read: ({ assignees }) => namesOf(assignees),
-    initial: (value) => ({ assigneeIds: idsOf(asSet(value)) }),
+    initial: (value) => ({ assigneeIds: idsOf(membersOf(value)) }),
     steps({ place, value, remove }, { id: assignableId, values }) {
-      const missing = asSet(value).filter((handle) => !asSet(values[place]).includes(handle));
+      const missing = membersOf(value).filter((handle) => !membersOf(values[place]).includes(handle));
       const add: Step = {
         name: 'addAssigneesToAssignable',
         input: { assignableId, assigneeIds: idsOf(missing) },

@@ -1,4 +1,5 @@
-import { asSet, type IssuePlace } from './place.js';
+import { membersOf } from '../../../model/issue.js';
+import { type IssuePlace } from './place.js';
 
 const MOST_BLOCKERS = 50;
 
@@ -6,14 +7,14 @@ export const blockedByPlace: IssuePlace = {
   id: 'blocked-by',
   field: 'dependsOn',
   name: 'the blocked-by links',
-  shape: (value) => [...new Set(asSet(value))].slice(0, MOST_BLOCKERS),
+  shape: (value) => [...new Set(membersOf(value))].slice(0, MOST_BLOCKERS),
   read: ({ blockedBy }) => blockedBy?.map(({ id }) => id),
   initial: () => null,
   steps({ place, value, remove }, { id: issueId, values }) {
-    const held = asSet(values[place]);
+    const held = membersOf(values[place]);
     const link = (name: string, blockingIssueId: string) => ({ name, input: { issueId, blockingIssueId } });
     return [
-      ...asSet(value).flatMap((id) => (held.includes(id) ? [] : link('addBlockedBy', id))),
+      ...membersOf(value).flatMap((id) => (held.includes(id) ? [] : link('addBlockedBy', id))),
       ...remove.flatMap((id) => (held.includes(id) ? { ...link('removeBlockedBy', id), takes: [id] } : [])),
     ];
   },

@@ -1,4 +1,4 @@
-import type { Issue, Place, Value } from '../../../model/issue.js';
+import { type Issue, type Place, type Value } from '../../../model/issue.js';
 import type { Write } from '../../../model/marker.js';
 import type { Mutation } from '../../../services/github/mutations.js';
 import type { Body } from '../body.js';
@@ -36,6 +36,3 @@ export interface IssuePlace extends Place {
 }
 
 export const asText = (value: Value | undefined): string | null => (typeof value === 'string' ? value : null);
-
-export const asSet = (value: Value | undefined): readonly string[] =>
-  typeof value === 'object' && value !== null ? value : [];

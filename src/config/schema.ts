@@ -81,7 +81,7 @@ export const people = z.record(text, person);
 
 /** The file once `defaults` have been merged into each project. */
 export const configFile = z.strictObject({
-  timezone: timezone.default('UTC').describe('An item is overdue from the day after its target, in this zone.'),
+  timezone: timezone.default('UTC').describe('Targets expire at midnight in this zone, when their day ends.'),
   schedule: schedule.default('0 2 * * *').describe('When the worker runs, as a cron expression.'),
   defaults: z.record(z.string(), z.unknown()).optional().describe('Options that every project starts from.'),
   projects: z.array(projectEntry).min(1).describe('Each is a set of documents, and the tracker that mirrors them.'),

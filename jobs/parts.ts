@@ -1,6 +1,6 @@
+import type { RuntimeOptions } from '../src/config/runtime-options.js';
 import type { Ledger } from '../src/model/ledger.js';
 import type { ServiceContext } from '../src/model/service.js';
-import type { RuntimeOptions } from './options.js';
 import type { Leases } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 

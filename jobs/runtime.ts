@@ -1,25 +1,25 @@
+import type { RuntimeOptions } from '../src/config/runtime-options.js';
 import type { Checkup } from '../src/model/checkup.js';
 import type { Day } from '../src/model/day.js';
 import { ServiceError } from '../src/model/errors.js';
 import type { Ledger } from '../src/model/ledger.js';
 import type { RunResult } from '../src/model/run.js';
 import type { Clock, Environment, Logger, ServiceContext } from '../src/model/service.js';
+import { FileLedger } from '../src/state/ledgers/file.js';
+import { ScratchLedger } from '../src/state/ledgers/scratch.js';
+import type { JobHandlers, Run } from '../src/sync/handlers.js';
 import { FileLeases } from './local/file-leases.js';
-import { FileLedger } from './local/file-ledger.js';
 import { MemoryLeases } from './local/memory-leases.js';
+import { MemoryRateLimiter } from './local/rate-limiter.js';
 import { InProcessRunner } from './local/runner.js';
-import { ScratchLedger } from './local/scratch-ledger.js';
-import { MemoryPacer } from './memory-pacer.js';
 import { History, type RunRecord } from './ops/history.js';
 import { Journal } from './ops/journal.js';
-import type { RuntimeOptions } from './options.js';
 import type { Parts } from './parts.js';
 import { type Commission, Conductor, newRun, type RunOutcome } from './run/conductor.js';
 import { type Leases, projectLease } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 import { awaitLease } from './run/waiting.js';
 import { systemClock } from './system-clock.js';
-import type { Run, Work } from './work.js';
 
 export interface SyncRequest extends Pick<Commission, 'entries' | 'signal' | 'onProgress'> {
   today?: Day | null | undefined;
@@ -48,7 +48,7 @@ export class Runtime {
 
   /** One whole run. If bad input is all that it meets, it reports that and then throws the `InputError`. */
   async sync(
-    work: Work,
+    work: JobHandlers,
     request: SyncRequest,
   ): Promise<{ runId: string; result: RunResult; failures: ServiceError[] }> {
     const run = newRun(this.context.clock.now(), request.today ?? null, request.overrides ?? {});
@@ -60,7 +60,7 @@ export class Runtime {
     return { runId: run.id, result, failures: [...failures, ...stopped] };
   }
 
-  async conduct(work: Work, commission: Commission, trigger: RunRecord['trigger']): Promise<RunOutcome> {
+  async conduct(work: JobHandlers, commission: Commission, trigger: RunRecord['trigger']): Promise<RunOutcome> {
     const { runner, leases, context, options } = this;
     const venue = { ...context, runner, leases, options: options.jobs, planOnly: this.#parts.readOnly ?? false };
     runner.serve(work);
@@ -133,7 +133,11 @@ function localParts(stateDir: string, base: Omit<Parts, 'ledger'>): Parts {
 /** BullMQ and Redis with `REDIS_URL`; otherwise this process and `stateDir`. */
 export async function openRuntime(request: RuntimeRequest): Promise<Runtime> {
   const { options, readOnly, clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
-  const base = { options, readOnly, context: { clock, logger, countRequest, pacer: new MemoryPacer(clock) } };
+  const base = {
+    options,
+    readOnly,
+    context: { clock, logger, countRequest, rateLimiter: new MemoryRateLimiter(clock) },
+  };
   const url = redisUrlOf(request.env);
   const parts = url
     ? await (await import('./redis/parts.js')).redisParts(url, base)

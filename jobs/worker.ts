@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import type { Config, Entry } from '../src/config/config.js';
 import type { Day } from '../src/model/day.js';
 import type { Environment, Logger } from '../src/model/service.js';
-import { requireChannels, requireSecrets } from './credentials.js';
+import { createHandlers } from '../src/sync/create-handlers.js';
+import { requireChannels, requireSecrets } from '../src/sync/credentials.js';
 import { beat, heartbeatAddress } from './ops/heartbeat.js';
 import { stateOf } from './ops/journal.js';
 import { createLogger, withRunIds } from './ops/logger.js';
 import { Metrics } from './ops/metrics.js';
 import { serveVitals } from './ops/server.js';
-import { createWork } from './project-work.js';
 import { openRuntime } from './runtime.js';
 import { type Duty, Scheduler } from './schedule/scheduler.js';
 
@@ -50,7 +50,7 @@ export async function runWorker({ config, entries, env, today, runNow, signal }:
       metrics.countRun(stateOf(outcome));
       if (heartbeat && stateOf(outcome) === 'complete') await beat(heartbeat, runId, context);
     };
-    const work = withRunIds(createWork({ config, env, ledger, context }));
+    const work = withRunIds(createHandlers({ config, env, ledger, context }));
     const scheduler = new Scheduler(runtime, work, { entries, today, runNow, onRunEnd });
     const vitals = {
       trouble: () => (runtime.isConnected ? scheduler.trouble : 'Redis cannot be reached.'),

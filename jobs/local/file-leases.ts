@@ -1,8 +1,8 @@
 import { rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileNameOf, lockPath, unusable } from '../../src/state/state-folder.js';
 import type { Lease } from '../run/leases.js';
 import { MemoryLeases } from './memory-leases.js';
-import { fileNameOf, lockPath, unusable } from './state-folder.js';
 
 /** Leases among the processes that share a state folder. */
 export class FileLeases extends MemoryLeases {

@@ -1,12 +1,12 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import type { ServiceContext } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import type { Answer, Job } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
 import { perform, retryFor } from '../run/perform.js';
 import { queueOf, type Runner, type Watcher } from '../run/runner.js';
 import { waitUntil } from '../run/waiting.js';
-import type { Work } from '../work.js';
 
 interface Queue {
   limit: LimitFunction;
@@ -30,7 +30,7 @@ export class InProcessRunner implements Runner {
   /** Nobody else can queue a job here. */
   serve(): void {}
 
-  async run(work: Work, job: Job, watcher: Watcher): Promise<Answer | null> {
+  async run(work: JobHandlers, job: Job, watcher: Watcher): Promise<Answer | null> {
     const queue = this.#queueFor(job);
     queue.depth++;
     try {
@@ -48,7 +48,7 @@ export class InProcessRunner implements Runner {
   async close(): Promise<void> {}
 
   /** A job waits outside its queue's limit, so that it holds up only those that share its credential's throttle. */
-  async #untilFinal(work: Work, job: Job, watcher: Watcher, queue: Queue): Promise<Answer | null> {
+  async #untilFinal(work: JobHandlers, job: Job, watcher: Watcher, queue: Queue): Promise<Answer | null> {
     const { clock, logger } = this.#context;
     let [spent, notBefore] = [0, 0];
     const attempt = async () => {

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { isFinished } from '../../src/model/item.js';
 import type { Ledger } from '../../src/model/ledger.js';
 import { isComplete, type ProjectResult } from '../../src/model/run.js';
+import { parseStored } from '../../src/state/stored.js';
 import type { RunOutcome } from '../run/conductor.js';
-import { parseStored } from '../stored.js';
 import { FAILED_JOBS_KEPT, RUNS_KEPT, STANDING_KEPT_MS } from './retention.js';
 
 const version = z.literal(1);

@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { type DestinationStream, destination, pino, stdTimeFunctions } from 'pino';
 import { InputError } from '../../src/model/errors.js';
 import type { Environment, Logger } from '../../src/model/service.js';
-import type { Work } from '../work.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 
 const LEVELS = ['debug', 'info', 'warn', 'error'];
 /** A shorter text would also match ordinary words, and the keys of the log's own JSON. */
@@ -53,7 +53,7 @@ export function createLogger(config: unknown, env: Environment, stream?: Destina
 }
 
 /** Whatever a job logs, however deep in an adapter, then carries its run's id. */
-export function withRunIds(work: Work): Work {
+export function withRunIds(work: JobHandlers): JobHandlers {
   return {
     ...work,
     plan: (run, project) => currentRun.run({ runId: run.id, project: project.name }, () => work.plan(run, project)),

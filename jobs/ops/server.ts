@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import { InputError, messageOf } from '../../src/model/errors.js';
 import type { Logger } from '../../src/model/service.js';
-import { hasCode } from '../local/state-folder.js';
-import type { RuntimeOptions } from '../options.js';
+import { hasCode } from '../../src/state/state-folder.js';
 
 export interface Vitals {
   /** Why the worker cannot take work now, if it cannot. */

@@ -1,7 +1,7 @@
 import type { Ledger } from '../../src/model/ledger.js';
-import { ScratchLedger } from '../local/scratch-ledger.js';
+import { ScratchLedger } from '../../src/state/ledgers/scratch.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import { Rota } from '../schedule/rota.js';
-import type { Work } from '../work.js';
 import { History, type RunRecord } from './history.js';
 
 /** A run gives word every few seconds while it waits, and after each job. */
@@ -27,7 +27,7 @@ function describeRun({ id, trigger, entries, startedAt, seenAt, state, done, tot
 }
 
 /** The last and next runs of these entries. This is also the JSON of `debtsync status`. */
-export async function readStatus(ledger: Ledger, entries: Work['entries'], now: number) {
+export async function readStatus(ledger: Ledger, entries: JobHandlers['entries'], now: number) {
   const [history, rota] = [new History(ledger), new Rota(new ScratchLedger(ledger), entries)];
   await rota.refresh(now);
   const names = new Set(rota.names);

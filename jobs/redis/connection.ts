@@ -4,8 +4,6 @@ import { InputError, messageOf, ServiceError } from '../../src/model/errors.js';
 import type { Logger } from '../../src/model/service.js';
 import type { Link } from '../parts.js';
 
-export const KEY_PREFIX = 'debtsync';
-
 const CONNECT_TIMEOUT_MS = 4000;
 /** Longer than any blocking command or parse, so only a connection that has died in silence meets it. */
 const SILENCE_TIMEOUT_MS = 120_000;

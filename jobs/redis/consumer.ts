@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Job as BullJob, DelayedError, UnrecoverableError, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import type { ServiceContext } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import { failureIn } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
 import { perform, retryFor } from '../run/perform.js';
-import type { Work } from '../work.js';
 import type { Inbox } from './inbox.js';
 import { payloadSchema, QUEUE_PREFIX, type Queues } from './queues.js';
 
@@ -31,13 +31,13 @@ class Setback extends Error {
 
 /** Takes jobs from one queue, and sends each answer to the process that queued the job. */
 export class Consumer {
-  work: Work;
+  work: JobHandlers;
   readonly #name: string;
   readonly #workshop: Workshop;
   readonly #worker: Worker;
   readonly #inHand = new Set<Promise<void>>();
 
-  constructor(name: string, concurrency: number, work: Work, workshop: Workshop) {
+  constructor(name: string, concurrency: number, work: JobHandlers, workshop: Workshop) {
     this.work = work;
     this.#name = name;
     this.#workshop = workshop;
@@ -55,7 +55,7 @@ export class Consumer {
       // Short, since either wait can outlast `close` and keep the process alive.
       runRetryDelay: 1000,
       maximumRateLimitDelay: 2000,
-      // The pacer does the limiting. BullMQ honours `rateLimit` only where a limiter is set.
+      // The rate limiter does the limiting. BullMQ honours `rateLimit` only where a limiter is set.
       limiter: { max: 1e9, duration: 1 },
       settings: { backoffStrategy: (_made, _type, error) => (error instanceof Setback ? error.waitMs : 1000) },
     });

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
+import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
+import { parseStored } from '../../src/state/stored.js';
 import { answerSchema, JOB_VERSION } from '../run/job.js';
-import { parseStored } from '../stored.js';
-import { KEY_PREFIX } from './connection.js';
 
 /** For the letters of a process that has died. */
 const KEPT_SECONDS = 3600;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Redis } from 'ioredis';
 import type { Logger } from '../../src/model/service.js';
+import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
 import type { Lease, Leases } from '../run/leases.js';
-import { KEY_PREFIX } from './connection.js';
 
 /**
  * The epoch changes whenever Redis may have forgotten something: at a restart, a failover or a flush. Each holder's

@@ -1,10 +1,10 @@
 import { messageOf, ServiceError } from '../../src/model/errors.js';
+import { RedisLedger } from '../../src/state/ledgers/redis.js';
 import type { Parts } from '../parts.js';
 import { judgeServer } from './checkup.js';
 import { Connection } from './connection.js';
 import { RedisLeases } from './leases.js';
-import { RedisLedger } from './ledger.js';
-import { RedisPacer } from './pacer.js';
+import { RedisRateLimiter } from './rate-limiter.js';
 
 async function sharedParts(connection: Connection, base: Omit<Parts, 'ledger'>): Promise<Partial<Parts>> {
   const { redis, address } = connection;
@@ -12,7 +12,7 @@ async function sharedParts(connection: Connection, base: Omit<Parts, 'ledger'>):
   const { subject, verdict, message } = judgeServer(address, await redis.info());
   if (verdict === 'failed') throw new Error(message);
   if (verdict === 'warning') logger.warn({}, `${subject}: ${message}`);
-  const context = { ...base.context, pacer: new RedisPacer(redis, clock) };
+  const context = { ...base.context, rateLimiter: new RedisRateLimiter(redis, clock) };
   const leases = await RedisLeases.open(redis, base.options.jobs.leaseSeconds * 1000, logger);
   const { BullRunner } = await import('./runner.js');
   return { context, leases, runner: new BullRunner(connection, leases, context, base.options) };

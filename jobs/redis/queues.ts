@@ -2,9 +2,9 @@ import { Queue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { hashOf } from '../../src/model/marker.js';
+import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
 import { FAILED_JOBS_KEPT } from '../ops/retention.js';
 import { JOB_VERSION, jobSchema } from '../run/job.js';
-import { KEY_PREFIX } from './connection.js';
 
 export const QUEUE_PREFIX = `${KEY_PREFIX}:jobs:v${JOB_VERSION}`;
 /** When each queue was last used. A changed configuration or a new token leaves one behind. */

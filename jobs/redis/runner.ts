@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import { messageOf } from '../../src/model/errors.js';
 import type { ServiceContext } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import { type Answer, JOB_VERSION, type Job, lostAnswer } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
 import { applyQueue, queueOf, type Runner, type Watcher } from '../run/runner.js';
-import type { Work } from '../work.js';
 import type { Connection } from './connection.js';
 import { Consumer, type Workshop } from './consumer.js';
 import { Inbox } from './inbox.js';
@@ -41,11 +41,11 @@ export class BullRunner implements Runner {
     this.#workshop = { redis, queues, inbox: new Inbox(redis), leases, context, options };
   }
 
-  serve(work: Work): void {
+  serve(work: JobHandlers): void {
     for (const queue of ['plan', 'report', ...work.credentials.map(applyQueue)]) this.#consume(queue, work);
   }
 
-  async run(work: Work, job: Job, watcher: Watcher): Promise<Answer | null> {
+  async run(work: JobHandlers, job: Job, watcher: Watcher): Promise<Answer | null> {
     const { queues, inbox } = this.#workshop;
     const queue = this.#consume(queueOf(job), work);
     const jobId = `${job.run.id}-${job.kind}-${randomBytes(6).toString('hex')}`;
@@ -84,7 +84,7 @@ export class BullRunner implements Runner {
     await this.#workshop.queues.close();
   }
 
-  #consume(queue: string, work: Work): string {
+  #consume(queue: string, work: JobHandlers): string {
     const name = nameInRedis(queue, work.scope);
     const concurrency = queue === 'plan' ? this.#workshop.options.concurrency : 1;
     const consumer = this.#consumers.get(name) ?? new Consumer(name, concurrency, work, this.#workshop);

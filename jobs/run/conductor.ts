@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import { dayIn } from '../../src/model/day.js';
 import { InputError, type ServiceError } from '../../src/model/errors.js';
 import type { ProjectResult, RunResult } from '../../src/model/run.js';
 import type { Clock, Logger } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
-import { type Run, type Work, withOrigin } from '../work.js';
+import { type JobHandlers, type Run, withOrigin } from '../../src/sync/handlers.js';
 import { type Answer, type Fault, failureIn, type Job, serviceErrorOf } from './job.js';
 import type { Leases } from './leases.js';
 import { ProjectRun, type Stage } from './project-run.js';
@@ -68,7 +68,7 @@ export function newRun(now: number, today: Run['today'], overrides: Run['overrid
  * process dies, the run is resumed by planning afresh from the tracker, and its leftover jobs are void.
  */
 export class Conductor {
-  readonly #work: Work;
+  readonly #work: JobHandlers;
   readonly #venue: Venue;
   readonly #commission: Commission;
   readonly #signal: AbortSignal;
@@ -81,7 +81,7 @@ export class Conductor {
   #isOver = false;
   #report: Promise<Answer | null> | null = null;
 
-  constructor(work: Work, venue: Venue, commission: Commission) {
+  constructor(work: JobHandlers, venue: Venue, commission: Commission) {
     this.#work = work;
     this.#venue = venue;
     this.#commission = commission;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError, messageOf, ServiceError } from '../../src/model/errors.js';
 import type { ProjectResult } from '../../src/model/run.js';
-import { batchSchema, projectRefSchema, runSchema } from '../work.js';
+import { batchSchema, projectRefSchema, runSchema } from '../../src/sync/handlers.js';
 
 /** Part of every payload and of every queue's name, so that two releases never take each other's jobs. */
 export const JOB_VERSION = 1;

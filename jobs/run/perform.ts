@@ -1,13 +1,13 @@
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import type { Logger } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
-import type { Work } from '../work.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import { type Answer, failureIn, faultOf, type Job, lostAnswer } from './job.js';
 import { type Leases, projectLease } from './leases.js';
 
 const LEAST_THROTTLE_MS = 100;
 const UNSTATED_THROTTLE_MS = 60_000;
 
-async function call(work: Work, job: Job): Promise<Answer> {
+async function call(work: JobHandlers, job: Job): Promise<Answer> {
   switch (job.kind) {
     case 'discover':
       return { discovery: await work.discover(job.entries) };
@@ -24,7 +24,7 @@ async function call(work: Work, job: Job): Promise<Answer> {
 }
 
 /** One attempt at a job. */
-export async function perform(work: Work, job: Job, leases: Leases, logger: Logger): Promise<Answer> {
+export async function perform(work: JobHandlers, job: Job, leases: Leases, logger: Logger): Promise<Answer> {
   try {
     if (!('holder' in job)) return await call(work, job);
     const lease = projectLease(job.project.id);

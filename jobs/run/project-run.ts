@@ -1,7 +1,7 @@
+import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import type { ProjectResult } from '../../src/model/run.js';
 import type { Clock, Logger } from '../../src/model/service.js';
-import type { RuntimeOptions } from '../options.js';
-import type { Batch, ProjectRef, Run } from '../work.js';
+import type { Batch, ProjectRef, Run } from '../../src/sync/handlers.js';
 import type { Answer, Fault, Job } from './job.js';
 import { type Leases, projectLease } from './leases.js';
 import { failedResult, Tally } from './tally.js';

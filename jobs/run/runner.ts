@@ -1,4 +1,4 @@
-import type { Work } from '../work.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import type { Answer, Job } from './job.js';
 
 export interface Watcher {
@@ -13,9 +13,9 @@ export interface Watcher {
 /** Where jobs run: in this process, or wherever BullMQ hands them. */
 export interface Runner {
   /** Starts taking the jobs that `work` has the files and credentials for. */
-  serve(work: Work): void;
+  serve(work: JobHandlers): void;
   /** The job's last answer, after every wait and retry; null if it was withdrawn. */
-  run(work: Work, job: Job, watcher: Watcher): Promise<Answer | null>;
+  run(work: JobHandlers, job: Job, watcher: Watcher): Promise<Answer | null>;
   /** How many jobs each queue holds. */
   depths(): Promise<Map<string, number>>;
   /** Finishes the jobs in hand. */

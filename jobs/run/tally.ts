@@ -1,7 +1,7 @@
 import type { Change } from '../../src/model/change.js';
 import type { IssueLink } from '../../src/model/item.js';
 import { emptyResult, type ProjectResult } from '../../src/model/run.js';
-import type { Applied, Batch } from '../work.js';
+import type { Applied, Batch } from '../../src/sync/handlers.js';
 
 export function failedResult(name: string, error: string): ProjectResult {
   return { ...emptyResult(name), error };

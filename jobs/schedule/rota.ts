@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Ledger } from '../../src/model/ledger.js';
-import { Records } from '../records.js';
-import { runSchema, type Work } from '../work.js';
+import { Records } from '../../src/state/records.js';
+import { type JobHandlers, runSchema } from '../../src/sync/handlers.js';
 import { Slots } from './slots.js';
 
 const turnSchema = z.object({
@@ -23,7 +23,7 @@ export class Rota {
   /** Asked at every look, and a rare date is found by walking the calendar. */
   readonly #next = new Map<string, { after: number; slot: number | null }>();
 
-  constructor(ledger: Ledger, entries: Work['entries']) {
+  constructor(ledger: Ledger, entries: JobHandlers['entries']) {
     this.#records = new Records(ledger, 'schedule', turnSchema);
     const shared = new Map<string, Slots>();
     for (const { name, schedule, timezone } of entries) {

@@ -4,14 +4,14 @@ import type { Day } from '../../src/model/day.js';
 import { messageOf } from '../../src/model/errors.js';
 import { groupBy } from '../../src/model/group.js';
 import type { Logger } from '../../src/model/service.js';
+import type { JobHandlers } from '../../src/sync/handlers.js';
 import { newRun, type RunOutcome } from '../run/conductor.js';
 import type { Lease } from '../run/leases.js';
 import type { Runtime } from '../runtime.js';
-import type { Work } from '../work.js';
 import { type OpenRun, Rota } from './rota.js';
 
 export interface Duty {
-  entries: Work['entries'];
+  entries: JobHandlers['entries'];
   today: Day | null;
   /** Takes every entry as due at the start. */
   runNow: boolean;
@@ -34,7 +34,7 @@ interface Shift {
  */
 export class Scheduler {
   readonly #runtime: Runtime;
-  readonly #work: Work;
+  readonly #work: JobHandlers;
   readonly #duty: Duty;
   readonly #rota: Rota;
   readonly #logger: Logger;
@@ -47,7 +47,7 @@ export class Scheduler {
   #trouble: string | null = null;
   #restUntil = 0;
 
-  constructor(runtime: Runtime, work: Work, duty: Duty) {
+  constructor(runtime: Runtime, work: JobHandlers, duty: Duty) {
     this.#runtime = runtime;
     this.#work = work;
     this.#duty = duty;

@@ -104,7 +104,7 @@ export class Endpoint {
 
   /** `sign` is asked at each attempt, since a signature holds the time. */
   async post(body: string, sign?: () => Record<string, string>): Promise<Reply> {
-    const { clock, pacer, logger } = this.#context;
+    const { clock, rateLimiter, logger } = this.#context;
     const { type } = this.#options;
     const name = channelName(this.#options);
     const credential = `${type}-${hashOf(JSON.stringify(this.#address))}`;
@@ -121,7 +121,7 @@ export class Endpoint {
       const count = isThrottled ? ++tries.throttled : ++tries.failed;
       const waitMs = Math.ceil(outcome.waitMs ?? BACKOFF_MS * 2 ** (count - 1));
       const retryAt = isThrottled ? clock.now() + waitMs : undefined;
-      if (retryAt !== undefined) await pacer.hold(credential, retryAt);
+      if (retryAt !== undefined) await rateLimiter.hold(credential, retryAt);
       const isWorthRepeating = isThrottled ? count < THROTTLED_ATTEMPTS : kind === 'transient' && count < ATTEMPTS;
       if (!isWorthRepeating || mayHaveLanded || waitMs > PATIENCE_MS) {
         throw new ChannelError(kind, `Channel ${name} ${what}`, mayHaveLanded, retryAt);

@@ -1,10 +1,10 @@
-import { inspectDocuments } from '../../jobs/inspect.js';
 import { readDocuments } from '../documents/read.js';
 import type { Document } from '../model/document.js';
 import type { Finding } from '../model/finding.js';
 import { groupBy } from '../model/group.js';
 import { successorsOf } from '../reconcile/matching/successors.js';
 import type { Base } from '../sources/local/base.js';
+import { inspectDocuments } from '../sync/inspect.js';
 import type { ReadProject } from './workspace.js';
 
 const itemsOf = (documents: readonly Document[]) => documents.flatMap(({ items }) => items);

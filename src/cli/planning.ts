@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
-import { patiently } from '../../jobs/patience.js';
-import { createWork } from '../../jobs/project-work.js';
-import { type ProjectRef, withOrigin } from '../../jobs/work.js';
 import type { Config } from '../config/config.js';
 import { dayIn } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import { emptyResult, type ProjectResult, type RunResult } from '../model/run.js';
+import { createHandlers } from '../sync/create-handlers.js';
+import { type ProjectRef, withOrigin } from '../sync/handlers.js';
+import { retryOnThrottle } from '../sync/retry-on-throttle.js';
 import type { Flags } from './flags.js';
 import { startProgress } from './progress.js';
 import { runOf, type Session, withSession } from './session.js';
@@ -13,7 +13,7 @@ import { runOf, type Session, withSession } from './session.js';
 /** Runs the plan jobs, and nothing that follows them. One project's failure is part of the result. */
 export async function planIn({ entries, setup }: Session, flags: Flags): Promise<RunResult> {
   const { config, context } = setup;
-  const work = createWork(setup);
+  const work = createHandlers(setup);
   const run = runOf(flags);
   const { projects, lost } = await work.discover(entries.map(({ name }) => name));
   const progress = startProgress('Planning');
@@ -22,7 +22,7 @@ export async function planIn({ entries, setup }: Session, flags: Flags): Promise
 
   const planOne = async (ref: ProjectRef): Promise<ProjectResult[]> => {
     try {
-      const planned = await patiently(context.clock, () => work.plan(run, ref));
+      const planned = await retryOnThrottle(context.clock, () => work.plan(run, ref));
       return planned ? [withOrigin(planned.result, ref)] : [];
     } catch (error) {
       if (error instanceof InputError) refusals.push(error);

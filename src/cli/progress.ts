@@ -1,4 +1,4 @@
-import type { Pacer } from '../model/service.js';
+import type { RateLimiter } from '../model/service.js';
 import { figure } from '../model/words.js';
 import { truncate } from '../reports/terminal/style.js';
 import { clean } from '../reports/wording.js';
@@ -62,11 +62,11 @@ export function startProgress(label: string, stream: ProgressStream = process.st
 }
 
 /** A client sleeps through short waits without a word, and a count that stands still looks like a hang. */
-export const showingWaits = (pacer: Pacer, progress: Progress): Pacer => ({
+export const showingWaits = (rateLimiter: RateLimiter, progress: Progress): RateLimiter => ({
   async take(credential, charges) {
-    const wait = await pacer.take(credential, charges);
+    const wait = await rateLimiter.take(credential, charges);
     progress.pace(wait > 0);
     return wait;
   },
-  hold: (credential, until) => pacer.hold(credential, until),
+  hold: (credential, until) => rateLimiter.hold(credential, until),
 });

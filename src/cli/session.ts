@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { requireSecrets } from '../../jobs/credentials.js';
-import type { WorkSetup } from '../../jobs/project-work.js';
 import { openRuntime, type Runtime } from '../../jobs/runtime.js';
-import { overridesSchema, type Run } from '../../jobs/work.js';
 import { type Config, type Entry, selectEntries } from '../config/config.js';
 import { InputError } from '../model/errors.js';
+import type { HandlerDeps } from '../sync/create-handlers.js';
+import { requireSecrets } from '../sync/credentials.js';
+import { overridesSchema, type Run } from '../sync/handlers.js';
 import type { Flags } from './flags.js';
 
 /** What a command that reaches a tracker works with. */
 export interface Session {
   entries: Entry[];
   runtime: Runtime;
-  setup: WorkSetup;
+  setup: HandlerDeps;
 }
 
 /** Checks what can be checked without a request, and closes the runtime however `task` ends. */

@@ -1,7 +1,5 @@
 import { existsSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { projectsOf } from '../../jobs/discover.js';
-import { documentOptions, openSource, patternsOf, projectOf, type Services } from '../../jobs/project.js';
 import { type Config, type Entry, selectEntries } from '../config/config.js';
 import { DEFAULT_FILE, loadConfig } from '../config/load.js';
 import type { ReadingOptions } from '../documents/options.js';
@@ -17,6 +15,8 @@ import { findCheckout, readOrigin } from '../sources/local/checkout.js';
 import { findLikelyDocuments } from '../sources/local/likely-documents.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
+import { projectsOf } from '../sync/discover.js';
+import { documentOptions, openSource, patternsOf, projectOf, type Services } from '../sync/project.js';
 import type { Flags } from './flags.js';
 import { standaloneServices } from './services.js';
 

@@ -1,11 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
-import type { RuntimeOptions } from '../../jobs/options.js';
 import type { ChannelOptions } from '../channels/options.js';
 import type { FindingOptions } from '../findings/options.js';
 import { InputError } from '../model/errors.js';
 import type { People } from '../model/people.js';
 import { listOf } from '../model/words.js';
 import { type GitHubConnection, githubConnection } from '../services/github/options.js';
+import type { RuntimeOptions } from './runtime-options.js';
 import type { ConfigFile, ProjectEntry } from './schema.js';
 import { suggest } from './suggest.js';
 

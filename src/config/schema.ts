@@ -1,12 +1,12 @@
 import { validate as isCron } from 'node-cron';
 import { z } from 'zod';
-import { runtimeOptions } from '../../jobs/options.js';
 import { channelOptions } from '../channels/options.js';
 import { readingOptions } from '../documents/options.js';
 import { findingOptions } from '../findings/options.js';
 import { PRIORITIES } from '../model/item.js';
 import { githubConnection, githubRepository } from '../services/github/options.js';
 import { trackerEntry } from '../trackers/options.js';
+import { runtimeOptions } from './runtime-options.js';
 
 const text = z.string().trim().min(1);
 

@@ -1,6 +1,6 @@
+import type { Calendar } from './fields/dates.js';
+import type { Page } from './markdown/page.js';
 import type { ReadingOptions } from './options.js';
-import type { Page } from './text/page.js';
-import type { Calendar } from './values/dates.js';
 import type { Legend } from './vocabulary/legend.js';
 import type { Vocabulary } from './vocabulary/vocabulary.js';
 

@@ -1,8 +1,8 @@
 import type { Day } from '../model/day.js';
-import { bare } from './text/inline.js';
-import type { Page } from './text/page.js';
-import { type Range, spanAt } from './text/span.js';
-import { type Calendar, findDate } from './values/dates.js';
+import { type Calendar, findDate } from './fields/dates.js';
+import { bare } from './markdown/inline.js';
+import type { Page } from './markdown/page.js';
+import { type Range, spanAt } from './markdown/span.js';
 import type { Vocabulary } from './vocabulary/vocabulary.js';
 
 /** The document's own dates. */

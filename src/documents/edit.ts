@@ -8,9 +8,9 @@ import { editStatus } from './editing/status.js';
 import { editOwners, editPriority, editTarget } from './editing/values.js';
 import { verify } from './editing/verify.js';
 import type { ReadItem } from './items/build.js';
+import { decode } from './markdown/encoding.js';
 import type { ReadingOptions } from './options.js';
 import { readFile, readText } from './pipeline.js';
-import { decode } from './text/encoding.js';
 
 export interface Edited {
   bytes: Uint8Array;

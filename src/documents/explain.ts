@@ -1,9 +1,9 @@
+import type { Fact, Form } from './fields/fact.js';
 import type { ReadItem } from './items/build.js';
 import type { Tie } from './items/register.js';
+import type { Page } from './markdown/page.js';
 import type { Shape } from './options.js';
 import type { Reading } from './pipeline.js';
-import type { Fact, Form } from './statements/fact.js';
-import type { Page } from './text/page.js';
 
 export interface Origin {
   /** The item's property. */

@@ -7,6 +7,8 @@ import type { IssueLink, Item } from './item.js';
 export interface Tracked {
   /** The issue's due date, which counts when the document states no target. */
   target: Day | null;
+  /** The later day to which a person has moved the document's target in the tracker, while that is still drift. */
+  postponedTo?: Day | undefined;
   slips: number;
   createdOn: Day;
   closedOn: Day | null;

@@ -22,7 +22,7 @@ export interface Charge {
 }
 
 /** Rate limits, shared by every worker that uses a credential. A credential is named by a hash, never by its secret. */
-export interface Pacer {
+export interface RateLimiter {
   /** Takes every charge and returns 0; or takes none and returns the milliseconds to wait before asking again. */
   take(credential: string, charges: readonly Charge[]): Promise<number>;
   /** The service said stop: nothing can be taken for this credential before `until`. */
@@ -32,7 +32,7 @@ export interface Pacer {
 /** What a client of an outside service is given. */
 export interface ServiceContext {
   clock: Clock;
-  pacer: Pacer;
+  rateLimiter: RateLimiter;
   logger: Logger;
   /** Called once for each HTTP request. */
   countRequest(service: string, outcome: 'ok' | 'throttled' | 'failed'): void;

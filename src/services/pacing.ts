@@ -6,14 +6,14 @@ const PATIENCE_MS = 10_000;
 
 /** Waits until the credential can afford the charges, and takes them. */
 export async function pace(
-  { pacer, clock }: ServiceContext,
+  { rateLimiter, clock }: ServiceContext,
   service: string,
   credential: string,
   charges: readonly Charge[],
   extraPatienceMs = 0,
 ): Promise<void> {
   for (;;) {
-    const wait = await pacer.take(credential, charges);
+    const wait = await rateLimiter.take(credential, charges);
     if (wait === 0) return;
     if (wait > PATIENCE_MS + extraPatienceMs) {
       const retryAt = clock.now() + wait;

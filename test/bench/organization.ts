@@ -1,4 +1,4 @@
-import { runtimeOptions } from '../../jobs/options.js';
+import { runtimeOptions } from '../../src/config/runtime-options.js';
 import { backlogOf, backlogText } from '../support/backlog.js';
 import { REQUESTS_PER_REPOSITORY } from '../support/budgets.js';
 import { projectIn } from '../support/team.js';

@@ -1,4 +1,4 @@
-import { runtimeOptions } from '../../jobs/options.js';
+import { runtimeOptions } from '../../src/config/runtime-options.js';
 import { backlogOf, backlogText, withOnePercentChanged } from '../support/backlog.js';
 import { BUDGETS } from '../support/budgets.js';
 import { projectIn } from '../support/team.js';

@@ -64,11 +64,11 @@ describe('progress', () => {
   it('says why the count stands still while a rate limit is kept to', async () => {
     const { written, progress } = watch({ isTTY: false });
     const waits = [4000, 0];
-    const pacer = showingWaits({ take: async () => waits.shift() }, progress);
-    expect(await pacer.take('bot', [])).toBe(4000);
+    const rateLimiter = showingWaits({ take: async () => waits.shift() }, progress);
+    expect(await rateLimiter.take('bot', [])).toBe(4000);
     progress.update(0, 3);
     vi.advanceTimersByTime(10_000);
-    await pacer.take('bot', []);
+    await rateLimiter.take('bot', []);
     vi.advanceTimersByTime(10_000);
     progress.stop();
     expect(written).toEqual(["Syncing 0/3, keeping to the tracker's rate limit (10 s)\n", 'Syncing 0/3 (20 s)\n']);

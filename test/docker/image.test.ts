@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { runtimeOptions } from '../../jobs/options.js';
+import { runtimeOptions } from '../../src/config/runtime-options.js';
 import { aDeployment, DOCUMENT, TITLES, until } from '../jobs/runtime/deployment.js';
 import { aFolder } from '../support/checkout.js';
 import { ROOT } from '../support/cli.js';

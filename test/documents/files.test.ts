@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/documents/explain.js';
+import { parseInChunks, parseWhole } from '../../src/documents/markdown/chunks.js';
+import { skeletonOf } from '../../src/documents/markdown/skeleton.js';
 import { readFile } from '../../src/documents/pipeline.js';
-import { parseInChunks, parseWhole } from '../../src/documents/structure/chunks.js';
-import { skeletonOf } from '../../src/documents/structure/skeleton.js';
 import { isDay } from '../../src/model/day.js';
 import { FIXTURES, fileOf, fixture, itemsOf, lines, read, SAVED, summaryOf } from './reading.js';
 

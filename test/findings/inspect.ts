@@ -1,5 +1,5 @@
-import { inspectDocuments } from '../../jobs/inspect.js';
 import { findingOptions } from '../../src/findings/options.js';
+import { inspectDocuments } from '../../src/sync/inspect.js';
 import { aDocument } from '../support/items.js';
 
 export const TODAY = '2026-12-25';

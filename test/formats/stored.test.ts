@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { FileLedger } from '../../jobs/local/file-ledger.js';
-import { createWork } from '../../jobs/project-work.js';
 import { payloadSchema } from '../../jobs/redis/queues.js';
+import { FileLedger } from '../../src/state/ledgers/file.js';
+import { createHandlers } from '../../src/sync/create-handlers.js';
 import { issueIdOf, scopeOf } from '../../src/trackers/linear/ids.js';
 import { aFolder } from '../support/checkout.js';
 import { aTeam } from '../support/team.js';
@@ -45,7 +45,7 @@ describe.each([['version 1', version1]])('what %s stored', (_name, { document, i
   test('in a queued job is still applied', async () => {
     const team = heir({ hasIssue: true, hasLedger: true });
     const { job } = payloadSchema.parse(queued);
-    expect(await createWork(team.setup()).apply(job.run, job.batch)).toMatchObject({
+    expect(await createHandlers(team.setup()).apply(job.run, job.batch)).toMatchObject({
       applied: [{ outcome: 'applied' }],
     });
     expect(team.issues()).toHaveLength(2);

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { MemoryLedger } from '../../jobs/memory-ledger.js';
-import { previewDigests, sendDigests } from '../../jobs/report.js';
 import { channelOptions } from '../../src/channels/options.js';
+import { MemoryLedger } from '../../src/state/ledgers/memory.js';
+import { previewDigests, sendDigests } from '../../src/sync/digest.js';
 import { aRun, late, task } from '../reports/digest/nights.js';
 import { startSandbox } from '../sandbox/index.js';
 import { fakeClock, serviceContext } from '../support/context.js';

@@ -1,4 +1,4 @@
-import { MemoryPacer } from '../../jobs/memory-pacer.js';
+import { MemoryRateLimiter } from '../../jobs/local/rate-limiter.js';
 
 /** A clock that moves only when someone sleeps on it. */
 export function fakeClock(start = '2026-12-25T02:00:00Z') {
@@ -14,5 +14,5 @@ export function fakeClock(start = '2026-12-25T02:00:00Z') {
 export const silentLogger = { debug() {}, info() {}, warn() {}, error() {} };
 
 export function serviceContext(clock = fakeClock()) {
-  return { clock, pacer: new MemoryPacer(clock), logger: silentLogger, countRequest() {} };
+  return { clock, rateLimiter: new MemoryRateLimiter(clock), logger: silentLogger, countRequest() {} };
 }

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { MemoryLedger } from '../../jobs/memory-ledger.js';
-import { createWork } from '../../jobs/project-work.js';
 import { Runtime } from '../../jobs/runtime.js';
 import { configOf } from '../../src/config/config.js';
 import { withDefaults } from '../../src/config/defaults.js';
 import { configFile } from '../../src/config/schema.js';
+import { MemoryLedger } from '../../src/state/ledgers/memory.js';
+import { createHandlers } from '../../src/sync/create-handlers.js';
 import { createSandbox } from '../sandbox/index.js';
 import { fakeClock, serviceContext } from './context.js';
 import { githubPerson, linearPerson } from './people.js';
@@ -82,7 +82,7 @@ export function aTeam(
       const setup = team.setup();
       const { config, ledger, context } = setup;
       globalThis.fetch = fetch;
-      const work = createWork({ ...setup, dryRun });
+      const work = createHandlers({ ...setup, dryRun });
       const runtime = new Runtime({ ledger, context, options: config.runtime });
       const before = sandbox.requests.length;
       const { result } = await runtime.sync(wrap(work), { entries: config.entries.map(({ name }) => name), overrides });

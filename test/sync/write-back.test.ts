@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { detachProject } from '../../jobs/detach.js';
-import { projectOf, refOf } from '../../jobs/project.js';
-import { plannerOf } from '../../jobs/project-work.js';
+import { syncDepsOf } from '../../src/sync/create-handlers.js';
+import { detachProject } from '../../src/sync/detach.js';
+import { projectOf, refOf } from '../../src/sync/project.js';
 import { checklist, DEBTS, table } from '../support/documents.js';
 import { aTeam } from '../support/team.js';
 
@@ -107,7 +107,7 @@ describe.each(['board', 'linear'])('with writeBack, on %s', (kind) => {
     const { team, person, pulls } = await synced(checklist([cache]));
     person.close(team.issue(cache.title));
     await team.sync();
-    const planner = plannerOf(team.setup());
+    const planner = syncDepsOf(team.setup());
     await detachProject(planner, projectOf(planner.config, refOf(planner.config.entries[0])), () => {});
     expect(pulls()).toMatchObject([{ state: 'CLOSED' }]);
   });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { createWork } from '../../jobs/project-work.js';
 import { openRuntime } from '../../jobs/runtime.js';
 import { configOf } from '../../src/config/config.js';
 import { withDefaults } from '../../src/config/defaults.js';
 import { configFile } from '../../src/config/schema.js';
+import { createHandlers } from '../../src/sync/create-handlers.js';
 import { startSandbox } from '../sandbox/index.js';
 import { makeFolder } from '../support/cli.js';
 import { checklist, DEBTS } from '../support/documents.js';
@@ -362,7 +362,7 @@ describe.each(['in-process', 'BullMQ'])('under the %s runner', (runner) => {
       folder.write('DEBT.md', checklist(items));
       sandbox.requests.length = 0;
       const runtime = await openRuntime({ env, stateDir: join(folder.path, '.debtsync'), options: config.runtime });
-      const work = createWork({ config, env, ledger: runtime.ledger, context: runtime.context });
+      const work = createHandlers({ config, env, ledger: runtime.ledger, context: runtime.context });
       const { result } = await runtime.sync(work, { entries: ['shop'], today: TODAY }).finally(() => runtime.close());
       const [{ changes, findings }] = result.projects;
       return [...changes.map(({ type, outcome }) => `${type} ${outcome}`), ...findings.map(({ rule }) => rule)];

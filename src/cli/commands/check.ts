@@ -1,5 +1,4 @@
 import { basename, posix } from 'node:path';
-import { inspectDocuments } from '../../../jobs/inspect.js';
 import type { Config } from '../../config/config.js';
 import { InputError } from '../../model/errors.js';
 import type { Finding } from '../../model/finding.js';
@@ -8,6 +7,7 @@ import { renderSarif } from '../../reports/ci/sarif.js';
 import { renderCheck, summarizeCheck } from '../../reports/terminal/findings.js';
 import { findCheckout } from '../../sources/local/checkout.js';
 import { LocalSource } from '../../sources/local/source.js';
+import { inspectDocuments } from '../../sync/inspect.js';
 import type { CommandHandler } from '../flags.js';
 import { introducedSince } from '../introduced.js';
 import { exitFor, print, printJson, terminalStyle } from '../output.js';

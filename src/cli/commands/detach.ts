@@ -1,12 +1,12 @@
-import { type Detached, detachProject } from '../../../jobs/detach.js';
-import { projectsOf } from '../../../jobs/discover.js';
-import { projectOf } from '../../../jobs/project.js';
-import { plannerOf } from '../../../jobs/project-work.js';
 import { loadConfig } from '../../config/load.js';
 import { InputError } from '../../model/errors.js';
 import { countOf, listOf } from '../../model/words.js';
 import { titleOf } from '../../reconcile/matching/sides.js';
 import { alignRows, clean } from '../../reports/terminal/style.js';
+import { syncDepsOf } from '../../sync/create-handlers.js';
+import { type Detached, detachProject } from '../../sync/detach.js';
+import { projectsOf } from '../../sync/discover.js';
+import { projectOf } from '../../sync/project.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { print, startProgress, terminalStyle } from '../output.js';
 import { withSession } from '../session.js';
@@ -30,12 +30,11 @@ export const run: CommandHandler = async (flags) => {
     if (!entry || entries.length > 1) {
       throw new InputError(`Say with --project which to detach: ${listOf(entries.map(({ name }) => name))}.`);
     }
-    const planner = plannerOf(setup);
+    const deps = syncDepsOf(setup);
     const all: Detached[] = [];
-    for (const ref of await projectsOf(config, entry, planner)) {
+    for (const ref of await projectsOf(config, entry, deps)) {
       const progress = startProgress(`Detaching ${ref.name}`);
-      const detach = () =>
-        detachProject(planner, projectOf(config, ref), (done, total) => progress.update(done, total));
+      const detach = () => detachProject(deps, projectOf(config, ref), (done, total) => progress.update(done, total));
       const detached = await (dryRun ? detach() : runtime.exclusively(ref.id, detach)).finally(() => progress.stop());
       show(ref.name, detached, dryRun);
       all.push(...detached);

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
-import { projectsOf } from '../../../jobs/discover.js';
-import { projectOf, type Services } from '../../../jobs/project.js';
 import { type Config, type Entry, selectEntries } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
 import type { Checkup } from '../../model/checkup.js';
 import { groupBy } from '../../model/group.js';
 import { countOf, figure, listOf } from '../../model/words.js';
 import { type CheckupGroup, renderCheckups } from '../../reports/terminal/checkups.js';
+import { projectsOf } from '../../sync/discover.js';
+import { projectOf, type Services } from '../../sync/project.js';
 import { examine } from '../doctor/examine.js';
 import { checkProject } from '../doctor/project.js';
 import { checkChannels, checkRuntime } from '../doctor/surroundings.js';

@@ -1,5 +1,5 @@
-import { previewDigests } from '../../../jobs/report.js';
 import { loadConfig } from '../../config/load.js';
+import { previewDigests } from '../../sync/digest.js';
 import type { CommandHandler } from '../flags.js';
 import { note, print } from '../output.js';
 import { planIn } from '../planning.js';

@@ -1,9 +1,3 @@
-import { patiently } from '../../../jobs/patience.js';
-import { reconcile } from '../../../jobs/plan/reconciliation.js';
-import { type Planner, readSetting } from '../../../jobs/plan/setting.js';
-import { bringHome } from '../../../jobs/plan/write-back.js';
-import { type Project, patternsOf, projectOf, refOf } from '../../../jobs/project.js';
-import { plannerOf } from '../../../jobs/project-work.js';
 import type { Config, Entry } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
 import { InputError } from '../../model/errors.js';
@@ -14,6 +8,12 @@ import { findingLines } from '../../reports/terminal/findings.js';
 import { clean } from '../../reports/wording.js';
 import { replaceFile } from '../../sources/local/replace.js';
 import { LocalSource } from '../../sources/local/source.js';
+import { syncDepsOf } from '../../sync/create-handlers.js';
+import { readProject, type SyncDeps } from '../../sync/plan/context.js';
+import { reconcile } from '../../sync/plan/reconciliation.js';
+import { writeEdits } from '../../sync/plan/write-back.js';
+import { type Project, patternsOf, projectOf, refOf } from '../../sync/project.js';
+import { retryOnThrottle } from '../../sync/retry-on-throttle.js';
 import { type CommandHandler, EXIT, type Flags } from '../flags.js';
 import { print, terminalStyle } from '../output.js';
 import { requireItem } from '../run-output.js';
@@ -26,13 +26,13 @@ async function localProject(config: Config, entry: Entry): Promise<Project[]> {
   return root === null || entry.organization ? [] : [{ ...projectOf(config, refOf(entry)), root }];
 }
 
-async function prepare(planner: Planner, project: Project, flags: Flags) {
+async function prepare(deps: SyncDeps, project: Project, flags: Flags) {
   const { root, entry, tracker } = project;
   if (!tracker) return [];
-  const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: planner.env });
-  const setting = await readSetting(planner, runOf(flags), project, source);
-  const { plan } = await patiently(planner.context.clock, () => reconcile(setting, tracker));
-  const home = bringHome(setting, plan.edits);
+  const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });
+  const setting = await readProject(deps, runOf(flags), project, source);
+  const { plan } = await retryOnThrottle(deps.context.clock, () => reconcile(setting, tracker));
+  const home = writeEdits(setting, plan.edits);
   const offered = new Set(plan.edits.map(({ item }) => item));
   const meant = new Set(plan.items.filter((item) => isSelected(item, flags.item)).map(({ key }) => key));
   const left = plan.findings.filter(
@@ -55,7 +55,7 @@ export const run: CommandHandler = async (flags) => {
         'No project has both a tracker and documents on this disk. Run it in a checkout, or set writeBack.',
       );
     }
-    return (await Promise.all(projects.map((project) => prepare(plannerOf(setup), project, flags)))).flat();
+    return (await Promise.all(projects.map((project) => prepare(syncDepsOf(setup), project, flags)))).flat();
   });
   requireItem(
     pulls.flatMap(({ items }) => items),

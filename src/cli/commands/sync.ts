@@ -1,8 +1,8 @@
-import { requireChannels } from '../../../jobs/credentials.js';
-import { createWork } from '../../../jobs/project-work.js';
-import { channelsTold } from '../../../jobs/report.js';
 import { loadConfig } from '../../config/load.js';
 import { listOf } from '../../model/words.js';
+import { createHandlers } from '../../sync/create-handlers.js';
+import { requireChannels } from '../../sync/credentials.js';
+import { channelsTold } from '../../sync/digest.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { note, print, startProgress } from '../output.js';
 import { showingWaits } from '../progress.js';
@@ -17,9 +17,9 @@ export const run: CommandHandler = async (flags) => {
     const { today, overrides } = runOf(flags);
     const progress = startProgress('Syncing');
     const signal = stopSignal(() => note('Stopping after the job in hand. Interrupt again to quit at once.'));
-    const context = { ...setup.context, pacer: showingWaits(setup.context.pacer, progress) };
+    const context = { ...setup.context, rateLimiter: showingWaits(setup.context.rateLimiter, progress) };
     const { runId, result, failures } = await runtime
-      .sync(createWork({ ...setup, context }), {
+      .sync(createHandlers({ ...setup, context }), {
         entries: entries.map(({ name }) => name),
         today,
         overrides,

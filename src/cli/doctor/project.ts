@@ -1,10 +1,10 @@
-import { documentOptions, openGitHub, openSource, type Project, type Services } from '../../../jobs/project.js';
 import { readDocuments } from '../../documents/read.js';
 import type { Checkup } from '../../model/checkup.js';
 import { type Item, isFinished } from '../../model/item.js';
 import { handleOf, type People } from '../../model/people.js';
 import type { Snapshot } from '../../model/source.js';
 import { countOf, figure, listOf } from '../../model/words.js';
+import { documentOptions, openGitHub, openSource, type Project, type Services } from '../../sync/project.js';
 import { openTracker } from '../../trackers/registry.js';
 import { examine } from './examine.js';
 

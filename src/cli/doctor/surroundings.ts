@@ -1,11 +1,11 @@
 import { access, constants } from 'node:fs/promises';
-import type { Services } from '../../../jobs/project.js';
 import { checkRedis } from '../../../jobs/runtime.js';
 import { channelName } from '../../channels/options.js';
 import { openChannel } from '../../channels/registry.js';
 import type { Config } from '../../config/config.js';
 import type { Checkup } from '../../model/checkup.js';
 import { readSecret } from '../../services/secrets.js';
+import type { Services } from '../../sync/project.js';
 import { examine } from './examine.js';
 
 export async function checkChannels({ channels }: Config, { env, context }: Services): Promise<Checkup[]> {

@@ -1,8 +1,8 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import { patternsOf } from '../../../jobs/project.js';
 import { InputError, messageOf } from '../../model/errors.js';
 import { LocalSource } from '../../sources/local/source.js';
+import { patternsOf } from '../../sync/project.js';
 import type { Flags } from '../flags.js';
 import type { Workspace } from '../workspace.js';
 

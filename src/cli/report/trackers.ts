@@ -1,8 +1,8 @@
-import { inspectDocuments } from '../../../jobs/inspect.js';
 import type { Config, Entry } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
 import { RUN_RULES } from '../../model/finding.js';
 import { emptyResult, type ProjectResult } from '../../model/run.js';
+import { inspectDocuments } from '../../sync/inspect.js';
 import { credentialOf } from '../../trackers/registry.js';
 import type { Flags } from '../flags.js';
 import type { ReadProject } from '../workspace.js';

@@ -1,8 +1,8 @@
-import type { Field } from '../statements/field.js';
-import type { Statement } from '../statements/statement.js';
-import { bare } from '../text/inline.js';
-import type { Range } from '../text/span.js';
-import { isPlaceholder } from '../values/placeholder.js';
+import type { Field } from '../fields/field.js';
+import { isPlaceholder } from '../fields/placeholder.js';
+import type { Statement } from '../fields/statement.js';
+import { bare } from '../markdown/inline.js';
+import type { Range } from '../markdown/span.js';
 import type { Property } from '../vocabulary/language.js';
 import { casedLike, type HouseStyle } from './house-style.js';
 import { insert, replace, type Splice } from './splice.js';

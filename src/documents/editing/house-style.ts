@@ -1,10 +1,10 @@
 import { groupBy } from '../../model/group.js';
 import type { Status } from '../../model/item.js';
 import type { Context } from '../context.js';
+import { type FactOf, factsNamed } from '../fields/fact.js';
+import type { Field } from '../fields/field.js';
+import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
-import { type FactOf, factsNamed } from '../statements/fact.js';
-import type { Field } from '../statements/field.js';
-import type { Statement } from '../statements/statement.js';
 import { type Language, type Phrases, phrasesOf, type Role } from '../vocabulary/language.js';
 import { keyOf, tokenize } from '../vocabulary/lexicon.js';
 import { LANGUAGES } from '../vocabulary/vocabulary.js';

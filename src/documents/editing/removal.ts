@@ -1,6 +1,6 @@
+import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
-import type { Statement } from '../statements/statement.js';
 import type { HouseStyle } from './house-style.js';
 import { replace, type Splice } from './splice.js';
 

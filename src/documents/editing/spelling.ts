@@ -1,9 +1,9 @@
 import type { Day } from '../../model/day.js';
 import type { Priority, Status } from '../../model/item.js';
-import { bare } from '../text/inline.js';
-import { part, type Span } from '../text/span.js';
-import { MONTH_NAMES } from '../values/dates.js';
-import { BOX, tokensOf } from '../values/status.js';
+import { MONTH_NAMES } from '../fields/dates.js';
+import { BOX, tokensOf } from '../fields/status.js';
+import { bare } from '../markdown/inline.js';
+import { part, type Span } from '../markdown/span.js';
 import { isMark } from '../vocabulary/lexicon.js';
 import { STATUS_MARKS } from '../vocabulary/marks.js';
 import { casedLike, commonest, type HouseStyle } from './house-style.js';

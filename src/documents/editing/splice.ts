@@ -1,4 +1,4 @@
-import type { Range } from '../text/span.js';
+import type { Range } from '../markdown/span.js';
 
 /** Replaces a stretch of the text. An edit is a few of these, and every other character stays. */
 export interface Splice extends Range {

@@ -1,12 +1,12 @@
 import type { Day } from '../../model/day.js';
 import { isFinished, type Status } from '../../model/item.js';
+import { findDate } from '../fields/dates.js';
+import { factsNamed } from '../fields/fact.js';
+import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
-import { factsNamed } from '../statements/fact.js';
-import type { Statement } from '../statements/statement.js';
-import { bare } from '../text/inline.js';
-import { contains, type Range } from '../text/span.js';
-import { findDate } from '../values/dates.js';
+import { bare } from '../markdown/inline.js';
+import { contains, type Range } from '../markdown/span.js';
 import { addField, addTag, fillField, removeField, removeTag } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { boxFor, dayLike, rewriteBox, rewriteStatus, statusText, statusWords } from './spelling.js';

@@ -1,11 +1,11 @@
 import type { Day } from '../../model/day.js';
 import type { Priority } from '../../model/item.js';
+import { type FactOf, factsNamed } from '../fields/fact.js';
+import type { Field } from '../fields/field.js';
+import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
-import { type FactOf, factsNamed } from '../statements/fact.js';
-import type { Field } from '../statements/field.js';
-import type { Statement } from '../statements/statement.js';
-import { contains, part } from '../text/span.js';
+import { contains, part } from '../markdown/span.js';
 import { addField, addTag, fillField, nameFor, removeTag, wrappedLike } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { dayLike, rewritePriority } from './spelling.js';

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ItemEdit } from '../../model/document.js';
+import { factsNamed } from '../fields/fact.js';
+import type { Field } from '../fields/field.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
+import { contains } from '../markdown/span.js';
 import type { Reading } from '../pipeline.js';
-import { factsNamed } from '../statements/fact.js';
-import type { Field } from '../statements/field.js';
-import { contains } from '../text/span.js';
 import type { Role } from '../vocabulary/language.js';
 
 const ROLES: Record<keyof ItemEdit['set'], Role[]> = {

@@ -1,8 +1,8 @@
 import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { factsNamed } from '../statements/fact.js';
-import { textOf } from '../statements/field.js';
-import { plain, withoutComments } from '../text/inline.js';
+import { factsNamed } from '../fields/fact.js';
+import { textOf } from '../fields/field.js';
+import { plain, withoutComments } from '../markdown/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import type { Account } from './register.js';
 import { type Settled, settle, witnessesOf } from './settle.js';

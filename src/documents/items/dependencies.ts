@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../model/group.js';
 import type { Item } from '../../model/item.js';
-import { factsNamed } from '../statements/fact.js';
-import { linksIn, plain } from '../text/inline.js';
-import { spanAt } from '../text/span.js';
-import { idKey, isIdLike, mentionsIn } from '../values/ids.js';
+import { factsNamed } from '../fields/fact.js';
+import { idKey, isIdLike, mentionsIn } from '../fields/ids.js';
+import { linksIn, plain } from '../markdown/inline.js';
+import { spanAt } from '../markdown/span.js';
 import type { ReadItem } from './build.js';
 import { titleKey } from './likeness.js';
 import { witnessesOf } from './settle.js';

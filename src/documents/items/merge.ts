@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group.js';
-import type { Statement } from '../statements/statement.js';
+import type { Statement } from '../fields/statement.js';
 import type { Likeness } from './likeness.js';
 import { type Account, idOf, Register } from './register.js';
 

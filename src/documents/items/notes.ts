@@ -1,12 +1,12 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { fact } from '../statements/fact.js';
-import { statusTag } from '../statements/tags.js';
-import { bare } from '../text/inline.js';
-import { part, type Span, splitSpan } from '../text/span.js';
-import { findDate } from '../values/dates.js';
-import { idKey, type Mention, mentionsIn } from '../values/ids.js';
-import { leadingStatus } from '../values/status.js';
+import { findDate } from '../fields/dates.js';
+import { fact } from '../fields/fact.js';
+import { idKey, type Mention, mentionsIn } from '../fields/ids.js';
+import { leadingStatus } from '../fields/status.js';
+import { statusTag } from '../fields/tags.js';
+import { bare } from '../markdown/inline.js';
+import { part, type Span, splitSpan } from '../markdown/span.js';
 import { CONDITION } from '../vocabulary/cues.js';
 import { type Account, idOf } from './register.js';
 

@@ -1,10 +1,10 @@
 import { isFinished } from '../../model/item.js';
-import { type Fact, factsNamed } from '../statements/fact.js';
-import { textOf } from '../statements/field.js';
-import type { Statement } from '../statements/statement.js';
-import { bare } from '../text/inline.js';
-import { part } from '../text/span.js';
-import { idKey, mentionsIn } from '../values/ids.js';
+import { type Fact, factsNamed } from '../fields/fact.js';
+import { textOf } from '../fields/field.js';
+import { idKey, mentionsIn } from '../fields/ids.js';
+import type { Statement } from '../fields/statement.js';
+import { bare } from '../markdown/inline.js';
+import { part } from '../markdown/span.js';
 import { likenessOf, TitleIndex, titleKey } from './likeness.js';
 
 export type Tie = 'ID' | 'link' | 'number' | 'title' | 'wording';

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/group.js';
 import type { Context } from '../context.js';
-import { has } from '../statements/fact.js';
-import type { Statement } from '../statements/statement.js';
+import { has } from '../fields/fact.js';
+import type { Statement } from '../fields/statement.js';
 
 /** So many plainly tracked items show how a document writes them. */
 const ENOUGH = 3;

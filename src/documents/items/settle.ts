@@ -1,6 +1,6 @@
 import { isFinished } from '../../model/item.js';
-import { type Fact, type FactOf, factsNamed, type Values } from '../statements/fact.js';
-import type { Statement } from '../statements/statement.js';
+import { type Fact, type FactOf, factsNamed, type Values } from '../fields/fact.js';
+import type { Statement } from '../fields/statement.js';
 import type { Account } from './register.js';
 
 /** The fact that decided each property. */

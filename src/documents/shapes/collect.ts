@@ -1,23 +1,16 @@
 import { groupBy } from '../../model/group.js';
 import type { Context } from '../context.js';
+import { readContent } from '../fields/content.js';
+import { has } from '../fields/fact.js';
+import { readOpening } from '../fields/opening.js';
+import { isPlaceholderTitle } from '../fields/placeholder.js';
+import { type Evidence, type Group, type Passed, type Place, partsOf, type Statement } from '../fields/statement.js';
+import { readTopic, type Topic } from '../fields/topic.js';
+import { type Block, type Entry, listAt, rangeOf, type Table } from '../markdown/block.js';
+import { plain } from '../markdown/inline.js';
+import { blocksUnder, extentOf, type Section } from '../markdown/outline.js';
+import type { Range, Span } from '../markdown/span.js';
 import type { Shape } from '../options.js';
-import { readContent } from '../statements/content.js';
-import { has } from '../statements/fact.js';
-import { readOpening } from '../statements/opening.js';
-import {
-  type Evidence,
-  type Group,
-  type Passed,
-  type Place,
-  partsOf,
-  type Statement,
-} from '../statements/statement.js';
-import { readTopic, type Topic } from '../statements/topic.js';
-import { type Block, type Entry, listAt, rangeOf, type Table } from '../structure/block.js';
-import { blocksUnder, extentOf, type Section } from '../structure/outline.js';
-import { plain } from '../text/inline.js';
-import type { Range, Span } from '../text/span.js';
-import { isPlaceholderTitle } from '../values/placeholder.js';
 import { fold } from '../vocabulary/lexicon.js';
 import { itemsUnder } from './headings.js';
 import { asEntry, isGrouping, objectionTo, readEntry } from './lists.js';

@@ -1,7 +1,7 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { factsNamed, has } from '../statements/fact.js';
-import type { Evidence } from '../statements/statement.js';
+import { factsNamed, has } from '../fields/fact.js';
+import type { Evidence } from '../fields/statement.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import { share } from './columns.js';
 import { type Profile, RANK } from './profile.js';

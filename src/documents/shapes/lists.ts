@@ -1,15 +1,15 @@
 import type { Context } from '../context.js';
-import { readContent } from '../statements/content.js';
-import { has } from '../statements/fact.js';
-import { fieldsOn, isProperty } from '../statements/field.js';
-import { readHeadline } from '../statements/headline.js';
-import { readPrefix } from '../statements/prefix.js';
-import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../statements/statement.js';
-import { readTopic } from '../statements/topic.js';
-import { type Block, descendants, type Entry, rangeOf } from '../structure/block.js';
-import { bare } from '../text/inline.js';
-import { part } from '../text/span.js';
-import { BOX, boxStatus } from '../values/status.js';
+import { readContent } from '../fields/content.js';
+import { has } from '../fields/fact.js';
+import { fieldsOn, isProperty } from '../fields/field.js';
+import { readHeadline } from '../fields/headline.js';
+import { readPrefix } from '../fields/prefix.js';
+import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../fields/statement.js';
+import { BOX, boxStatus } from '../fields/status.js';
+import { readTopic } from '../fields/topic.js';
+import { type Block, descendants, type Entry, rangeOf } from '../markdown/block.js';
+import { bare } from '../markdown/inline.js';
+import { part } from '../markdown/span.js';
 
 const ONLY_A_LINK = /^\[[^\]]{1,200}\]\(#[^)]{0,200}\)$|^\[\[[^\]]{1,200}\]\]$|^<?https?:\S+$/;
 

@@ -1,15 +1,15 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { readContent } from '../statements/content.js';
-import { type Fact, has } from '../statements/fact.js';
-import { fieldsOn, withTargetRole } from '../statements/field.js';
-import { readField } from '../statements/field-facts.js';
-import { readOpening } from '../statements/opening.js';
-import type { Place } from '../statements/statement.js';
-import { readTopic, type Topic } from '../statements/topic.js';
-import { type Block, listAt } from '../structure/block.js';
-import { isBoldLine } from '../structure/outline.js';
-import type { Span } from '../text/span.js';
+import { readContent } from '../fields/content.js';
+import { type Fact, has } from '../fields/fact.js';
+import { fieldsOn, withTargetRole } from '../fields/field.js';
+import { readField } from '../fields/field-facts.js';
+import { readOpening } from '../fields/opening.js';
+import type { Place } from '../fields/statement.js';
+import { readTopic, type Topic } from '../fields/topic.js';
+import { type Block, listAt } from '../markdown/block.js';
+import { isBoldLine } from '../markdown/outline.js';
+import type { Span } from '../markdown/span.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import { hasBox, objectionTo } from './lists.js';
 

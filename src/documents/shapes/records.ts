@@ -1,10 +1,10 @@
 import type { Context } from '../context.js';
-import { readContent } from '../statements/content.js';
-import { factsNamed, has } from '../statements/fact.js';
-import { readHeadline } from '../statements/headline.js';
-import { type Group, type Place, partsOf, type Statement } from '../statements/statement.js';
-import { type Block, paragraphOf } from '../structure/block.js';
-import { splitSpan, trimmed } from '../text/span.js';
+import { readContent } from '../fields/content.js';
+import { factsNamed, has } from '../fields/fact.js';
+import { readHeadline } from '../fields/headline.js';
+import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
+import { type Block, paragraphOf } from '../markdown/block.js';
+import { splitSpan, trimmed } from '../markdown/span.js';
 
 const LONGEST = 20_000;
 

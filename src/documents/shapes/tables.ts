@@ -1,17 +1,17 @@
 import { isFinished } from '../../model/item.js';
 import { listOf } from '../../model/words.js';
 import type { Context } from '../context.js';
-import { type Fact, fact, has } from '../statements/fact.js';
-import type { Field } from '../statements/field.js';
-import { readHeadline } from '../statements/headline.js';
-import { type Evidence, type Place, partsOf, type Statement } from '../statements/statement.js';
-import { statusTag } from '../statements/tags.js';
-import { readTopic } from '../statements/topic.js';
-import type { Row, Table } from '../structure/block.js';
-import { bare, linksIn, plain, struckIn } from '../text/inline.js';
-import { part, type Span, splitSpan, trimmed } from '../text/span.js';
-import { findDate } from '../values/dates.js';
-import { statusOf } from '../values/status.js';
+import { findDate } from '../fields/dates.js';
+import { type Fact, fact, has } from '../fields/fact.js';
+import type { Field } from '../fields/field.js';
+import { readHeadline } from '../fields/headline.js';
+import { type Evidence, type Place, partsOf, type Statement } from '../fields/statement.js';
+import { statusOf } from '../fields/status.js';
+import { statusTag } from '../fields/tags.js';
+import { readTopic } from '../fields/topic.js';
+import type { Row, Table } from '../markdown/block.js';
+import { bare, linksIn, plain, struckIn } from '../markdown/inline.js';
+import { part, type Span, splitSpan, trimmed } from '../markdown/span.js';
 import { type Column, columnsOf, share, titleColumn } from './columns.js';
 
 const TRACKING = ['id', 'status', 'priority', 'severity', 'owner', 'target', 'dependsOn', 'exitCriteria', 'closed'];

@@ -2,7 +2,7 @@ import { GraphqlResponseError, graphql } from '@octokit/graphql';
 import { request } from '@octokit/request';
 import { z } from 'zod';
 import { messageOf, type ServiceErrorKind } from '../../model/errors.js';
-import type { Environment, Pacer, ServiceContext } from '../../model/service.js';
+import type { Environment, RateLimiter, ServiceContext } from '../../model/service.js';
 import { AppToken } from './app-token.js';
 import { credentialOf, type Secret, secretOf } from './credential.js';
 import { type Endpoints, endpointsOf } from './endpoints.js';
@@ -40,12 +40,12 @@ interface CallOptions {
 }
 type Call = (options: CallOptions) => Promise<unknown>;
 
-const accounts = new WeakMap<Pacer, Map<string, Account>>();
+const accounts = new WeakMap<RateLimiter, Map<string, Account>>();
 
-function accountOf(pacer: Pacer, credential: string): Account {
-  const known = accounts.get(pacer) ?? new Map<string, Account>();
+function accountOf(rateLimiter: RateLimiter, credential: string): Account {
+  const known = accounts.get(rateLimiter) ?? new Map<string, Account>();
   const account = known.get(credential) ?? { appToken: new AppToken(), refusals: 0, lastWrite: Promise.resolve() };
-  accounts.set(pacer, known.set(credential, account));
+  accounts.set(rateLimiter, known.set(credential, account));
   return account;
 }
 
@@ -64,7 +64,7 @@ export class Transport {
     this.#secret = secretOf(connection, env);
     this.#secretName = connection.app ? `GitHub App ${connection.app.id}` : `the token in ${connection.tokenEnv}`;
     this.#context = context;
-    this.#account = accountOf(context.pacer, this.credential);
+    this.#account = accountOf(context.rateLimiter, this.credential);
   }
 
   graphql(document: string, variables: Readonly<Record<string, unknown>>): Promise<Reply> {
@@ -133,7 +133,7 @@ export class Transport {
   }
 
   async #send(token: string, call: Call): Promise<Reply> {
-    const { logger, pacer } = this.#context;
+    const { logger, rateLimiter } = this.#context;
     const seen: { response?: Response } = {};
     const options: CallOptions = {
       headers: { authorization: `Bearer ${token}`, 'user-agent': 'debtsync' },
@@ -153,7 +153,7 @@ export class Transport {
     this.#context.countRequest('github', throttle ? 'throttled' : errors.length > 0 ? 'failed' : 'ok');
     if (throttle) this.#account.refusals += 1;
     const until = throttle?.retryAt ?? (seen.response ? exhaustedUntil(seen.response.headers) : null);
-    if (until !== null) await pacer.hold(this.credential, until);
+    if (until !== null) await rateLimiter.hold(this.credential, until);
     if (outcome instanceof GitHubError) throw outcome;
     return outcome;
   }

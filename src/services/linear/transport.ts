@@ -54,7 +54,7 @@ export class Transport {
     const wait = refillMs(headers);
     if (wait === 0) return;
     this.#refilledAt = this.#context.clock.now() + wait;
-    await this.#context.pacer.hold(this.credential, this.#refilledAt);
+    await this.#context.rateLimiter.hold(this.credential, this.#refilledAt);
   }
 
   async #interpret(error: unknown): Promise<LinearFailure> {
@@ -70,7 +70,7 @@ export class Transport {
       return failureOf(answer, { variable: this.#connection.apiKeyEnv, value: this.#secret.value });
     }
     const retryAt = retryTime(answer.headers, this.#context.clock.now());
-    await this.#context.pacer.hold(this.credential, retryAt);
+    await this.#context.rateLimiter.hold(this.credential, retryAt);
     const message = `Linear's rate limit allows no more until ${new Date(retryAt).toISOString()}.`;
     return new LinearFailure('throttled', message, { retryAt });
   }

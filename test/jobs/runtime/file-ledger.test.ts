@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { FileLedger } from '../../../jobs/local/file-ledger.js';
 import { InputError } from '../../../src/model/errors.js';
+import { FileLedger } from '../../../src/state/ledgers/file.js';
 import { aFolder } from '../../support/checkout.js';
 
 function aLedger() {

@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { MemoryLedger } from '../../../jobs/memory-ledger.js';
 import { Metrics } from '../../../jobs/ops/metrics.js';
 import { readStatus } from '../../../jobs/ops/status.js';
 import { Runtime } from '../../../jobs/runtime.js';
 import { ServiceError } from '../../../src/model/errors.js';
+import { MemoryLedger } from '../../../src/state/ledgers/memory.js';
 import { serviceContext } from '../../support/context.js';
 import { everything, quickOptions, scriptedWork } from './scripted-work.js';
 

@@ -5,11 +5,11 @@ import { Queue, Worker } from 'bullmq';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { MemoryPacer } from '../../../jobs/memory-pacer.js';
+import { MemoryRateLimiter } from '../../../jobs/local/rate-limiter.js';
 import { judgeServer } from '../../../jobs/redis/checkup.js';
 import { Connection } from '../../../jobs/redis/connection.js';
-import { RedisPacer } from '../../../jobs/redis/pacer.js';
 import { QUEUE_PREFIX } from '../../../jobs/redis/queues.js';
+import { RedisRateLimiter } from '../../../jobs/redis/rate-limiter.js';
 import { checkRedis, openRuntime } from '../../../jobs/runtime.js';
 import { InputError, ServiceError } from '../../../src/model/errors.js';
 import { fakeClock } from '../../support/context.js';
@@ -188,7 +188,7 @@ describe.concurrent('when Redis forgets', () => {
   });
 });
 
-describe('the pacer in Redis', () => {
+describe('the rate limiter in Redis', () => {
   it('answers as the one in memory does, whichever process asks', async () => {
     const budgets = { a: { limit: 3, windowMs: 1000 }, b: { limit: 10, windowMs: 5000 } };
     const charges = fc.dictionary(fc.constantFrom('a', 'b'), fc.integer({ min: 1, max: 5 }));
@@ -202,7 +202,7 @@ describe('the pacer in Redis', () => {
     const property = async (steps) => {
       await redis.flushall();
       const clock = fakeClock();
-      const [model, pacers] = [new MemoryPacer(clock), [0, 1].map(() => new RedisPacer(redis, clock))];
+      const [model, pacers] = [new MemoryRateLimiter(clock), [0, 1].map(() => new RedisRateLimiter(redis, clock))];
       for (const { charges: costs, sleep, hold, process } of steps) {
         const asked = Object.entries(costs).map(([budget, cost]) => ({ budget, cost, ...budgets[budget] }));
         const wait = await model.take('token', asked);

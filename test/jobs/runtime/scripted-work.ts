@@ -1,4 +1,4 @@
-import { runtimeOptions } from '../../../jobs/options.js';
+import { runtimeOptions } from '../../../src/config/runtime-options.js';
 import { anItem, aProjectResult } from '../../support/items.js';
 
 export const quickOptions = ({ jobs = {}, ...rest } = {}) =>
@@ -11,7 +11,7 @@ export function gate() {
 }
 
 /**
- * A Work whose projects each want `changes` issues, one to a batch. `made` stands for the tracker: a plan leaves out
+ * Job handlers whose projects each want `changes` issues, one to a batch. `made` stands for the tracker: a plan leaves out
  * what is in it. Each hook runs first, and may wait, throw, or answer in the job's place.
  */
 export function scriptedWork(projects, { made = [], scope = 'test', ...hooks } = {}) {

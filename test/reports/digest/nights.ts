@@ -1,7 +1,7 @@
-import { inspectDocuments } from '../../../jobs/inspect.js';
 import { findingOptions } from '../../../src/findings/options.js';
 import { addDays } from '../../../src/model/day.js';
 import { composeDigest } from '../../../src/reports/digest/compose.js';
+import { inspectDocuments } from '../../../src/sync/inspect.js';
 import { aDocument, anItem, aProjectResult } from '../../support/items.js';
 
 export const FIRST_NIGHT = '2026-12-25';

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { people } from '../config/schema.js';
+import { type Issue, markerOf } from '../model/issue.js';
+import type { Ledger } from '../model/ledger.js';
+import { handleOfIssue, identityOf, type Link } from '../reconcile/matching/sides.js';
+import { type TrackerOptions, trackerOptions } from '../trackers/options.js';
+import { addressOf } from '../trackers/registry.js';
+import { Records } from './records.js';
+
+export const identitySchema = z.object({
+  key: z.string(),
+  path: z.string(),
+  id: z.string().nullable(),
+  title: z.string(),
+  section: z.string().optional(),
+  sketch: z.string().optional(),
+});
+
+const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
+const linkSchema = z.object({ issue: handleSchema, identity: identitySchema, adopted: z.boolean() });
+
+/** Written before the request is sent. While `issue` is null, nobody knows whether it was made. */
+const createSchema = z.object({ run: z.string(), startedAt: z.number(), issue: handleSchema.nullable() });
+export type Create = z.infer<typeof createSchema>;
+
+/** The run that planned the project last, and what its apply jobs need in order to reach the tracker. */
+const tenureSchema = z.object({ run: z.string(), project: z.string(), tracker: trackerOptions, people });
+export type Tenure = z.infer<typeof tenureSchema>;
+
+/** What the ledger knows of one project in one tracker. */
+export class ProjectState {
+  readonly key: string;
+  /** By issue id. */
+  readonly links: Records<Link>;
+  /** By item key. */
+  readonly creates: Records<Create>;
+  readonly #tenures: Records<Tenure>;
+
+  constructor(ledger: Ledger, key: string) {
+    this.key = key;
+    this.links = new Records<Link>(ledger, `links/${key}`, linkSchema);
+    this.creates = new Records(ledger, `creates/${key}`, createSchema);
+    this.#tenures = new Records(ledger, 'tenures', tenureSchema);
+  }
+
+  static of(ledger: Ledger, ref: { id: string; repository: string | null }, tracker: TrackerOptions): ProjectState {
+    // An organisation's repository takes its issues along when it is renamed.
+    const isOwn = tracker.type === 'github' && tracker.repository === ref.repository;
+    return new ProjectState(ledger, isOwn ? ref.id : `${ref.id}@${addressOf(tracker)}`);
+  }
+
+  /**
+   * A plan takes over and then reads `creates`; an apply job writes to `creates` and then checks the tenure.
+   * So even if a lease has lapsed, either the plan sees the job's create or the job sees that it is too late.
+   */
+  takeOver(tenure: Tenure): Promise<void> {
+    return this.#tenures.write([[this.key, tenure]]);
+  }
+
+  tenure(): Promise<Tenure | undefined> {
+    return this.#tenures.get(this.key);
+  }
+
+  async erase(): Promise<void> {
+    await Promise.all([this.#tenures.forget([this.key]), this.links.drop(), this.creates.drop()]);
+  }
+}
+
+/** The issue as its marker describes it. */
+export function linkOf(issue: Issue): Link | null {
+  const marker = markerOf(issue);
+  return marker && { issue: handleOfIssue(issue), identity: identityOf(marker), adopted: marker.adopted };
+}

@@ -1,0 +1,101 @@
+import type { ServiceError } from '../../model/errors.js';
+import { type Issue, markerOf, type Place } from '../../model/issue.js';
+import type { Amendment } from '../../model/tracker.js';
+import { merge } from '../../reconcile/merge.js';
+import type { Referent } from '../../reconcile/step.js';
+import { linkOf } from '../../state/project-state.js';
+import { type Answer, answer, failure, type Task, type Workbench } from './task.js';
+
+interface SecondLook {
+  task: Task<'amend'>;
+  amendment: Amendment | null;
+  /** What to answer unless the write fails. */
+  verdict: Answer;
+}
+
+/** The plan may be hours old, so the merge is made again, and writes nothing that the plan did not show. */
+function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readonly Place[]): SecondLook {
+  const { intent, fields } = task;
+  const hold = (reason: string) => ({ task, amendment: null, verdict: answer(task, 'held', issue ?? null, reason) });
+  if (issue?.standing !== 'live') return hold('Its issue was deleted, moved or archived after the plan was made.');
+  if (intent.committedAt !== null && (markerOf(issue)?.committedAt ?? '') > intent.committedAt) {
+    return hold('Its issue was synced from a newer commit after the plan was made.');
+  }
+  const merged = merge(intent, issue, places, fields);
+  const unwritten = fields.filter((field) => !merged.writes.some((write) => write.field === field));
+  const isOvertaken = merged.disputes.some(
+    ({ place }) => unwritten.includes(place.field) || (place.id === 'state' && unwritten.length > 0),
+  );
+  const verdict = isOvertaken
+    ? hold('Someone edited its issue after the plan was made. Their edit stays, and the next run reports it.').verdict
+    : answer(task, 'applied', issue);
+  return { task, verdict, amendment: merged.needed ? { issue, marker: merged.marker, writes: merged.writes } : null };
+}
+
+export async function amend(tasks: readonly Task<'amend'>[], bench: Workbench): Promise<Answer[]> {
+  if (tasks.length === 0) return [];
+  const { tracker, memory } = bench;
+  const { places } = await tracker.describe();
+  const issues = new Map((await tracker.read(tasks.map(({ issue }) => issue))).map((issue) => [issue.id, issue]));
+  const looks = tasks.map((task) => lookAgain(task, issues.get(task.issue), places));
+  const amendments = looks.flatMap(({ amendment }) => amendment ?? []);
+  if (amendments.length === 0) return looks.map(({ verdict }) => verdict);
+
+  await bench.confirmTenure();
+  const results = await tracker.update(amendments);
+  const links = results.flatMap(({ issue }) => (issue && linkOf(issue)) ?? []);
+  await memory.links.write(links.map((link) => [link.issue.id, link]));
+  return looks.map(({ task, amendment, verdict }) => {
+    const error = amendment && results[amendments.indexOf(amendment)]?.error;
+    return error ? failure(task, amendment.issue, error) : verdict;
+  });
+}
+
+/** A link is an amendment, once the issues that this run made at its ends are known. */
+export async function link(tasks: readonly Task<'link'>[], bench: Workbench): Promise<Answer[]> {
+  const ends = tasks.flatMap(({ issue, blockers }) => [issue, ...blockers]);
+  const creates = await bench.memory.creates.some(ends.flatMap((end) => ('key' in end ? end.key : [])));
+  const idOf = (end: Referent) => ('id' in end ? end.id : creates.get(end.key)?.issue?.id);
+  const ready: Task<'amend'>[] = [];
+  const unmade: Answer[] = [];
+  for (const task of tasks) {
+    const issue = idOf(task.issue);
+    const dependsOn = task.blockers.flatMap((blocker) => idOf(blocker) ?? []);
+    if (issue === undefined || dependsOn.length < task.blockers.length) {
+      unmade.push(answer(task, 'failed', null, 'An issue at one end was not made. A later run links them.'));
+      continue;
+    }
+    const intent = { ...task.intent, values: { dependsOn } };
+    ready.push({ kind: 'amend', change: task.change, issue, intent, fields: ['dependsOn'] });
+  }
+  return [...unmade, ...(await amend(ready, bench))];
+}
+
+/** With this in its marker, a twin that a person reopens is not closed again. */
+async function recordClosing(twin: string, { tracker }: Workbench): Promise<ServiceError | null> {
+  const [issue] = await tracker.read([twin]);
+  const marker = issue?.standing === 'live' && markerOf(issue);
+  if (!marker) return null;
+  const baselines = { ...marker.baselines, state: { document: 'open', tracker: 'dropped' } };
+  const [result] = await tracker.update([{ issue, marker: { ...marker, baselines }, writes: [] }]);
+  return result?.error ?? null;
+}
+
+export async function closeTwins(tasks: readonly Task<'close-twin'>[], bench: Workbench): Promise<Answer[]> {
+  const answers: Answer[] = [];
+  for (const task of tasks) {
+    const issues = await bench.tracker.read([task.twin, task.survivor]);
+    const [twin, survivor] = [task.twin, task.survivor].map((id) => issues.find((issue) => issue.id === id));
+    if (survivor?.standing !== 'live' || survivor.closure !== null) {
+      answers.push(answer(task, 'held', null, 'The older issue was closed or deleted after the plan was made.'));
+      continue;
+    }
+    if (twin?.closure === null) {
+      await bench.confirmTenure();
+      await bench.tracker.closeAsDuplicate(twin, survivor);
+    }
+    const error = await recordClosing(task.twin, bench);
+    answers.push(error ? failure(task, survivor, error) : answer(task, 'applied', survivor));
+  }
+  return answers;
+}

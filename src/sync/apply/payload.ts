@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { ServiceError } from '../../model/errors.js';
+import { groupBy } from '../../model/group.js';
+import type { Field } from '../../model/issue.js';
+import type { Action, Step } from '../../reconcile/step.js';
+import { identitySchema } from '../../state/project-state.js';
+import type { Batch } from '../handlers.js';
+
+const VERSION = 1;
+
+const value = z.union([z.string(), z.array(z.string())]).nullable();
+const field = z.custom<Field>((name) => typeof name === 'string');
+const referent = z.union([z.object({ id: z.string() }), z.object({ key: z.string() })]);
+
+const intent = z.object({
+  project: z.string(),
+  identity: identitySchema,
+  adopted: z.boolean(),
+  committedAt: z.string().nullable(),
+  branch: z.string().nullable(),
+  target: z.string().nullable(),
+  values: z.record(z.string(), value),
+  overrule: z.record(z.string(), value),
+});
+
+const action: z.ZodType<Action> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('create'), intent }),
+  z.object({ kind: z.literal('amend'), issue: z.string(), intent, fields: z.array(field) }),
+  z.object({ kind: z.literal('link'), issue: referent, intent, blockers: z.array(referent) }),
+  z.object({ kind: z.literal('close-twin'), twin: z.string(), survivor: z.string() }),
+]);
+
+const payloadSchema = z.object({
+  version: z.literal(VERSION),
+  /** The key of the project's memory. */
+  memory: z.string(),
+  actions: z.array(action),
+});
+export type Payload = z.infer<typeof payloadSchema>;
+
+export function readPayload({ payload }: Batch): Payload {
+  const parsed = payloadSchema.safeParse(payload);
+  if (parsed.success) return parsed.data;
+  throw new ServiceError(
+    'permanent',
+    'The job is damaged, or was queued by a newer debtsync. The next run plans afresh.',
+  );
+}
+
+/** The steps that no brake holds, in their order, at most `size` of one kind to a job. */
+export function batchesOf(steps: readonly Step[], size: number, memory: string, credential: string): Batch[] {
+  const due = [...steps.entries()].filter(([, { change }]) => change.outcome === 'planned');
+  return [...groupBy(due, ([, step]) => step.action.kind).values()].flatMap((kind) =>
+    Array.from({ length: Math.ceil(kind.length / size) }, (_, at) => {
+      const part = kind.slice(at * size, (at + 1) * size);
+      const payload: Payload = { version: VERSION, memory, actions: part.map(([, step]) => step.action) };
+      return { credential, changes: part.map(([index]) => index), payload };
+    }),
+  );
+}

@@ -1,0 +1,104 @@
+import type { Config } from '../config/config.js';
+import { InputError, ServiceError } from '../model/errors.js';
+import type { Ledger } from '../model/ledger.js';
+import { hashOf } from '../model/marker.js';
+import { emptyResult, isComplete } from '../model/run.js';
+import type { Tracker } from '../model/tracker.js';
+import { ScratchLedger } from '../state/ledgers/scratch.js';
+import { credentialOf, openTracker, reachedAs } from '../trackers/registry.js';
+import { type Applier, applyBatch } from './apply/job.js';
+import { batchesOf } from './apply/payload.js';
+import { trackersByCredential } from './credentials.js';
+import { sendDigests } from './digest.js';
+import { projectsOf } from './discover.js';
+import type { JobHandlers } from './handlers.js';
+import { KnownRepositories } from './known-repositories.js';
+import { readProject, type SyncDeps } from './plan/context.js';
+import { planProject } from './plan/job.js';
+import { RunLimit } from './plan/run-limit.js';
+import { openSource, projectOf, type Services } from './project.js';
+
+export interface HandlerDeps extends Services {
+  config: Config;
+  ledger: Ledger;
+  /** Plan only: nothing is written anywhere. */
+  dryRun?: boolean;
+}
+
+export function syncDepsOf({ dryRun = false, ...setup }: HandlerDeps): SyncDeps {
+  const ledger = dryRun ? new ScratchLedger(setup.ledger) : setup.ledger;
+  return { ...setup, ledger, dryRun, runLimit: new RunLimit(ledger) };
+}
+
+function scopeOf({ entries, root, people, channels, limits }: Config, credentials: readonly string[]): string {
+  const readsDisk = entries.some(({ repository, organization }) => !repository && !organization);
+  return hashOf(JSON.stringify([entries, people, channels, limits, readsDisk && root, credentials]));
+}
+
+/** What the jobs do for the projects of one configuration. */
+export function createHandlers(setup: HandlerDeps): JobHandlers {
+  const deps = syncDepsOf(setup);
+  const { config, env, context, ledger } = deps;
+  const reachable = trackersByCredential(config, env);
+  const credentials = [...reachable.keys()];
+  /** By memory key. An apply job that gets the plan's own tracker does not have to describe it again. */
+  const trackers = new Map<string, { run: string; tracker: Tracker }>();
+
+  const trackerFor: Applier['trackerFor'] = async (memory, { run, project, people, tracker: planned }, credential) => {
+    const kept = trackers.get(memory);
+    if (kept?.run === run) return kept.tracker;
+    const options = reachedAs(planned, reachable.get(credential));
+    const tracker = await openTracker({ options, project, people, env, context });
+    trackers.set(memory, { run, tracker });
+    return tracker;
+  };
+
+  return {
+    scope: scopeOf(config, credentials),
+    credentials,
+    entries: config.entries.map(({ name, schedule, timezone }) => ({ name, schedule, timezone })),
+
+    async discover(names) {
+      const found: Awaited<ReturnType<JobHandlers['discover']>> = { projects: [], lost: [] };
+      for (const entry of config.entries.filter(({ name }) => names.includes(name))) {
+        try {
+          const projects = await projectsOf(config, entry, deps);
+          found.projects.push(...projects);
+          if (!entry.organization) continue;
+          found.lost.push(...(await new KnownRepositories(ledger, entry).missing(projects, context.clock.now())));
+          if (projects.length === 0) throw new InputError(`No repository of ${entry.organization.name} is selected.`);
+        } catch (error) {
+          if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
+          found.lost.push({ ...emptyResult(entry.name), organizationEntry: entry.name, error: error.message });
+        }
+      }
+      return found;
+    },
+
+    async plan(run, ref) {
+      const project = projectOf(config, ref);
+      const source = await openSource(project, deps);
+      const setting = await readProject(deps, run, project, source);
+      const roster = project.entry.organization && new KnownRepositories(ledger, project.entry);
+      const isBare = setting.documents.length === 0;
+      if (roster && isBare && !(await roster.has(ref))) return null;
+      const { result, reconciliation } = await planProject(setting, source);
+      // A repository that has lost its documents is watched for as long as it has open issues.
+      await (isBare && isComplete(result) ? roster?.dismiss(ref) : roster?.enrol(ref));
+      if (!reconciliation || !project.tracker || deps.dryRun) return { result, batches: [] };
+      const { plan, tracker, memory } = reconciliation;
+      const batches = batchesOf(plan.steps, tracker.batchSize, memory.key, credentialOf(project.tracker, env));
+      if (batches.length > 0) trackers.set(memory.key, { run: run.id, tracker });
+      return { result, batches };
+    },
+
+    apply: (run, batch) => applyBatch(run, batch, { ledger, clock: context.clock, trackerFor }),
+
+    async report(run, result) {
+      for (const [memory, kept] of trackers) if (kept.run === run.id) trackers.delete(memory);
+      if (deps.dryRun) return [];
+      const { channels, people } = config;
+      return sendDigests({ runId: run.id, startedAt: run.startedAt, result, channels, people, ledger, env, context });
+    },
+  };
+}

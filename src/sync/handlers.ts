@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import type { Outcome } from '../model/change.js';
+import type { ServiceError } from '../model/errors.js';
+import type { IssueLink } from '../model/item.js';
+import type { ProjectResult, RunResult } from '../model/run.js';
+
+/** What a person lifts or narrows for one `sync` by hand. A scheduled run has none. */
+export const overridesSchema = z.object({
+  prefer: z.literal('doc').optional(),
+  item: z.string().optional(),
+  allowCreates: z.number().optional(),
+  allowCloses: z.number().optional(),
+  allowLostDocuments: z.boolean().optional(),
+  allowStale: z.boolean().optional(),
+  allowPublic: z.boolean().optional(),
+  allowSameTitle: z.boolean().optional(),
+  recreate: z.boolean().optional(),
+  renamedFrom: z.string().optional(),
+});
+
+export const runSchema = z.object({
+  id: z.string(),
+  /** Epoch milliseconds. Each project's day is this instant in its own zone, unless `today` is given. */
+  startedAt: z.number(),
+  today: z.string().nullable(),
+  overrides: overridesSchema,
+});
+export type Run = z.infer<typeof runSchema>;
+
+/** Enough for any process with the same configuration to rebuild a project. */
+export const projectRefSchema = z.object({
+  /** Permanent: it names the project's lease, its ledger tables and its markers. */
+  id: z.string(),
+  /** What people see, and the `name` of its result. */
+  name: z.string(),
+  /** The entry of `projects` that it comes from. */
+  entry: z.string(),
+  /** `owner/name`, when the entry stands for a whole organisation. */
+  repository: z.string().nullable(),
+});
+export type ProjectRef = z.infer<typeof projectRefSchema>;
+
+/** Lets a channel ask for an organisation's repositories by the name of their entry. */
+export const withOrigin = (result: ProjectResult, { entry, repository }: ProjectRef): ProjectResult =>
+  repository === null ? result : { ...result, organizationEntry: entry };
+
+/** One apply job. A project's batches are worked in the order given. */
+export const batchSchema = z.object({
+  /** Names the apply queue. */
+  credential: z.string(),
+  /** Indexes into the plan's `changes`. */
+  changes: z.array(z.number()),
+  /** Plain JSON with no secret in it, which `JobHandlers.apply` checks. */
+  payload: z.unknown(),
+});
+export type Batch = z.infer<typeof batchSchema>;
+
+export interface Applied {
+  /** An index into the plan's `changes`. */
+  change: number;
+  outcome: Outcome;
+  reason: string | null;
+  /** The item's issue, for its entry in the result. */
+  issue: IssueLink | null;
+}
+
+/** What the jobs do. The runners decide when and where, and every method can safely be called twice. */
+export interface JobHandlers {
+  /** Two processes with one scope have the same configuration and files, so either can take a plan or report job. */
+  readonly scope: string;
+  /** The apply queues that this process has the secrets for. */
+  readonly credentials: readonly string[];
+  readonly entries: readonly { name: string; schedule: string; timezone: string }[];
+  /** The projects of these entries. `lost` are results that are already final: a failed listing, a vanished repository. */
+  discover(entries: readonly string[]): Promise<{ projects: ProjectRef[]; lost: ProjectResult[] }>;
+  /**
+   * Null for an organisation's repository that has no document: it is left out of the run's result.
+   * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
+   */
+  plan(run: Run, project: ProjectRef): Promise<{ result: ProjectResult; batches: Batch[] } | null>;
+  /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later answer wins. */
+  apply(run: Run, batch: Batch): Promise<{ applied: Applied[]; retry: ServiceError | null }>;
+  /** Sends each channel its digest, once for the run. Returns the failures of those that could not be told. */
+  report(run: Run, result: RunResult): Promise<ServiceError[]>;
+}

@@ -1,0 +1,65 @@
+import type { Config } from '../../config/config.js';
+import { readDocuments } from '../../documents/read.js';
+import { type Day, dayIn } from '../../model/day.js';
+import type { Document } from '../../model/document.js';
+import { InputError } from '../../model/errors.js';
+import type { Ledger } from '../../model/ledger.js';
+import type { Snapshot, Source } from '../../model/source.js';
+import type { Run } from '../handlers.js';
+import { documentOptions, type Project, type Services } from '../project.js';
+import type { RunLimit } from './run-limit.js';
+
+/** What every project of a process is planned with. */
+export interface SyncDeps extends Services {
+  config: Config;
+  ledger: Ledger;
+  runLimit: RunLimit;
+  /** Open no pull request. The ledger is then a scratch one. */
+  dryRun: boolean;
+}
+
+/** One project on one night, with its documents read. */
+export interface ProjectContext extends SyncDeps {
+  run: Run;
+  project: Project;
+  today: Day;
+  snapshot: Snapshot;
+  documents: Document[];
+}
+
+export async function readProject(deps: SyncDeps, run: Run, project: Project, source: Source): Promise<ProjectContext> {
+  const snapshot = await source.read();
+  const [unreadable] = snapshot.unreadable;
+  if (unreadable) throw new InputError(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
+  return {
+    ...deps,
+    run,
+    project,
+    today: run.today ?? dayIn(project.entry.timezone, run.startedAt),
+    snapshot,
+    documents: readDocuments(snapshot.files, documentOptions(project)),
+  };
+}
+
+/** White space, the zeros of UTF-16, and byte order marks. */
+const BLANK_BYTES = new Set([0x00, 0x09, 0x0a, 0x0d, 0x20, 0xef, 0xbb, 0xbf, 0xfe, 0xff]);
+
+/** A file with nothing in it is a failed download or a bad merge far more often than a finished backlog. */
+export function withoutBlanks({ snapshot, documents }: ProjectContext): Document[] {
+  const blank = snapshot.files.filter(({ bytes }) => bytes.every((byte) => BLANK_BYTES.has(byte)));
+  return documents.filter((document) => !blank.some(({ path }) => path === document.path));
+}
+
+/** Throws when there is nothing to read at all. With issues at stake, the brakes speak instead. */
+export function requireDocuments({ snapshot, documents, project }: ProjectContext): void {
+  if (documents.some(({ readable }) => readable)) return;
+  const [first] = documents;
+  if (first) {
+    const [diagnostic] = first.diagnostics;
+    throw new InputError(`${first.path}:${diagnostic?.line ?? 1}: ${diagnostic?.message ?? 'it cannot be read.'}`);
+  }
+  // An organisation's repository is free to have none.
+  if (project.entry.organization) return;
+  const where = project.repository ?? project.root;
+  throw new InputError(`Project ${project.ref.name}: no file in ${where} matches ${snapshot.unmatched.join(', ')}.`);
+}

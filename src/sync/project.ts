@@ -1,0 +1,77 @@
+import type { Config, Entry } from '../config/config.js';
+import type { ReadingOptions } from '../documents/options.js';
+import { InputError } from '../model/errors.js';
+import type { Environment, ServiceContext } from '../model/service.js';
+import type { Source, WriteBack } from '../model/source.js';
+import { selectorOf } from '../sources/local/patterns.js';
+import { LocalSource } from '../sources/local/source.js';
+import type { TrackerOptions } from '../trackers/options.js';
+import type { ProjectRef } from './handlers.js';
+
+export interface Services {
+  env: Environment;
+  context: ServiceContext;
+}
+
+/** One set of documents and its tracker. An entry is one project, or one for each repository of an organisation. */
+export interface Project {
+  ref: ProjectRef;
+  entry: Entry;
+  /** The folder of its local documents. */
+  root: string;
+  /** The GitHub repository of its documents, or null when they are on disk. */
+  repository: string | null;
+  tracker: TrackerOptions | null;
+}
+
+export const refOf = ({ name }: Entry): ProjectRef => ({ id: name, name, entry: name, repository: null });
+
+export function projectOf({ entries, root, file }: Config, ref: ProjectRef): Project {
+  const entry = entries.find(({ name }) => name === ref.entry);
+  if (!entry) throw new InputError(`${file} no longer has the project "${ref.entry}".`);
+  const repository = ref.repository ?? entry.repository ?? null;
+  const stated = entry.tracker ?? null;
+  // The configuration is refused when it gives neither repository.
+  const tracker = stated?.type === 'github' ? { ...stated, repository: stated.repository ?? repository ?? '' } : stated;
+  return { ref, entry, root, repository, tracker };
+}
+
+export const patternsOf = ({ documents }: Entry): string[] =>
+  documents.map((document) => (typeof document === 'string' ? document : document.path));
+
+export type DocumentOptions = ReadingOptions & Pick<Entry, 'onRemoved'>;
+
+/** The project's options, overridden by each entry of `documents` that selects the path, in order. */
+export function documentOptions({ entry, root }: Pick<Project, 'entry' | 'root'>): (path: string) => DocumentOptions {
+  const shared: DocumentOptions = { ...entry.reading, onRemoved: entry.onRemoved };
+  const special = entry.documents.flatMap((document) => {
+    if (typeof document === 'string') return [];
+    const { path, ...options } = document;
+    return { selects: selectorOf(root, [path]), options };
+  });
+  return (path) =>
+    special.reduce((sofar, { selects, options }) => (selects(path) ? { ...sofar, ...options } : sofar), shared);
+}
+
+export async function openGitHub({ github }: Entry, { env, context }: Services) {
+  const { GitHubClient } = await import('../services/github/client.js');
+  return new GitHubClient(github, env, context);
+}
+
+export async function openSource({ entry, root, repository }: Project, services: Services): Promise<Source> {
+  const [patterns, branch] = [patternsOf(entry), entry.branch ?? null];
+  if (repository === null) return new LocalSource({ root, patterns, branch, env: services.env });
+  const { GitHubSource } = await import('../sources/github/source.js');
+  const areAlternatives = entry.organization !== undefined;
+  return new GitHubSource({ repository, branch, patterns, areAlternatives }, await openGitHub(entry, services));
+}
+
+/** Null for documents on disk. */
+export async function openWriteBack(
+  { ref, entry, repository }: Project,
+  services: Services,
+): Promise<WriteBack | null> {
+  if (repository === null) return null;
+  const { PullRequestWriteBack } = await import('../sources/github/write-back.js');
+  return new PullRequestWriteBack({ repository, project: ref.id }, await openGitHub(entry, services));
+}

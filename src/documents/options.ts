@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ITEM_KINDS } from '../model/document.js';
 import { PRIORITIES, STATUSES } from '../model/item.js';
 
 export const SHAPES = ['checklist', 'table', 'headings', 'list'] as const;
@@ -38,6 +39,10 @@ export const readingOptions = z.strictObject({
     .optional()
     .describe('Read only under headings that contain one of these phrases, even if they would be passed over.'),
   skipSections: names.optional().describe('Pass over headings that contain one of these phrases, and all under them.'),
+  answers: z
+    .record(z.string().trim().min(1), z.union([z.enum([...ITEM_KINDS, 'none']), z.array(z.enum(ITEM_KINDS)).min(1)]))
+    .optional()
+    .describe('What the items under a heading are, such as `Performance: bullets`. `debtsync review` writes these.'),
   fields: z
     .partialRecord(z.enum(FIELDS), names)
     .optional()

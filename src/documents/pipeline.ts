@@ -36,7 +36,15 @@ export interface Reading {
 }
 
 function refused(path: string, diagnostic: Diagnostic): Reading {
-  const document = { path, items: [], diagnostics: [diagnostic], readable: false, reviewOn: null, updatedOn: null };
+  const document = {
+    path,
+    items: [],
+    questions: [],
+    diagnostics: [diagnostic],
+    readable: false,
+    reviewOn: null,
+    updatedOn: null,
+  };
   return { document, items: [], passed: [], context: null };
 }
 
@@ -109,6 +117,7 @@ export function readText(path: string, text: string, options: ReadingOptions): R
   const document = {
     path,
     items: items.map(({ item }) => item),
+    questions: [],
     diagnostics,
     readable: swallowed.length === 0,
     reviewOn,

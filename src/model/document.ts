@@ -10,9 +10,42 @@ export interface Diagnostic {
   message: string;
 }
 
+/** What an answer can name as the items under a heading. */
+export const ITEM_KINDS = ['headings', 'rows', 'checkboxes', 'bullets', 'nested', 'paragraphs'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
+/** The `answers` option of a document: for each heading, what the items under it are. */
+export type Answers = Record<string, ItemKind | ItemKind[] | 'none'>;
+
+export interface Choice {
+  id: string;
+  /** Such as "the 4 headings" or "neither". */
+  text: string;
+  /** The first line of each item that this choice would take. */
+  lines: number[];
+  /** The first few of those items, to show to the person who is asked. */
+  examples: { line: number; text: string }[];
+  /** To store this choice, set each of these keys in the document's `answers` option, and keep its other keys. */
+  answers: Answers;
+}
+
+/** A doubt about which lines of a document are items. */
+export interface Question {
+  /** Unique in the project, the same from run to run, and without `=`. */
+  id: string;
+  text: string;
+  /** Where the part in doubt starts. */
+  line: number;
+  /** The id of the choice that the document's `items` follow for now. */
+  guess: string;
+  choices: Choice[];
+}
+
 export interface Document {
   path: string;
+  /** The best guess, which includes the items that are not sure. */
   items: Item[];
+  questions: Question[];
   diagnostics: Diagnostic[];
   /** False when items may be hidden from us. Such a document never counts as having lost items. */
   readable: boolean;

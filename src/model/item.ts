@@ -48,6 +48,8 @@ export interface Item {
   snoozedUntil: Day | null;
   /** Dependencies, as written, that name no item. */
   unknownDependencies: string[];
+  /** False when the reader only guesses that this is an item. One of its document's questions then covers it. */
+  sure: boolean;
 }
 
 export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';

@@ -35,6 +35,7 @@ describe('whole documents', () => {
       revisitWhen: null,
       snoozedUntil: null,
       unknownDependencies: [],
+      sure: true,
     });
     expect(document.items.slice(1)).toMatchObject([
       { status: 'done', closedOn: '2026-01-20' },

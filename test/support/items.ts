@@ -24,13 +24,14 @@ export function anItem(stated = {}) {
     revisitWhen: null,
     snoozedUntil: null,
     unknownDependencies: [],
+    sure: true,
     ...stated,
   };
 }
 
 export function aDocument(items, stated = {}) {
   const path = items[0]?.path ?? 'DEBT.md';
-  return { path, items, diagnostics: [], readable: true, reviewOn: null, updatedOn: null, ...stated };
+  return { path, items, questions: [], diagnostics: [], readable: true, reviewOn: null, updatedOn: null, ...stated };
 }
 
 export function aProjectResult(stated = {}) {

@@ -81,6 +81,7 @@ export function buildItems(
       revisitWhen: settled.revisitWhen?.value ?? null,
       snoozedUntil: settled.snoozedUntil?.value ?? null,
       unknownDependencies: [],
+      sure: true,
     };
     return { ...account, item, settled };
   });

@@ -43,9 +43,9 @@ function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Ent
   };
 }
 
-export function configOf(parsed: ConfigFile, file: string): Config {
+export function configOf(parsed: ConfigFile, file: string, cwd: string): Config {
   const { timezone, schedule: _schedule, defaults: _defaults, projects, limits, people, channels, ...runtime } = parsed;
-  const root = dirname(resolve(file));
+  const root = dirname(resolve(cwd, file));
   const entries = projects.map((project) => entryOf(project, parsed));
   return { file, root, stateDir: join(root, '.debtsync'), timezone, entries, limits, people, channels, runtime };
 }

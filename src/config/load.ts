@@ -34,7 +34,7 @@ function describe({ path, message }: Problem, yaml: Document): { offset: number;
   return { offset: offsetOf(yaml, written), text: `${nameOf(written) || 'the file'}${joint}${message}` };
 }
 
-export function parseConfig(text: string, file: string): Config {
+export function parseConfig(text: string, file: string, cwd = '.'): Config {
   const lineCounter = new LineCounter();
   const place = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
   const yaml = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
@@ -48,7 +48,7 @@ export function parseConfig(text: string, file: string): Config {
   const problems = parsed.success
     ? [...contradictionsIn(parsed.data), ...deadFiltersIn(parsed.data)]
     : problemsOf(parsed.error);
-  if (parsed.success && problems.length === 0) return configOf(parsed.data, file);
+  if (parsed.success && problems.length === 0) return configOf(parsed.data, file, cwd);
   const described = problems.map((problem) => describe(problem, yaml));
   const lines = [...new Set(described.map(({ offset, text }) => `${place(offset)}: ${text}`))];
   const rest = lines.splice(PROBLEMS_SHOWN);
@@ -64,25 +64,26 @@ function valueOf(yaml: Document, file: string): unknown {
 }
 
 /** The nearest configuration above the working folder, within its checkout. */
-function fileAbove(folder = '.'): string | null {
-  if (existsSync(join(folder, '.git')) || dirname(resolve(folder)) === resolve(folder)) return null;
+function fileAbove(cwd: string, folder = '.'): string | null {
+  const here = resolve(cwd, folder);
+  if (existsSync(join(here, '.git')) || dirname(here) === here) return null;
   const file = join(folder, '..', DEFAULT_FILE);
-  return existsSync(file) ? file : fileAbove(dirname(file));
+  return existsSync(resolve(cwd, file)) ? file : fileAbove(cwd, dirname(file));
 }
 
-/** In a subfolder, `init` would write a second project under the same name, which would claim the first one's issues. */
-function missing(file: string): InputError {
-  const above = file === DEFAULT_FILE ? fileAbove() : null;
+/** In a subfolder, the configuration above is usually what was meant, and `init` would make a second project. */
+function missing(file: string, cwd: string): InputError {
+  const above = file === DEFAULT_FILE ? fileAbove(cwd) : null;
   const advice = above ? `Go to its folder, or add --config ${above}.` : 'Run "debtsync init" to write one.';
   return new InputError(`${file} does not exist${above ? ` here, but ${above} does` : ''}. ${advice}`);
 }
 
-export async function loadConfig(file = DEFAULT_FILE): Promise<Config> {
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code === 'ENOENT') throw missing(file);
+export async function loadConfig(file = DEFAULT_FILE, cwd = '.'): Promise<Config> {
+  const bytes = await readFile(resolve(cwd, file)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') throw missing(file, cwd);
     throw new InputError(`${file} cannot be read: ${error.code === 'EISDIR' ? 'it is a folder' : error.message}.`);
   });
   // Windows PowerShell's `>` writes UTF-16.
   const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  return parseConfig(new TextDecoder(encoding).decode(bytes), file);
+  return parseConfig(new TextDecoder(encoding).decode(bytes), file, cwd);
 }

@@ -8,11 +8,12 @@ import { renderCheck, summarizeCheck } from '../../reports/terminal/findings.js'
 import { findCheckout } from '../../sources/local/checkout.js';
 import { LocalSource } from '../../sources/local/source.js';
 import { inspectDocuments } from '../../sync/inspect.js';
+import { introducedSince } from '../../sync/introduced.js';
+import { type ReadProject, readWorkspace } from '../../sync/workspace.js';
 import type { CommandHandler } from '../flags.js';
-import { introducedSince } from '../introduced.js';
 import { exitFor, print, printJson, terminalStyle } from '../output.js';
+import { standaloneServices } from '../services.js';
 import { version } from '../version.js';
-import { type ReadProject, readWorkspace } from '../workspace.js';
 
 interface Checked {
   project: ReadProject;
@@ -44,7 +45,7 @@ async function fromRepositoryRoot({ project: { source, name }, findings }: Check
 }
 
 async function configPath(config: Config | null): Promise<string> {
-  const checkout = await findCheckout(config?.root ?? '.');
+  const checkout = await findCheckout(config?.root ?? '.', process.env);
   const name = config ? basename(config.file) : '.';
   return posix.join('prefix' in checkout ? checkout.prefix : '', name);
 }
@@ -56,7 +57,7 @@ function withProject({ project: { source, name }, findings }: Checked): Finding[
 }
 
 export const run: CommandHandler = async (flags, paths) => {
-  const { config, projects } = await readWorkspace(flags, paths);
+  const { config, projects } = await readWorkspace({ ...flags, paths, cwd: '.' }, standaloneServices());
   if (flags.base !== undefined && !projects.some(({ source }) => source instanceof LocalSource)) {
     throw new InputError('--base needs a checkout of the documents, and these are read from GitHub. Run it in one.');
   }

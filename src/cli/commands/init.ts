@@ -25,7 +25,7 @@ const existsAlready = (file: string) =>
 
 async function readPatterns(patterns: readonly string[]): Promise<Document[]> {
   if (patterns.length === 0) throw new InputError(`No likely debt document was found here. ${EXAMPLE}`);
-  const { files, unreadable, unmatched } = await new LocalSource({ root: '.', patterns }).read();
+  const { files, unreadable, unmatched } = await new LocalSource({ root: '.', patterns, env: process.env }).read();
   if (unreadable[0]) throw new InputError(`${unreadable[0].path} cannot be read: ${unreadable[0].reason}.`);
   if (unmatched.length > 0) throw new InputError(`No file matches ${listOf(unmatched)}.`);
   return readDocuments(files);
@@ -34,7 +34,7 @@ async function readPatterns(patterns: readonly string[]): Promise<Document[]> {
 /** What was named is kept as it was named. Of what was only guessed at, a file with no items is left out. */
 async function chooseDocuments(paths: readonly string[]) {
   if (paths.length > 0) return { patterns: paths, documents: await readPatterns(paths), leftOut: [] };
-  const likely = await readPatterns(await findLikelyDocuments(process.cwd()));
+  const likely = await readPatterns(await findLikelyDocuments(process.cwd(), process.env));
   const documents = likely.filter(({ items }) => items.length > 0);
   const leftOut = likely.filter(({ items }) => items.length === 0).map(({ path }) => path);
   if (documents.length === 0) {

@@ -14,15 +14,15 @@ import { reconcile } from '../../sync/plan/reconciliation.js';
 import { writeEdits } from '../../sync/plan/write-back.js';
 import { type Project, patternsOf, projectOf, refOf } from '../../sync/project.js';
 import { retryOnThrottle } from '../../sync/retry-on-throttle.js';
+import { checkoutOf } from '../../sync/workspace.js';
 import { type CommandHandler, EXIT, type Flags } from '../flags.js';
 import { print, terminalStyle } from '../output.js';
 import { requireItem } from '../run-output.js';
 import { runOf, withSession } from '../session.js';
-import { checkoutOf } from '../workspace.js';
 
 /** The project as it lies on this disk, if it does. */
 async function localProject(config: Config, entry: Entry): Promise<Project[]> {
-  const root = entry.repository ? await checkoutOf(entry, config) : config.root;
+  const root = entry.repository ? await checkoutOf(entry, config, process.env) : config.root;
   return root === null || entry.organization ? [] : [{ ...projectOf(config, refOf(entry)), root }];
 }
 

@@ -3,9 +3,10 @@ import { readFile } from '../../documents/pipeline.js';
 import type { Document } from '../../model/document.js';
 import { InputError } from '../../model/errors.js';
 import { renderScan, type ScannedDocument } from '../../reports/terminal/scan.js';
+import { type ReadProject, readWorkspace } from '../../sync/workspace.js';
 import type { CommandHandler } from '../flags.js';
 import { exitFor, print, printJson, terminalStyle } from '../output.js';
-import { type ReadProject, readWorkspace } from '../workspace.js';
+import { standaloneServices } from '../services.js';
 
 function withEmptiness(document: Document, isExplained: boolean): Document {
   if (document.items.length > 0 || !document.readable) return document;
@@ -28,7 +29,7 @@ function scanned({ name, documents, snapshot, optionsFor }: ReadProject, isExpla
 }
 
 export const run: CommandHandler = async (flags, paths) => {
-  const { projects } = await readWorkspace(flags, paths);
+  const { projects } = await readWorkspace({ ...flags, paths, cwd: '.' }, standaloneServices());
   const documents = projects.flatMap((project) => scanned(project, flags.explain ?? false));
   if (flags.format === 'json') printJson({ version: 1, documents });
   if (documents.length > 0 && documents.every(({ readable, items }) => !readable && items.length === 0)) {

@@ -13,18 +13,18 @@ export interface Base {
 }
 
 /** Where HEAD left `ref`, so that what others have done there since is not laid at this change's door. */
-async function forkPoint({ top }: Checkout, ref: string): Promise<string> {
-  const [commit] = (await gitList(top, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])) ?? [];
+async function forkPoint({ git }: Checkout, ref: string): Promise<string> {
+  const [commit] = (await gitList(git, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])) ?? [];
   if (!commit) {
     throw new InputError(`--base: this checkout has no commit "${ref}". Check the name, or fetch it with git fetch.`);
   }
   // A shallow clone may hold no common ancestor.
-  return (await gitList(top, ['merge-base', commit, 'HEAD']))?.[0] ?? commit;
+  return (await gitList(git, ['merge-base', commit, 'HEAD']))?.[0] ?? commit;
 }
 
-async function renamesSince({ top }: Checkout, commit: string): Promise<Map<string, string>> {
+async function renamesSince({ git }: Checkout, commit: string): Promise<Map<string, string>> {
   const args = ['diff', '--find-renames', '--diff-filter=R', '--name-status', '-z', commit, '--'];
-  const tokens = (await gitList(top, args, '\0')) ?? [];
+  const tokens = (await gitList(git, args, '\0')) ?? [];
   const renames = new Map<string, string>();
   for (let at = 0; at < tokens.length; at += 3) renames.set(tokens[at + 1] ?? '', tokens[at + 2] ?? '');
   return renames;
@@ -39,7 +39,7 @@ export async function readBase(checkout: Checkout, isSelected: (path: string) =>
     return selected === undefined ? [] : [{ path: selected, blob }];
   });
   const contents = await readBlobs(
-    checkout.top,
+    checkout.git,
     documents.map(({ blob }) => blob),
   );
 

@@ -1,6 +1,6 @@
 import type { Environment } from '../../model/service.js';
 import type { Snapshot } from '../../model/source.js';
-import { gitList, runGit } from './git.js';
+import { type GitContext, gitList, runGit } from './git.js';
 import { parseRemote, type Remote } from './remote.js';
 
 export interface Checkout {
@@ -8,6 +8,7 @@ export interface Checkout {
   top: string;
   /** The way from there to the folder asked about: empty, or ending in `/`. */
   prefix: string;
+  git: GitContext;
 }
 
 export type Provenance = Pick<Snapshot, 'revision' | 'webUrl' | 'repository'>;
@@ -17,22 +18,22 @@ export const NO_PROVENANCE: Provenance = { revision: null, webUrl: null, reposit
 const ORIGIN = 'refs/remotes/origin/';
 const USUAL_DEFAULTS = ['main', 'master'];
 
-export async function findCheckout(folder: string): Promise<Checkout | { reason: string }> {
-  const result = await runGit(folder, ['rev-parse', '--show-toplevel', '--show-prefix']);
+export async function findCheckout(folder: string, env: Environment): Promise<Checkout | { reason: string }> {
+  const result = await runGit({ cwd: folder, env }, ['rev-parse', '--show-toplevel', '--show-prefix']);
   if (!result.ok) return { reason: result.reason.replace(/^not a git repository.*/, 'not a git repository') };
   const [top = '', prefix = ''] = result.output.toString().split('\n');
-  return { top, prefix };
+  return { top, prefix, git: { cwd: top, env } };
 }
 
 export async function readOrigin(folder: string, env: Environment): Promise<Remote | null> {
   // Not `remote get-url`, which would apply `insteadOf` and name a mirror.
-  const [address] = (await gitList(folder, ['config', '--get', 'remote.origin.url'])) ?? [];
+  const [address] = (await gitList({ cwd: folder, env }, ['config', '--get', 'remote.origin.url'])) ?? [];
   return address ? parseRemote(address, env.GITHUB_SERVER_URL) : null;
 }
 
-async function readBranches(folder: string) {
+async function readBranches(git: GitContext) {
   const wanted = ['refs/heads', ...['HEAD', ...USUAL_DEFAULTS].map((name) => ORIGIN + name)];
-  const lines = await gitList(folder, ['for-each-ref', '--format=%(HEAD)%00%(refname)%00%(symref)', ...wanted]);
+  const lines = await gitList(git, ['for-each-ref', '--format=%(HEAD)%00%(refname)%00%(symref)', ...wanted]);
   const refs = (lines ?? []).map((line) => line.split('\0'));
   const has = (wantedName: string) => refs.some(([, name]) => name === wantedName);
   return {
@@ -52,13 +53,13 @@ function branchInActions(commit: string, env: Environment): string | null {
 }
 
 export async function readProvenance(
-  { top, prefix }: Checkout,
+  { top, prefix, git }: Checkout,
   configuredBranch: string | null,
   env: Environment,
 ): Promise<Provenance> {
   const [head, branches, origin] = await Promise.all([
-    gitList(top, ['log', '-1', '--format=%H%n%ct']),
-    readBranches(top),
+    gitList(git, ['log', '-1', '--format=%H%n%ct']),
+    readBranches(git),
     readOrigin(top, env),
   ]);
   const [commit, seconds] = head ?? [];

@@ -26,10 +26,10 @@ interface Commit {
 }
 
 /** Newest first, along the branch itself: a change counts from the day on which it was merged. */
-async function readLog({ top }: Checkout, extensions: Set<string>): Promise<Commit[]> {
+async function readLog({ git }: Checkout, extensions: Set<string>): Promise<Commit[]> {
   const shape = ['--first-parent', '-m', '--raw', '--no-abbrev', '--find-renames', '-z', '--format=%ct'];
   const kinds = [...extensions].map((extension) => `*${extension}`);
-  const tokens = (await gitList(top, ['log', ...shape, `--max-count=${MAX_COMMITS}`, '--', ...kinds], '\0')) ?? [];
+  const tokens = (await gitList(git, ['log', ...shape, `--max-count=${MAX_COMMITS}`, '--', ...kinds], '\0')) ?? [];
   const commits: Commit[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const [first = '', , oldBlob = '', , status] = (tokens[at] ?? '').trim().split(' ');
@@ -84,7 +84,7 @@ export async function readHistory(
   const blobs = new Map(current.map(({ path, blob }) => [path, blob]));
   const states = sample(statesByDay(await readLog(checkout, extensions), blobs, selects, timeZone), limit);
   const contents = await readBlobs(
-    checkout.top,
+    checkout.git,
     states.flatMap((state) => [...state.blobs.values()]),
   );
   return states.flatMap(({ day, blobs: held }) => {

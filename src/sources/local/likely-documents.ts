@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { REPORT_MARK } from '../../model/document.js';
+import type { Environment } from '../../model/service.js';
 import { MAX_BYTES } from './files.js';
 import { gitList } from './git.js';
 import { MARKDOWN, NEVER_GLOBS } from './patterns.js';
@@ -57,8 +58,12 @@ async function isAuthored(file: string): Promise<boolean> {
 }
 
 /** Paths from `root`, sorted. In a checkout, what git ignores is left out. */
-export async function findLikelyDocuments(root: string): Promise<string[]> {
-  const known = await gitList(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], '\0');
+export async function findLikelyDocuments(root: string, env: Environment = {}): Promise<string[]> {
+  const known = await gitList(
+    { cwd: root, env },
+    ['ls-files', '-z', '--cached', '--others', '--exclude-standard'],
+    '\0',
+  );
   const ignore = [...NEVER_GLOBS, ...FOREIGN_FOLDERS.map((folder) => `**/${folder}/**`)];
   // Git lists nothing in a folder that is itself ignored, and someone who runs us there means that folder.
   const paths = known?.length

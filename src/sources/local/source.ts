@@ -18,35 +18,37 @@ export interface LocalSourceOptions {
   /** Files, folders and globs. One that starts with `!` excludes. */
   patterns: readonly string[];
   branch?: string | null | undefined;
-  /** Tells the branch on a detached head in GitHub Actions. */
+  /** Git's environment. It also tells the branch on a detached head in GitHub Actions. */
   env?: Environment | undefined;
 }
 
 /** Documents on disk. Git, where there is a checkout, says which version they are; the network is never used. */
 export class LocalSource implements Source {
   readonly root: string;
+  readonly #env: Environment;
   readonly #options: LocalSourceOptions;
   #checkout: ReturnType<typeof findCheckout> | undefined;
 
   constructor(options: LocalSourceOptions) {
     this.root = resolve(options.root);
+    this.#env = options.env ?? {};
     this.#options = options;
   }
 
   async read(): Promise<Snapshot> {
-    const { patterns, branch = null, env = {} } = this.#options;
+    const { patterns, branch = null } = this.#options;
     // A worker outlives any one state of its folder, so each read asks afresh.
-    this.#checkout = findCheckout(this.root);
+    this.#checkout = findCheckout(this.root, this.#env);
     const [{ paths, unmatched }, checkout] = await Promise.all([findPaths(this.root, patterns), this.#checkout]);
     const [contents, provenance] = await Promise.all([
       readFiles(this.root, paths),
-      'top' in checkout ? readProvenance(checkout, branch, env) : NO_PROVENANCE,
+      'top' in checkout ? readProvenance(checkout, branch, this.#env) : NO_PROVENANCE,
     ]);
     return { ...contents, unmatched, ...provenance, isPrivate: null };
   }
 
   tags(): Promise<string[] | null> {
-    return gitList(this.root, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/tags']);
+    return gitList({ cwd: this.root, env: this.#env }, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/tags']);
   }
 
   async existing(paths: readonly string[]): Promise<Set<string> | null> {
@@ -93,7 +95,7 @@ export class LocalSource implements Source {
   }
 
   #findCheckout(): ReturnType<typeof findCheckout> {
-    this.#checkout ??= findCheckout(this.root);
+    this.#checkout ??= findCheckout(this.root, this.#env);
     return this.#checkout;
   }
 }

@@ -16,8 +16,8 @@ export const isRegular = (mode: string): boolean => mode.startsWith('100');
 export const pathInFolder = ({ prefix }: Checkout, path: string): string =>
   prefix === '' ? path : posix.relative(`/${prefix}`, `/${path}`);
 
-export async function listTree({ top }: Checkout, commit: string): Promise<TreeEntry[]> {
-  const entries = (await gitList(top, ['ls-tree', '-r', '-t', '-z', commit], '\0')) ?? [];
+export async function listTree({ git }: Checkout, commit: string): Promise<TreeEntry[]> {
+  const entries = (await gitList(git, ['ls-tree', '-r', '-t', '-z', commit], '\0')) ?? [];
   return entries.map((entry) => {
     const tab = entry.indexOf('\t');
     const [mode = '', , blob = ''] = entry.slice(0, tab).split(' ');

@@ -1,6 +1,6 @@
 import { symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { selectorOf } from '../../../src/sources/local/patterns.js';
 import { LocalSource } from '../../../src/sources/local/source.js';
 import { aCheckout, aFolder } from '../../support/checkout.js';
@@ -138,9 +138,7 @@ describe('in a checkout', () => {
 
   it('still reads the files when git is not installed', async () => {
     const { path } = aCheckout({ 'DEBT.md': '' }, { origin });
-    vi.stubEnv('PATH', aFolder().path);
-    onTestFinished(vi.unstubAllEnvs);
-    const source = new LocalSource({ root: path, patterns: ['DEBT.md'] });
+    const source = new LocalSource({ root: path, patterns: ['DEBT.md'], env: { PATH: path } });
     expect(await source.read()).toMatchObject({ files: [{ path: 'DEBT.md' }], revision: null, webUrl: null });
     expect([await source.tags(), await source.existing(['DEBT.md'])]).toEqual([null, null]);
     expect((await source.checkUp())[1].message).toContain('git is not installed');

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { basename, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { type Config, type Entry, selectEntries } from '../config/config.js';
 import { DEFAULT_FILE, loadConfig } from '../config/load.js';
@@ -9,16 +10,25 @@ import { type Day, dayIn } from '../model/day.js';
 import type { Document } from '../model/document.js';
 import { InputError } from '../model/errors.js';
 import type { People } from '../model/people.js';
+import type { Environment } from '../model/service.js';
 import type { Snapshot, Source } from '../model/source.js';
 import { listOf } from '../model/words.js';
 import { findCheckout, readOrigin } from '../sources/local/checkout.js';
 import { findLikelyDocuments } from '../sources/local/likely-documents.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
-import { projectsOf } from '../sync/discover.js';
-import { documentOptions, openSource, patternsOf, projectOf, type Services } from '../sync/project.js';
-import type { Flags } from './flags.js';
-import { standaloneServices } from './services.js';
+import { projectsOf } from './discover.js';
+import { documentOptions, openSource, patternsOf, projectOf, type Services } from './project.js';
+
+/** Which documents to read: `paths`, or else the configured ones, or else the likely ones. */
+export interface ReadRequest {
+  /** The folder that `paths` and `config` are relative to. */
+  cwd: string;
+  paths?: readonly string[];
+  config?: string;
+  project?: string;
+  today?: Day;
+}
 
 interface Selection {
   name: string;
@@ -43,16 +53,17 @@ export interface Workspace {
 }
 
 /** Files named on the command line are read with the options of the project that they belong to. */
-async function selectPaths(paths: string[], config: Config | null, flags: Flags): Promise<Selection> {
-  const root = process.cwd();
-  const patterns = paths.length > 0 ? paths : await findLikelyDocuments(root);
+async function selectPaths(request: ReadRequest, config: Config | null, env: Environment): Promise<Selection> {
+  const { paths = [], project } = request;
+  const root = resolve(request.cwd);
+  const patterns = paths.length > 0 ? paths : await findLikelyDocuments(root, env);
   if (patterns.length === 0) {
     throw new InputError('No likely debt document was found here. Name one, as in: debtsync scan docs/DEBT.md');
   }
-  const source = new LocalSource({ root, patterns, env: process.env });
-  const name = root.split(/[\\/]/).at(-1) || 'documents';
+  const source = new LocalSource({ root, patterns, env });
+  const name = basename(root) || 'documents';
   if (!config) return { name, source, entry: null, optionsFor: () => ({}) };
-  const entries = selectEntries(config, flags.project);
+  const entries = selectEntries(config, project);
   const fromConfig = (path: string) => pathFrom(config.root, `${root}/${pathFrom(root, path)}`);
   const ownerOf = (path: string) => entries.find((each) => selectorOf(config.root, patternsOf(each))(fromConfig(path)));
   const entry = patterns.map(ownerOf).find(Boolean) ?? entries[0] ?? null;
@@ -64,17 +75,17 @@ async function selectPaths(paths: string[], config: Config | null, flags: Flags)
 }
 
 /** The checkout around the configuration, if it is one of the repository that this entry would read from GitHub. */
-export async function checkoutOf(entry: Entry, config: Config): Promise<string | null> {
+export async function checkoutOf(entry: Entry, config: Config, env: Environment): Promise<string | null> {
   if (!entry.repository) return null;
-  const [checkout, origin] = await Promise.all([findCheckout(config.root), readOrigin(config.root, process.env)]);
+  const [checkout, origin] = await Promise.all([findCheckout(config.root, env), readOrigin(config.root, env)]);
   return 'top' in checkout && origin?.repository?.toLowerCase() === entry.repository.toLowerCase()
     ? checkout.top
     : null;
 }
 
-async function selectEntry(entry: Entry, config: Config, services: Services, local: boolean): Promise<Selection[]> {
+async function selectEntry(entry: Entry, config: Config, services: Services): Promise<Selection[]> {
   const optionsFor = documentOptions({ entry, root: config.root });
-  const root = local ? await checkoutOf(entry, config) : null;
+  const root = await checkoutOf(entry, config, services.env);
   if (root !== null) {
     const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: services.env });
     return [{ name: entry.name, source, entry, optionsFor }];
@@ -90,7 +101,12 @@ async function selectEntry(entry: Entry, config: Config, services: Services, loc
   );
 }
 
-async function read(selection: Selection, config: Config | null, flags: Flags, named: boolean): Promise<ReadProject[]> {
+async function read(
+  selection: Selection,
+  config: Config | null,
+  request: ReadRequest,
+  named: boolean,
+): Promise<ReadProject[]> {
   const { source, entry, optionsFor } = selection;
   const snapshot = await source.read();
   const [unreadable] = snapshot.unreadable;
@@ -107,25 +123,22 @@ async function read(selection: Selection, config: Config | null, flags: Flags, n
       documents: readDocuments(snapshot.files, optionsFor),
       options: entry?.findings ?? findingOptions.parse({}),
       people: config?.people ?? {},
-      today: flags.today ?? dayIn(timezone, Date.now()),
+      today: request.today ?? dayIn(timezone, Date.now()),
     },
   ];
 }
 
-/**
- * The documents that a command means: those named, or else the configured ones, or else the likely ones.
- * With `preferCheckout`, a project that is normally read from GitHub is read from its checkout when we stand in it.
- */
-export async function readWorkspace(flags: Flags, paths: string[], { preferCheckout = true } = {}): Promise<Workspace> {
-  const isConfigured = flags.config !== undefined || flags.project !== undefined || existsSync(DEFAULT_FILE);
-  const config = isConfigured ? await loadConfig(flags.config) : null;
+/** A project that is normally read from GitHub is read from its checkout, when the configuration is in one. */
+export async function readWorkspace(request: ReadRequest, services: Services): Promise<Workspace> {
+  const { cwd, paths = [], config: file, project } = request;
+  const isConfigured = file !== undefined || project !== undefined || existsSync(resolve(cwd, DEFAULT_FILE));
+  const config = isConfigured ? await loadConfig(file, cwd) : null;
   if (paths.length > 0 || !config) {
-    return { config, projects: await read(await selectPaths(paths, config, flags), config, flags, true) };
+    return { config, projects: await read(await selectPaths(request, config, services.env), config, request, true) };
   }
-  const services = standaloneServices();
-  const entries = selectEntries(config, flags.project);
-  const selections = await Promise.all(entries.map((entry) => selectEntry(entry, config, services, preferCheckout)));
+  const entries = selectEntries(config, project);
+  const selections = await Promise.all(entries.map((entry) => selectEntry(entry, config, services)));
   const limit = pLimit(config.runtime.concurrency);
-  const projects = await Promise.all(selections.flat().map((each) => limit(() => read(each, config, flags, false))));
+  const projects = await Promise.all(selections.flat().map((each) => limit(() => read(each, config, request, false))));
   return { config, projects: projects.flat() };
 }

@@ -4,7 +4,7 @@ import type { Finding } from '../model/finding.js';
 import { groupBy } from '../model/group.js';
 import { successorsOf } from '../reconcile/matching/successors.js';
 import type { Base } from '../sources/local/base.js';
-import { inspectDocuments } from '../sync/inspect.js';
+import { inspectDocuments } from './inspect.js';
 import type { ReadProject } from './workspace.js';
 
 const itemsOf = (documents: readonly Document[]) => documents.flatMap(({ items }) => items);

@@ -1,11 +1,14 @@
-import type { Config, Entry } from '../../config/config.js';
+import type { Entry } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
 import { RUN_RULES } from '../../model/finding.js';
-import { emptyResult, type ProjectResult } from '../../model/run.js';
-import { inspectDocuments } from '../../sync/inspect.js';
+import { emptyResult, type ProjectResult, type RunResult } from '../../model/run.js';
+import type { Environment } from '../../model/service.js';
 import { credentialOf } from '../../trackers/registry.js';
-import type { Flags } from '../flags.js';
+import { inspectDocuments } from '../inspect.js';
 import type { ReadProject } from '../workspace.js';
+
+/** Plans one entry's projects, and writes nothing. */
+export type PlanEntry = (entry: Entry) => Promise<RunResult>;
 
 export interface TrackerNews {
   /** By project name. */
@@ -18,9 +21,9 @@ export interface TrackerNews {
 
 export const NO_NEWS: TrackerNews = { plans: new Map(), gaps: [], failed: false };
 
-function missingSecret({ tracker }: Entry): string | null {
+function missingSecret({ tracker }: Entry, env: Environment): string | null {
   try {
-    if (tracker) credentialOf(tracker, process.env);
+    if (tracker) credentialOf(tracker, env);
     return null;
   } catch (error) {
     if (error instanceof InputError) return error.message;
@@ -28,30 +31,29 @@ function missingSecret({ tracker }: Entry): string | null {
   }
 }
 
-async function planEntry(config: Config, { name }: Entry, { today }: Flags): Promise<ProjectResult[]> {
-  const { planProjects } = await import('../planning.js');
+async function tryToPlan(entry: Entry, planEntry: PlanEntry): Promise<ProjectResult[]> {
   try {
-    return (await planProjects(config, { project: name, today })).projects;
+    return (await planEntry(entry)).projects;
   } catch (error) {
     if (error instanceof InputError || error instanceof ServiceError)
-      return [{ ...emptyResult(name), error: error.message }];
+      return [{ ...emptyResult(entry.name), error: error.message }];
     throw error;
   }
 }
 
 /** Plans each project whose tracker's secret is set. Nothing is written. */
 export async function askTrackers(
-  config: Config,
   projects: readonly ReadProject[],
-  flags: Flags,
+  env: Environment,
+  planEntry: PlanEntry,
 ): Promise<TrackerNews> {
   const plans = new Map<string, ProjectResult>();
   const gaps = new Set<string>();
   let failed = false;
   for (const entry of new Set(projects.flatMap(({ entry }) => (entry?.tracker ? entry : [])))) {
-    const missing = missingSecret(entry);
+    const missing = missingSecret(entry, env);
     if (missing) gaps.add(`Issues are left out. ${missing}`);
-    for (const plan of missing ? [] : await planEntry(config, entry, flags)) {
+    for (const plan of missing ? [] : await tryToPlan(entry, planEntry)) {
       if (plan.error === null) plans.set(plan.name, plan);
       else gaps.add(`The issues of ${plan.name} are left out. ${plan.error}`);
       failed ||= plan.error !== null;

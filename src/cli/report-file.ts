@@ -1,10 +1,10 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
-import { InputError, messageOf } from '../../model/errors.js';
-import { LocalSource } from '../../sources/local/source.js';
-import { patternsOf } from '../../sync/project.js';
-import type { Flags } from '../flags.js';
-import type { Workspace } from '../workspace.js';
+import { InputError, messageOf } from '../model/errors.js';
+import { LocalSource } from '../sources/local/source.js';
+import { patternsOf } from '../sync/project.js';
+import type { Workspace } from '../sync/workspace.js';
+import type { Flags } from './flags.js';
 
 export type Format = 'markdown' | 'html' | 'csv' | 'json';
 

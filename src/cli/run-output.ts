@@ -1,5 +1,5 @@
 import { InputError } from '../model/errors.js';
-import type { Item } from '../model/item.js';
+import { type Item, publicItem } from '../model/item.js';
 import { isComplete, type ProjectResult, type RunResult } from '../model/run.js';
 import { isSelected } from '../reconcile/situation.js';
 import { renderRunMarkdown } from '../reports/run-markdown.js';
@@ -15,7 +15,7 @@ export function requireItem(items: readonly Item[], { item: selector }: Flags): 
 
 /** All that is printed here has to be kept in every later release. */
 function published({ name, items, changes, findings, error, webUrl, pullRequestUrl }: ProjectResult) {
-  return { name, items, changes, findings, error, webUrl, pullRequestUrl };
+  return { name, items: items.map(publicItem), changes, findings, error, webUrl, pullRequestUrl };
 }
 
 export function printRun(result: RunResult, flags: Flags): ExitCode {

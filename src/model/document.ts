@@ -1,5 +1,5 @@
 import type { Day } from './day.js';
-import type { Item, Priority, Status } from './item.js';
+import { type Item, type Priority, publicItem, type Status } from './item.js';
 
 /** The first line of a Markdown report, so that one which lands among the documents adds no items. */
 export const REPORT_MARK = '<!-- debtsync: ignore-file (a generated report) -->';
@@ -52,7 +52,15 @@ export interface Document {
   /** The document's own next review and last update, from its front matter or its opening fields. */
   reviewOn: Day | null;
   updatedOn: Day | null;
+  /** The whole file is one item, in a folder that keeps one file for each. Not in the JSON output. */
+  isItem?: true;
 }
+
+/** The document as the JSON output gives it. */
+export const publicDocument = ({ isItem: _isItem, ...document }: Document): Document => ({
+  ...document,
+  items: document.items.map(publicItem),
+});
 
 /** New values for one item, to be spliced into its document. */
 export interface ItemEdit {

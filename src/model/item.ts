@@ -48,9 +48,14 @@ export interface Item {
   snoozedUntil: Day | null;
   /** Dependencies, as written, that name no item. */
   unknownDependencies: string[];
+  /** Its box is `[>]`: the work was carried to another place, where it may be stated again. Not in the JSON output. */
+  moved?: true;
   /** False when the reader only guesses that this is an item. One of its document's questions then covers it. */
   sure: boolean;
 }
+
+/** The item as the JSON output gives it. */
+export const publicItem = ({ moved: _moved, ...item }: Item): Item => item;
 
 export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';
 

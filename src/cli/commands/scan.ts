@@ -1,6 +1,6 @@
 import { explain } from '../../documents/explain.js';
 import { readFile } from '../../documents/pipeline.js';
-import type { Document } from '../../model/document.js';
+import { type Document, publicDocument } from '../../model/document.js';
 import { InputError } from '../../model/errors.js';
 import { renderScan, type ScannedDocument } from '../../reports/terminal/scan.js';
 import { type ReadProject, readWorkspace } from '../../sync/workspace.js';
@@ -24,7 +24,11 @@ function scanned({ name, documents, snapshot, optionsFor }: ReadProject, isExpla
   return documents.map((document): ScannedDocument & { project: string } => {
     const file = isExplained ? files.get(document.path) : undefined;
     const explanation = file && explain(readFile(file, optionsFor(file.path)));
-    return { ...withEmptiness(document, isExplained), project: name, ...(explanation && { explanation }) };
+    return {
+      ...publicDocument(withEmptiness(document, isExplained)),
+      project: name,
+      ...(explanation && { explanation }),
+    };
   });
 }
 

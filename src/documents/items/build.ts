@@ -1,6 +1,6 @@
 import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { factsNamed } from '../fields/fact.js';
+import { type Fact, factsNamed } from '../fields/fact.js';
 import { textOf } from '../fields/field.js';
 import { plain, withoutComments } from '../markdown/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
@@ -20,6 +20,8 @@ function slugOf(title: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? tokenize(title).map(({ word }) => word);
   return Array.from(words.join('-')).slice(0, LONGEST_SLUG).join('').replace(/-$/, '') || 'item';
 }
+
+const isMovedBox = ({ form, at }: Fact): boolean => form === 'box' && at.text.includes('>');
 
 export function buildItems(
   accounts: readonly Account[],
@@ -81,6 +83,7 @@ export function buildItems(
       revisitWhen: settled.revisitWhen?.value ?? null,
       snoozedUntil: settled.snoozedUntil?.value ?? null,
       unknownDependencies: [],
+      ...(factsNamed(account.main.facts, 'status').some(isMovedBox) && { moved: true }),
       sure: true,
     };
     return { ...account, item, settled };

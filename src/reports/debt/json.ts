@@ -1,3 +1,4 @@
+import { publicItem } from '../../model/item.js';
 import { toJson } from '../json.js';
 import type { DebtReport } from './report.js';
 
@@ -14,6 +15,11 @@ export function renderJson({ today, counts, trend, overdueByOwner, projects, gap
       byPriority: Object.fromEntries(priorities.map((priority, index) => [priority ?? 'none', counts[index]])),
     })),
     gaps,
-    projects: projects.map(({ name, items, findings, tracked }) => ({ name, items, findings, tracked })),
+    projects: projects.map(({ name, items, findings, tracked }) => ({
+      name,
+      items: items.map(publicItem),
+      findings,
+      tracked,
+    })),
   });
 }

@@ -45,7 +45,10 @@ const cellsOf = (item: Item, style: Style): string[] => [
   (isFinished(item.status) ? style.dim : String)(clean(item.title)),
 ];
 
-function explained({ items, explanation }: Required<ScannedDocument>, style: Style): string[] {
+function explained(
+  { items, explanation }: ScannedDocument & Required<Pick<ScannedDocument, 'explanation'>>,
+  style: Style,
+): string[] {
   const layout = { indent: '    ', columns: style.columns };
   const byKey = new Map(explanation.taken.map((taken) => [taken.key, taken]));
   const taken = items.flatMap((item) => {

@@ -32,14 +32,14 @@ export interface Config {
 }
 
 function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Entry {
-  const { require, rules, dueSoonDays, staleAfterDays, maxSlips, ...rest } = project;
+  const { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure, ...rest } = project;
   const trackersOwn = project.tracker?.type === 'github' ? project.tracker : {};
   return {
     ...rest,
     schedule: project.schedule ?? schedule,
     timezone: project.timezone ?? timezone,
     github: project.github ?? githubConnection.strip().parse(trackersOwn),
-    findings: { require, rules, dueSoonDays, staleAfterDays, maxSlips },
+    findings: { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure },
   };
 }
 

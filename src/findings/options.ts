@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { RUN_RULES, SEVERITIES } from '../model/finding.js';
 import { RULES } from './registry.js';
-import { REQUIRABLE, type Setting } from './rule.js';
+import { REQUIRABLE, type RuleLevel } from './rule.js';
 
-/** Every rule, the reconciler's too, with its severity when the configuration names none. */
-export const DEFAULT_SEVERITIES: Readonly<Record<string, Setting>> = {
+/** Every rule, including the reconciler's, with its severity unless the configuration sets one. */
+export const DEFAULT_SEVERITIES: Readonly<Record<string, RuleLevel>> = {
   ...Object.fromEntries(RULES.map(({ name, severity }) => [name, severity])),
   ...RUN_RULES,
 };
@@ -14,7 +14,7 @@ const brakeSetting = z.enum(SEVERITIES, {
   error: 'must be error, warning or info. A held change is always reported; to hold fewer, raise the limits.',
 });
 
-const ruleSettings: Record<string, z.ZodOptional<z.ZodType<Setting>>> = Object.fromEntries(
+const ruleSettings: Record<string, z.ZodOptional<z.ZodType<RuleLevel>>> = Object.fromEntries(
   Object.entries(DEFAULT_SEVERITIES).map(([name, severity]) => [
     name,
     (name === 'brake' ? brakeSetting : setting).optional().describe(`Default: ${severity}.`),
@@ -35,5 +35,9 @@ export const findingOptions = z.strictObject({
     .default(180)
     .describe('A document is stale when its own "last updated" date is more than this many days ago.'),
   maxSlips: z.int().min(0).default(2).describe('How often a target may move to a later day before that is reported.'),
+  unsure: z
+    .enum(['create', 'ask'])
+    .default('create')
+    .describe('What an item that the reader is not sure of gets: an issue, or a question for "debtsync review".'),
 });
 export type FindingOptions = z.infer<typeof findingOptions>;

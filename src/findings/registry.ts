@@ -11,6 +11,7 @@ import { missingDocument } from './rules/missing-document.js';
 import { missingField } from './rules/missing-field.js';
 import { missingFile } from './rules/missing-file.js';
 import { noItems } from './rules/no-items.js';
+import { openQuestions } from './rules/open-questions.js';
 import { overdue } from './rules/overdue.js';
 import { reviewDue } from './rules/review-due.js';
 import { revisitDue } from './rules/revisit-due.js';
@@ -38,6 +39,7 @@ export const RULES: readonly Rule[] = [
   unblocked,
   reviewDue,
   staleDocument,
+  openQuestions,
   diagnostic,
   unreadableDocument,
   missingDocument,

@@ -19,6 +19,8 @@ export interface Change {
   title: string;
   /** The fields that it writes. None means that only the marker moves. */
   fields: string[];
+  /** For the close of an item that has left its document: `dropped` if the user ignored or skipped it. */
+  status?: 'done' | 'dropped' | undefined;
   outcome: Outcome;
   /** Why it was held, or how it failed. */
   reason: string | null;

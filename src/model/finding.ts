@@ -41,3 +41,7 @@ export function runFinding(
   const { key = null, path = null, line = null } = about;
   return { rule, severity: RUN_RULES[rule], item: key, path, line, message, subject };
 }
+
+/** By path, then by line. Findings about a whole project come first. */
+export const byPlace = (a: Pick<Finding, 'path' | 'line'>, b: Pick<Finding, 'path' | 'line'>): number =>
+  a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : (a.path ?? '').localeCompare(b.path ?? '', 'en');

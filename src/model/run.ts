@@ -26,6 +26,8 @@ export interface ProjectResult {
   findings: Finding[];
   /** By item key. */
   tracked: Record<string, Tracked>;
+  /** The project's `unsure` option; see `awaitsAnswer`. */
+  unsure?: 'create' | 'ask' | undefined;
   /** The open issues of items that have left their documents, by the key that the item had. */
   departed?: Record<string, IssueLink> | undefined;
   /** Where the documents can be read on the web; see `documentUrl`. */
@@ -60,3 +62,15 @@ export const isComplete = ({ error, changes, findings }: ProjectResult): boolean
 /** The day by which an item is due: the document's target, or else the due date set only on its issue. */
 export const targetOf = (item: Item, tracked: Readonly<Record<string, Tracked>>): Day | null =>
   item.target ?? tracked[item.key]?.target ?? null;
+
+/** Whether the tracker has closed the item's issue. For an unfinished item that is drift, and no other alarm. */
+export const isIssueClosed = (item: Item, tracked: Readonly<Record<string, Tracked>>): boolean =>
+  Boolean(tracked[item.key]?.closedOn);
+
+/** The day after which an item is overdue. It is overdue only when the document and the tracker both say so. */
+export const dueOn = (item: Item, tracked: Readonly<Record<string, Tracked>>): Day | null =>
+  isIssueClosed(item, tracked) ? null : (tracked[item.key]?.postponedTo ?? targetOf(item, tracked));
+
+/** Whether a line that may be no item at all waits for `debtsync review`. Until then it raises no alarm. */
+export const awaitsAnswer = (item: Item, { unsure, tracked }: Pick<ProjectResult, 'unsure' | 'tracked'>): boolean =>
+  unsure === 'ask' && !item.sure && item.issue === null && !(item.key in tracked);

@@ -1,5 +1,5 @@
 import type { Change } from '../model/change.js';
-import { type Finding, SEVERITIES } from '../model/finding.js';
+import { byPlace, type Finding, SEVERITIES } from '../model/finding.js';
 import { countOf, figure } from '../model/words.js';
 
 /** Controls move a terminal's cursor, and direction overrides make text read as what it is not. */
@@ -15,9 +15,6 @@ export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string 
 /** Most severe first, then in the documents' order. */
 export const bySeverity = (a: Finding, b: Finding): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || byPlace(a, b);
-
-export const byPlace = (a: Finding, b: Finding): number =>
-  a.path === b.path ? (a.line ?? 0) - (b.line ?? 0) : (a.path ?? '') < (b.path ?? '') ? -1 : 1;
 
 /** `1 error, 4 warnings`, or `no findings`. */
 export function tallyFindings(findings: readonly Finding[]): string {

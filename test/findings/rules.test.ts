@@ -15,6 +15,8 @@ const requiring = (...require) => ({ options: { require } });
 const released = (milestone, ...tags) => one({ milestone }, { tags });
 const citing = (body, stated = {}) =>
   one({ path: 'docs/DEBT.md', body, ...stated }, { files: ['docs/DEBT.md', 'docs/plans/a.md', 'src/cart.ts'] });
+const asking = { options: { unsure: 'ask' } };
+const question = { id: 'q', text: 'Are these items?', line: 2, guess: 'none', choices: [] };
 const people = { people: { '@maria': { github: 'maria' } } };
 
 /** By rule: what it does, the project, and a part of each message that it must give. */
@@ -28,10 +30,26 @@ const CASES = {
     ['spares a dropped item', one({ target: '2026-12-01', status: 'dropped' }), []],
     ['spares an undated item', one({}), []],
     ['uses a date set only on the issue', one({}, tracker({ target: '2026-12-20' })), ['2026-12-20 in the tracker']],
+    ['leaves a closed issue to drift', one({ target: '2026-12-01' }, tracker({ closedOn: '2026-11-30' })), []],
+    ['leaves a postponed issue to drift', one({ target: '2026-12-01' }, tracker({ postponedTo: '2027-03-01' })), []],
+    [
+      'fires once the later day has passed too',
+      one({ target: '2026-12-01' }, tracker({ postponedTo: '2026-12-20' })),
+      ['5 days overdue (due 2026-12-20 in the tracker)'],
+    ],
+    ['spares an unsure item under ask', one({ target: '2026-12-01', sure: false }, asking), []],
+    ['fires on an unsure item under create', one({ target: '2026-12-01', sure: false }), ['24 days']],
+    [
+      'fires on an unsure item that has an issue',
+      one({ target: '2026-12-01', sure: false }, { ...asking, ...tracker({}) }),
+      ['24 days'],
+    ],
     ["prefers the document's date", one({ target: '2027-06-01' }, tracker({ target: '2026-12-20' })), []],
   ],
   'due-soon': [
     ['says today', one({ target: '2026-12-25' }), ['is due today']],
+    ['leaves a closed issue to drift', one({ target: '2026-12-26' }, tracker({ closedOn: '2026-12-20' })), []],
+    ['leaves a postponed issue to drift', one({ target: '2026-12-26' }, tracker({ postponedTo: '2026-12-28' })), []],
     ['says tomorrow', one({ target: '2026-12-26' }), ['is due tomorrow']],
     ['includes the last day of its window', one({ target: '2027-01-01' }), ['in 7 days (2027-01-01)']],
     ['stops past its window', one({ target: '2027-01-02' }), []],
@@ -41,6 +59,7 @@ const CASES = {
   ],
   'revisit-due': [
     ['fires on the day', one({ revisitOn: '2026-12-25' }), ['revisited on 2026-12-25']],
+    ['leaves a closed issue to drift', one({ revisitOn: '2026-12-01' }, tracker({ closedOn: '2026-12-20' })), []],
     ['waits until then', one({ revisitOn: '2026-12-26' }), []],
     ['spares a dropped item', one({ revisitOn: '2026-01-01', status: 'dropped' }), []],
   ],
@@ -66,6 +85,7 @@ const CASES = {
     ['is silent outside a repository', one({ milestone: '1.0' }), []],
   ],
   'missing-field': [
+    ['spares an unsure item under ask', one({ sure: false }, { options: { unsure: 'ask', require: ['owner'] } }), []],
     ['requires nothing by default', one({}), []],
     [
       'names each missing field',
@@ -115,6 +135,28 @@ const CASES = {
     ['spares files that are there', citing('`src/cart.ts`, [a](plans/a.md), [b](../src/cart.ts), [c](/src)'), []],
     ['spares a link written from the root', citing('[cart](src/cart.ts)'), []],
     ['spares a file yet to be written', citing('Create `src/basket.ts`.'), []],
+    ['spares a link to a file yet to be written', citing('Write [the runbook](runbook.md).'), []],
+    ['fires on a reference beside a plan', citing('Add retries; see [the plan](plans/b.md).'), ['plans/b.md']],
+    ['spares an order', citing('Document the steps in docs/release.md.'), []],
+    ['does not take a noun for an order', citing('The build in src/make.ts is slow.'), ['src/make.ts']],
+    ['spares a file in the future tense', citing('The helpers will live in `src/money.ts`.'), []],
+    ['spares a list under a lead-in', citing('Files to create:\n\n- `src/a.ts`\n- `src/b.ts`'), []],
+    ['fires after that list', citing('New files:\n- `src/a.ts`\n\nAffected:\n- `src/b.ts`'), ['src/b.ts']],
+    ['spares a section of remedies', citing('#### Suggested fix\n\nOne client, `src/client.ts`.'), []],
+    ['spares a wrapped sentence', citing('We want to create a shared client in\n`src/client.ts`.'), []],
+    ['spares a file that the title creates', citing('`src/a.ts` holds the limits.', { title: 'Create src/a.ts' }), []],
+    ['spares a file that the criteria create', citing('Where: src/a.ts', { exitCriteria: ['src/a.ts exists'] }), []],
+    ['spares the place of planned work', citing('', { title: 'Write a runbook', fields: { File: 'docs/run.md' } }), []],
+    ['fires on what planned work says is there', citing('src/a.ts is slow.', { title: 'Add a cache' }), ['src/a.ts']],
+    ['fires on a line of a file, even in a plan', citing('Add a lock at `src/a.ts:40`.'), ['src/a.ts']],
+    [
+      'spares a file that a dependency creates',
+      {
+        items: [item('A', { body: 'Call src/a.ts.', ...on('B') }), item('B', { body: 'Create src/a.ts.' })],
+        files: ['src/cart.ts'],
+      },
+      [],
+    ],
     ['spares one in another language', citing('1. 创建`src/basket.ts`'), []],
     ['spares a deferred file', citing('src/basket.ts is deferred.'), []],
     ['spares a remedy', citing('**Next:** port it to src/basket.ts', { fields: { Fix: 'Use src/bag.ts' } }), []],
@@ -236,6 +278,17 @@ const CASES = {
     ['spares a record of finished work', document({ updatedOn: '2020-01-01' }, [item('A', { status: 'done' })]), []],
     ['spares a document with no date', document({}), []],
   ],
+  'open-questions': [
+    [
+      'fires once for a document',
+      { ...document({ questions: [question, question] }, [item('A', { sure: false }), item('B')]), ...asking },
+      [
+        'DEBT.md has 2 questions about which lines are items. Run "debtsync review" to answer. Until then, 1 possible item gets no issue.',
+      ],
+    ],
+    ['is silent under create', document({ questions: [question] }), []],
+    ['is silent with no question', one({}, asking), []],
+  ],
   diagnostic: [
     ["passes on the reader's words", document({ diagnostics: [{ line: 7, message: 'Odd date.' }] }), ['Odd date.']],
     ['is silent without any', document({}), []],
@@ -256,6 +309,7 @@ const CASES = {
   'no-items': [
     ['names the documents', many(), ['No items were found in DEBT.md']],
     ['fires with no document', { documents: [] }, ['no document was read']],
+    ['counts unsure items', one({ sure: false }, asking), []],
     ['counts finished items', one({ status: 'done' }), []],
   ],
   'empty-document': [

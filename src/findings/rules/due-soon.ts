@@ -8,7 +8,8 @@ export const dueSoon: Rule = {
   find: ({ unfinished, tracked, today, options }) =>
     unfinished.flatMap((item) => {
       const target = targetOf(item, tracked);
-      if (target === null) return [];
+      // A target that was put off in the tracker is reported as drift.
+      if (target === null || tracked[item.key]?.postponedTo) return [];
       const days = daysBetween(today, target);
       if (days < 0 || days > options.dueSoonDays) return [];
       return aboutItem(item, `is due ${['today', 'tomorrow'][days] ?? `in ${days} days`} (${target}).`);

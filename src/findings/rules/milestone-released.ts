@@ -17,7 +17,7 @@ function releaseOf(name: string, pattern: RegExp): string {
 export const milestoneReleased: Rule = {
   name: 'milestone-released',
   severity: 'warning',
-  ask: ({ unfinished }) => ({ tags: unfinished.some(({ milestone }) => milestone !== null) }),
+  needs: ({ unfinished }) => ({ tags: unfinished.some(({ milestone }) => milestone !== null) }),
   find({ unfinished }, { tags }) {
     const released = new Map(tags?.map((tag) => [releaseOf(tag, TAG), tag]));
     return unfinished.flatMap((item) => {

@@ -4,8 +4,8 @@ import { aboutDocument, aboutProject, type Rule } from '../rule.js';
 export const noItems: Rule = {
   name: 'no-items',
   severity: 'warning',
-  find({ items, documents }) {
-    if (items.length > 0) return [];
+  find({ documents }) {
+    if (documents.some(({ items }) => items.length > 0)) return [];
     const paths = documents.map(({ path }) => path);
     if (paths[0] === undefined) return [aboutProject('No items were found, because no document was read.')];
     const advice = 'Run "debtsync scan --explain" to see what was passed over.';

@@ -19,7 +19,7 @@ export const unblocked: Rule = {
         const day = closedOn ?? facts.tracked[key]?.closedOn;
         return day && day < recently;
       });
-      // An item that still calls itself blocked is worth a word however long ago it was freed.
+      // An item that is still marked blocked is reported however long ago its dependencies were finished.
       if (freeForLong && item.status !== 'blocked') return [];
       const verb = dependencies.length === 1 ? 'is' : 'are';
       // It may be blocked by something that is no item.

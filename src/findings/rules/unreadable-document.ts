@@ -1,6 +1,6 @@
 import { aboutDocument, type Rule } from '../rule.js';
 
-const MEANWHILE = 'Until that is mended, none of its items counts as removed.';
+const MEANWHILE = 'Until that is fixed, none of its items counts as removed.';
 
 export const unreadableDocument: Rule = {
   name: 'unreadable-document',

@@ -5,7 +5,7 @@ import { clean } from '../wording.js';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
-export interface SarifSetting {
+export interface SarifOptions {
   version: string;
   /** Code scanning refuses a result with no place, so a finding about a whole project is put on this file. */
   fallbackPath: string;
@@ -37,7 +37,7 @@ function resultOf({ rule, severity, item, path, line, message, subject }: Findin
 }
 
 /** SARIF 2.1.0. Paths must start at the repository's root. */
-export function renderSarif(findings: readonly Finding[], { version, fallbackPath }: SarifSetting): string {
+export function renderSarif(findings: readonly Finding[], { version, fallbackPath }: SarifOptions): string {
   const rules = [...new Set(findings.map(({ rule }) => rule))].sort().map(descriptorOf);
   return toJson({
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -1,7 +1,7 @@
-import type { Finding } from '../../model/finding.js';
+import { byPlace, type Finding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { countOf } from '../../model/words.js';
-import { byPlace, clean, placeOf, tallyFindings } from '../wording.js';
+import { clean, placeOf, tallyFindings } from '../wording.js';
 import { alignRows, type Style } from './style.js';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan' } as const;

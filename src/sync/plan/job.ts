@@ -38,6 +38,7 @@ export async function planProject(setting: ProjectContext, source: Source): Prom
     changes: plan?.steps.map(({ change }) => change) ?? [],
     findings: [...met, ...inspected],
     tracked,
+    unsure: options.unsure,
     departed: plan?.departed,
     webUrl: snapshot.webUrl,
     pullRequestUrl: proposal?.url ?? null,

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Day } from './day.js';
-import { type Field, isEmpty, isSet, type Value } from './issue.js';
+import { type Field, isEmpty, isSet, type Value } from './value.js';
 
 /** What each side held when they last agreed. Trackers reshape what they are given, so each keeps its own. */
 export interface Baseline {

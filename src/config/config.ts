@@ -20,6 +20,7 @@ export interface Entry extends Omit<ProjectEntry, keyof FindingOptions> {
 export interface Config {
   /** As the user named it. */
   file: string;
+  version: ConfigFile['version'];
   /** The file's folder, to which local documents are relative. */
   root: string;
   stateDir: string;
@@ -44,10 +45,31 @@ function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Ent
 }
 
 export function configOf(parsed: ConfigFile, file: string, cwd: string): Config {
-  const { timezone, schedule: _schedule, defaults: _defaults, projects, limits, people, channels, ...runtime } = parsed;
+  const {
+    version,
+    timezone,
+    schedule: _schedule,
+    defaults: _defaults,
+    projects,
+    limits,
+    people,
+    channels,
+    ...runtime
+  } = parsed;
   const root = dirname(resolve(cwd, file));
   const entries = projects.map((project) => entryOf(project, parsed));
-  return { file, root, stateDir: join(root, '.debtsync'), timezone, entries, limits, people, channels, runtime };
+  return {
+    file,
+    version,
+    root,
+    stateDir: join(root, '.debtsync'),
+    timezone,
+    entries,
+    limits,
+    people,
+    channels,
+    runtime,
+  };
 }
 
 /** The entries that `--project` selects: all of them, without it. */

@@ -38,6 +38,16 @@ const organization = z.strictObject({
 const limits = z.strictObject({
   creates: z.int().min(0).default(50).describe('The most issues that one run may create.'),
   closes: z.int().min(0).default(20).describe('The most issues that one run may close.'),
+  updates: z
+    .int()
+    .min(0)
+    .nullish()
+    .describe('The most issues that one run may edit. Version 2: 50. Null for no limit.'),
+  reopens: z
+    .int()
+    .min(0)
+    .nullish()
+    .describe('The most issues that one run may reopen. Version 2: 10. Null for no limit.'),
 });
 
 /** What `defaults` can hold. */
@@ -55,6 +65,7 @@ export const sharedOptions = z.strictObject({
   tracker: trackerEntry.nullish().describe('Where the issues live. With none, the project is only in the digest.'),
   onRemoved: onRemoved.default('flag').describe('What to do with the open issue of an item that left its document.'),
   minPriority: z.enum(PRIORITIES).optional().describe('Create issues only for items this urgent or more.'),
+  idInTitle: z.boolean().default(false).describe("Start each issue's title with its item's ID. Version 2: true."),
   limits: limits.prefault({}).describe('Past a limit, all changes of that kind are held.'),
   allowPublic: z.boolean().default(false).describe("Let a private repository's documents go to a public tracker."),
   schedule: schedule.optional().describe("This project's own schedule."),
@@ -81,6 +92,10 @@ export const people = z.record(text, person);
 
 /** The file once `defaults` have been merged into each project. */
 export const configFile = z.strictObject({
+  version: z
+    .literal([1, 2], 'is not known to this debtsync. Write 1 or 2, or upgrade.')
+    .default(1)
+    .describe('Chooses a set of defaults. Each of them is also an option of its own.'),
   timezone: timezone.default('UTC').describe('Targets expire at midnight in this zone, when their day ends.'),
   schedule: schedule.default('0 2 * * *').describe('When the worker runs, as a cron expression.'),
   defaults: z.record(z.string(), z.unknown()).optional().describe('Options that every project starts from.'),

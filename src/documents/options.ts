@@ -63,4 +63,10 @@ export const readingOptions = z.strictObject({
     ),
 });
 
-export type ReadingOptions = z.infer<typeof readingOptions>;
+export type ReadingOptions = z.infer<typeof readingOptions> & {
+  /**
+   * Says whether a title is that of an item which has an issue. Such a line is an item whatever the reader thinks,
+   * unless the user has left it out. A run sets this; a configuration cannot.
+   */
+  keep?: (title: string) => boolean;
+};

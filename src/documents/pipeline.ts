@@ -91,7 +91,10 @@ export function readText(path: string, text: string, options: ReadingOptions): R
     namesWork(`${path.slice(path.lastIndexOf('/') + 1)} ${title}`, context),
     context,
   );
-  const accounts = merge(statements, (statement) => !objections.has(statement));
+  const accounts = merge(
+    statements,
+    (statement) => !objections.has(statement) || Boolean(options.keep?.(statement.headline.title)),
+  );
   const mains = new Set(accounts.map(({ main }) => main.extent));
   const others = statements.filter(({ extent }) => !mains.has(extent));
   attachNotes(
@@ -122,6 +125,10 @@ export function readText(path: string, text: string, options: ReadingOptions): R
     readable: swallowed.length === 0,
     reviewOn,
     updatedOn,
+    leftOut: [
+      ...passed.flatMap(({ start, end, byUser }) => (byUser ? { from: page.lineAt(start), to: page.lineAt(end) } : [])),
+      ...[...ignores.lines].map((line) => ({ from: line, to: line })),
+    ],
   };
   return { document, items, passed, context };
 }

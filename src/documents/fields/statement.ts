@@ -75,4 +75,6 @@ export function partsOf(headline: Headline, content: Pick<Content, 'fields' | 'b
 export interface Passed extends Range {
   text: string;
   reason: string;
+  /** An ignore comment or an option left it out, not the reader's own judgement. */
+  byUser?: boolean;
 }

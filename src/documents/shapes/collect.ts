@@ -2,6 +2,7 @@ import { groupBy } from '../../model/group.js';
 import type { Context } from '../context.js';
 import { readContent } from '../fields/content.js';
 import { has } from '../fields/fact.js';
+import { readHeadline } from '../fields/headline.js';
 import { readOpening } from '../fields/opening.js';
 import { isPlaceholderTitle } from '../fields/placeholder.js';
 import { type Evidence, type Group, type Passed, type Place, partsOf, type Statement } from '../fields/statement.js';
@@ -50,7 +51,7 @@ class Collector {
   }
 
   #pass({ start, end }: Range, text: string, reason: string): void {
-    this.found.passed.push({ start, end, text, reason });
+    this.found.passed.push({ start, end, text, reason, byUser: reason === IGNORED || / option /.test(reason) });
   }
 
   #isIgnored({ start }: Range, below = 0): boolean {
@@ -198,8 +199,12 @@ class Collector {
     const groups = { checklist: { make: 'checklist' }, list: { make: 'list' } };
     for (const entry of entries) {
       const [line] = entry.lines;
+      const { keep } = this.#context.options;
+      const isKept = () => line && keep?.(readHeadline(line, this.#context).title);
       const topic =
-        line && !this.#isIgnored(entry) && isGrouping(entry, this.#context) ? readTopic(line, this.#context) : null;
+        line && !this.#isIgnored(entry) && isGrouping(entry, this.#context) && !isKept()
+          ? readTopic(line, this.#context)
+          : null;
       const objection =
         topic?.kind === 'aside'
           ? 'such a list holds no items'

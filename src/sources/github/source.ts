@@ -49,6 +49,7 @@ export class GitHubSource implements Source {
       revision: tip?.revision ?? null,
       webUrl: tip && `${url}/blob/${tip.branch.split('/').map(encodeURIComponent).join('/')}/`,
       repository,
+      folder: '',
       isPrivate,
     };
   }

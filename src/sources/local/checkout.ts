@@ -11,9 +11,9 @@ export interface Checkout {
   git: GitContext;
 }
 
-export type Provenance = Pick<Snapshot, 'revision' | 'webUrl' | 'repository'>;
+export type Provenance = Pick<Snapshot, 'revision' | 'webUrl' | 'repository' | 'folder'>;
 
-export const NO_PROVENANCE: Provenance = { revision: null, webUrl: null, repository: null };
+export const NO_PROVENANCE: Provenance = { revision: null, webUrl: null, repository: null, folder: null };
 
 const ORIGIN = 'refs/remotes/origin/';
 const USUAL_DEFAULTS = ['main', 'master'];
@@ -77,5 +77,6 @@ export async function readProvenance(
       : null,
     webUrl: origin && `${origin.url}/blob/${linked.split('/').map(encodeURIComponent).join('/')}`,
     repository: origin?.repository ?? null,
+    folder: prefix,
   };
 }

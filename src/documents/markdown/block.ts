@@ -34,9 +34,12 @@ export interface Table extends Range {
 
 export interface Quote extends Range {
   type: 'quote';
+  /** In lower case, as `todo` for `> [!TODO]`. A callout holds the author's own words, where a quote holds another's. */
+  callout: string | null;
   children: Block[];
 }
 
+/** The line that opens or closes a dialect's container is `html` too, unless it gives a title: that is a paragraph. */
 export interface Verbatim extends Range {
   type: 'code' | 'html' | 'rule';
 }

@@ -1,10 +1,11 @@
 import type { Diagnostic } from '../../model/document.js';
 import { type Block, descendants } from './block.js';
-import { codeIn } from './inline.js';
 import type { Page } from './page.js';
-import { contains, spanAt } from './span.js';
+import { rangeAt } from './span.js';
 
-const DIRECTIVE = /<!--\s{0,8}debtsync[:\s-]{1,4}([\w-]{1,40})[^<>\n]{0,200}-->/gi;
+/** The first words of a comment, after whatever opens it. */
+const DIRECTIVE = /^(?:\{%.{1,12}%\}|#\+\w+|\s*\[\w+\])?\W{0,20}debtsync[:\s-]{1,4}([a-z]+(?:-[a-z]+)*)/i;
+const BLANK = /^[\s>]*$/;
 
 export interface Ignores {
   /** The lines on which nothing may start: an item, a table, or a section with all under it. */
@@ -15,20 +16,21 @@ export interface Ignores {
 /** `ignore` names its own line, or the next when it stands alone. `ignore-start` and `ignore-end` name those between. */
 export function findIgnores(page: Page, blocks: readonly Block[]): Ignores {
   const ignores: Ignores = { lines: new Set(), diagnostics: [] };
-  const code = [...descendants(blocks)].filter(({ type }) => type === 'code').reverse();
+  const code = [...descendants(blocks)].filter(({ type }) => type === 'code');
   const ignore = (from: number, to: number) => {
     for (let line = from; line <= to; line++) ignores.lines.add(line);
   };
   let openedAt: number | null = null;
-  for (const { 0: whole, 1: name = '', index } of page.text.matchAll(DIRECTIVE)) {
-    const [comment, line] = [spanAt(index, whole), page.lineAt(index)];
-    while ((code.at(-1)?.end ?? index) < index) code.pop();
-    const around = page.span({ start: Math.max(page.startOf(line), index - 400), end: comment.end + 2 });
-    if ([...code.slice(-1), ...codeIn(around)].some((range) => contains(range, comment))) continue;
+  for (const comment of page.comments) {
+    const name = DIRECTIVE.exec(comment.text)?.[1];
+    if (!name || rangeAt(code, comment.start)) continue;
+    const line = page.lineAt(comment.start);
     switch (name.toLowerCase()) {
       case 'ignore': {
-        let named = page.line(line).text.trim() === whole ? line + 1 : line;
-        while (named < page.lineCount && page.line(named).text === '') named++;
+        const last = page.lineAt(comment.end);
+        const beside = page.before(comment.start) + page.text.slice(comment.end, page.startOf(last + 1));
+        let named = BLANK.test(beside) ? last + 1 : line;
+        while (named < page.lineCount && BLANK.test(page.line(named).text)) named++;
         ignore(named, named);
         break;
       }

@@ -1,6 +1,7 @@
 import type { Diagnostic } from '../../model/document.js';
 import { figure } from '../../model/words.js';
 import { indentOf, type Page, widthOf } from './page.js';
+import { rangeAt } from './span.js';
 
 export const LIMITS = { megabytes: 20, lines: 500_000, depth: 64, linesInEntry: 5000 };
 
@@ -29,10 +30,15 @@ function tooDeep(page: Page): Diagnostic | null {
   return null;
 }
 
-/** Both sides of a conflict would be read as items. */
+/** Both sides of a conflict would be read as items. One that begins and ends in the same code fence hides none. */
 function conflict(page: Page): Diagnostic | null {
-  const at = page.text.search(/^(?:<{7}(?: |$)|>{7} [^\s>])/m);
-  return at < 0 ? null : { line: page.lineAt(at), message: 'A merge conflict is unresolved here. Finish the merge.' };
+  const marks = [...page.text.matchAll(/^(?:<{7}(?: |$)|>{7} [^\s>])/gm)].map(({ index }) => index);
+  const fences = marks.map((at) => rangeAt(page.fences, at));
+  const at = marks.find(
+    (_, nth) => !fences[nth] || (fences[nth] !== fences[nth - 1] && fences[nth] !== fences[nth + 1]),
+  );
+  if (at === undefined) return null;
+  return { line: page.lineAt(at), message: 'A merge conflict is unresolved here. Finish the merge.' };
 }
 
 /** Within a line they are only blanked out. Before a bullet or a heading, they would hide it. */

@@ -1,18 +1,42 @@
-import { type Range, type Span, spanAt } from './span.js';
+import { findComments } from './comments.js';
+import { findFences } from './fences.js';
+import { type Range, rangeAt, type Span, spanAt } from './span.js';
 
 const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\f\v]/g;
 /** What text pasted from a terminal or a fixed-width export brings along. */
-const DEBRIS = /\p{Cc}\[[\d;]{0,20}m|[^\P{Cc}\t\n]/gu;
+const CONTROLS = /\p{Cc}\[[\d;]{0,20}m|[^\P{Cc}\t\n]/gu;
 const ODD_BULLET = /^([ \t]*)[•◦▪▫‣●○■·・–—](?=[ \t])/gm;
 
 /** Each replacement is as wide as what it replaces, so that an offset here is an offset in the file. */
-const evenOut = (text: string): string =>
+const normalize = (text: string): string =>
   text
     .replaceAll('\r\n', ' \n')
     .replaceAll('\r', '\n')
     .replace(ODD_SPACE, ' ')
-    .replace(DEBRIS, (debris) => (/^[\t\n]/.test(debris) ? debris : ' '.repeat(debris.length)))
+    .replace(CONTROLS, (code) => (/^[\t\n]/.test(code) ? code : ' '.repeat(code.length)))
     .replace(ODD_BULLET, '$1-');
+
+/** A task whose bullet an exporter has escaped. */
+const ESCAPED_BULLET = /^([ \t]*)\\([-*+])(?= \\?\[.\\?\] )/gm;
+/** A heading's attributes, as in `{#id}` or `{: .wide }`, and the backslash that breaks the line after a bold field. */
+const LINE_SUFFIX =
+  /^(#{1,6} .{1,300} )(\{:? ?[#.][a-z][^{}\n]{0,80}\})(?= *$)|^([-*+ ]{0,12}\*\*.{1,300}[^\\\n])(\\)(?= *$)/gim;
+
+/** Turns to spaces what other dialects do not show. HTML comments stay, as remark knows them. */
+function hideDialects(text: string, comments: readonly Span[], fences: readonly Range[]): string {
+  let [shown, from] = ['', 0];
+  for (const comment of comments.filter((each) => !each.text.startsWith('<!--'))) {
+    shown += text.slice(from, comment.start) + comment.text.replace(/[^\n]/g, ' ');
+    from = comment.end;
+  }
+  return (shown + text.slice(from))
+    .replace(ESCAPED_BULLET, (whole, indent: string, bullet: string, at: number) =>
+      rangeAt(fences, at) ? whole : `${indent}${bullet} `,
+    )
+    .replace(LINE_SUFFIX, (whole, heading?: string, _?: string, field?: string, __?: string, at = 0) =>
+      rangeAt(fences, at) ? whole : (heading ?? field ?? '').padEnd(whole.length),
+    );
+}
 
 export const widthOf = (indent: string): number =>
   indent.includes('\t')
@@ -24,10 +48,16 @@ export const indentOf = (line: string): string => line.slice(0, line.length - li
 /** A document's text with one kind of line ending, space and bullet. Lines count from 1. */
 export class Page {
   readonly text: string;
+  readonly fences: readonly Range[];
+  /** As written. In `text`, all but HTML's are spaces. */
+  readonly comments: readonly Span[];
   readonly #starts = [0];
 
   constructor(decoded: string) {
-    this.text = evenOut(decoded);
+    const text = normalize(decoded);
+    this.fences = findFences(text);
+    this.comments = findComments(text, this.fences);
+    this.text = hideDialects(text, this.comments, this.fences);
     for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) this.#starts.push(at + 1);
   }
 
@@ -63,11 +93,14 @@ export class Page {
     return this.text.slice(this.startOf(this.lineAt(offset)), offset);
   }
 
-  /** The range as Markdown that stands alone: later lines lose the indent at which the first one starts. */
+  /** The range as Markdown that stands alone: later lines lose the indent and quote marks at which the first one starts. */
   markdown(range: Range): string {
     const [first = '', ...rest] = this.span(range).text.split('\n');
-    const margin = rest.length > 0 ? widthOf(this.before(range.start)) : 0;
+    const before = rest.length > 0 ? this.before(range.start) : '';
+    const [margin, quotes] = [widthOf(before), /^[\s>]*>/.exec(before)?.[0] ?? ''];
+    const unquote = (line: string) =>
+      line.startsWith(quotes) ? ' '.repeat(quotes.length) + line.slice(quotes.length) : line;
     const outdent = (line: string) => ' '.repeat(Math.max(0, widthOf(indentOf(line)) - margin)) + line.trimStart();
-    return [first, ...rest.map(outdent)].map((line) => line.trimEnd()).join('\n');
+    return [first, ...rest.map(unquote).map(outdent)].map((line) => line.trimEnd()).join('\n');
   }
 }

@@ -2,15 +2,16 @@ import type { Diagnostic } from '../../model/document.js';
 import { figure } from '../../model/words.js';
 import type { Block } from './block.js';
 import { type Node, parseInChunks } from './chunks.js';
+import { type UnwrappedLine, unwrapContainers } from './containers.js';
 import { LIMITS } from './limits.js';
-import type { Page } from './page.js';
+import { indentOf, type Page } from './page.js';
 import { splitTables } from './pipe-tables.js';
 import { skeletonOf } from './skeleton.js';
 import { part, type Span, trimmed } from './span.js';
 
 export interface Parsed {
   blocks: Block[];
-  /** Link targets, by their label in lower case. */
+  /** Link targets and the Markdown of footnotes, by their label in lower case. A footnote's begins with `^`. */
   definitions: Map<string, string>;
   refusal: Diagnostic | null;
 }
@@ -20,29 +21,43 @@ const DEFINITION = /^\[([^\]^]{1,200})\]:[ \t]*<?([^\s<>]+)>?(?:[ \t]+["'(].*)?$
 const WRAPPER = /^(?:<\/?(?:details|div|a|br|p|center)\b[^<>]{0,200}>[ \t]*){1,4}$/i;
 const SUMMARY = /^(?:<details[^<>]{0,40}>\s{0,8})?<summary>/i;
 
+const FOOTNOTE = /^\[(\^[^\s\]]{1,100})\]:[ \t]*/;
+const CALLOUT = /^>\s*\[!([\w-]{1,40})[^\]]{0,40}\]/;
+
+/** Turns remark's nodes, which are of the skeleton, into blocks of the real text. */
 class Builder {
   readonly definitions = new Map<string, string>();
   readonly #page: Page;
+  readonly #unwrapped: (line: number) => UnwrappedLine | undefined;
 
-  constructor(page: Page) {
+  constructor(page: Page, unwrapped: (line: number) => UnwrappedLine | undefined) {
     this.#page = page;
+    this.#unwrapped = unwrapped;
   }
 
   /** Appends the node's blocks. `first` is the line that the node's own lines count from. */
   add(blocks: Block[], node: Node, first: number): Block[] {
-    const opening = part(this.#page.line(first + node.line), node.column);
+    const { removed = 0, marker } = this.#unwrapped(first + node.line) ?? {};
+    const opening = part(this.#page.line(first + node.line), Math.max(0, node.column + removed));
     let last = first + node.lastLine;
     while (last > first + node.line && this.#page.line(last).text === '') last--;
     const range = { start: opening.start, end: this.#page.line(last).end };
     const children = () => node.children.reduce<Block[]>((all, child) => this.add(all, child, first), []);
     const lines = () => this.#linesOf(opening, first + node.line, last);
+    const footnote = node.type === 'listItem' ? FOOTNOTE.exec(opening.text) : null;
 
-    if (node.type === 'listItem') {
+    if (footnote) {
+      const text = this.#page.span(range).text.slice(footnote[0].length);
+      this.definitions.set(footnote[1]?.toLowerCase() ?? '', text.replace(/ *\n(?: {1,4}|\t)?/g, '\n').trim());
+    } else if (marker && node.type === 'thematicBreak') {
+      blocks.push(marker.title ? { type: 'paragraph', ...range, lines: [marker.title] } : { type: 'html', ...range });
+    } else if (node.type === 'listItem') {
       const all = children();
       const lead = all[0]?.type === 'paragraph' ? all[0].lines : all[0]?.type === 'heading' ? [all[0].text] : [];
       blocks.push({ type: 'entry', ...range, lines: lead, children: all.slice(lead.length > 0 ? 1 : 0) });
     } else if (node.type === 'blockquote') {
-      blocks.push({ type: 'quote', ...range, children: children() });
+      const callout = CALLOUT.exec(opening.text)?.[1]?.toLowerCase() ?? null;
+      blocks.push({ type: 'quote', ...range, callout, children: children() });
     } else if (node.type === 'heading' && node.line === node.lastLine) {
       const closing = /[ \t]#{1,6}$/.exec(opening.text)?.index;
       const text = trimmed(part(opening, node.depth, closing));
@@ -81,8 +96,11 @@ class Builder {
   }
 }
 
-function skeletonLine(text: string): string {
+/** A container's marker ends the block above it, as a rule does. A footnote goes on over indented lines, as a bullet does. */
+function skeletonLine({ text, marker }: UnwrappedLine): string {
   const content = text.trimStart();
+  if (marker) return `${indentOf(text)}___`;
+  if (FOOTNOTE.test(content)) return `${indentOf(text)}- x`;
   if (!content.startsWith('<')) return skeletonOf(text);
   if (SUMMARY.test(content)) return `${text.slice(0, -content.length)}x`;
   return WRAPPER.test(content) ? '' : skeletonOf(text);
@@ -90,9 +108,9 @@ function skeletonLine(text: string): string {
 
 /** The blocks from line `first` on. */
 export function parseBlocks(page: Page, first: number): Parsed {
-  const lines = Array.from({ length: page.lineCount - first + 1 }, (_, at) => skeletonLine(page.line(first + at).text));
-  const { chunks, stoppedAt } = parseInChunks(lines);
-  const builder = new Builder(page);
+  const lines = unwrapContainers(page, first);
+  const { chunks, stoppedAt } = parseInChunks(lines.map(skeletonLine));
+  const builder = new Builder(page, (line) => lines[line - first]);
   const blocks: Block[] = [];
   for (const { offset, nodes } of chunks) for (const node of nodes) builder.add(blocks, node, first + offset);
   const message = `More than ${figure(LIMITS.linesInEntry)} lines are nested in one bullet or quote. Use headings instead.`;

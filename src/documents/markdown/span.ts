@@ -42,3 +42,15 @@ export function splitSpan(span: Span, separator: RegExp): Span[] {
   }
   return [...pieces, part(span, from)];
 }
+
+/** The range that holds the offset, among ranges that are in order and do not overlap. */
+export function rangeAt<Each extends Range>(ranges: readonly Each[], offset: number): Each | undefined {
+  let [low, high] = [0, ranges.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((ranges[middle]?.end ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  const range = ranges[low];
+  return range && range.start <= offset ? range : undefined;
+}

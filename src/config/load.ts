@@ -1,9 +1,20 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  LineCounter,
+  parseDocument,
+} from 'yaml';
 import { InputError, messageOf } from '../model/errors.js';
-import { countOf } from '../model/words.js';
+import { decodeText } from '../model/text.js';
+import { countOf, figure } from '../model/words.js';
 import { type Config, configOf } from './config.js';
 import { contradictionsIn } from './contradictions.js';
 import { deadFiltersIn } from './dead-filters.js';
@@ -13,6 +24,7 @@ import { configFile } from './schema.js';
 
 export const DEFAULT_FILE = 'debtsync.yaml';
 const PROBLEMS_SHOWN = 5;
+const MOST_VALUES = 1_000_000;
 
 const nameOf = (path: Problem['path']): string =>
   path.map((step, at) => (typeof step === 'number' ? `[${step}]` : `${at > 0 ? '.' : ''}${String(step)}`)).join('');
@@ -55,9 +67,27 @@ export function parseConfig(text: string, file: string, cwd = '.'): Config {
   throw new InputError([...lines, ...(rest.length > 0 ? [`… and ${countOf(rest.length, 'other')}.`] : [])].join('\n'));
 }
 
+/** How many values the node holds once its aliases are written out. An alias of a node around it never ends. */
+function expandedSize(node: unknown, anchors = new Map<string, number>()): number {
+  if (isAlias(node)) return anchors.get(node.source) ?? 1;
+  if (isPair(node)) return expandedSize(node.key, anchors) + expandedSize(node.value, anchors);
+  const anchor = isNode(node) ? node.anchor : undefined;
+  if (anchor) anchors.set(anchor, Infinity);
+  const members: unknown[] = isCollection(node) ? node.items : [];
+  const size = members.reduce<number>((sum, member) => sum + expandedSize(member, anchors), 1);
+  if (anchor) anchors.set(anchor, size);
+  return size;
+}
+
 function valueOf(yaml: Document, file: string): unknown {
+  if (expandedSize(yaml.contents) > MOST_VALUES) {
+    throw new InputError(
+      `${file}: its aliases (*name) expand to more than ${figure(MOST_VALUES)} values. Look for an anchor that is used within itself, or for anchors that repeat one another.`,
+    );
+  }
   try {
-    return yaml.toJS() ?? {};
+    // The library's own limit counts how often an anchor is used, and a large configuration may use one often.
+    return yaml.toJS({ maxAliasCount: -1 }) ?? {};
   } catch (error) {
     throw new InputError(`${file}: ${messageOf(error)}. A value that starts with * needs quotes.`);
   }
@@ -83,7 +113,5 @@ export async function loadConfig(file = DEFAULT_FILE, cwd = '.'): Promise<Config
     if (error.code === 'ENOENT') throw missing(file, cwd);
     throw new InputError(`${file} cannot be read: ${error.code === 'EISDIR' ? 'it is a folder' : error.message}.`);
   });
-  // Windows PowerShell's `>` writes UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8';
-  return parseConfig(new TextDecoder(encoding).decode(bytes), file, cwd);
+  return parseConfig(decodeText(bytes).text, file);
 }

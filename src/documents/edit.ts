@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ItemEdit } from '../model/document.js';
 import type { SourceFile } from '../model/source.js';
+import { decodeText } from '../model/text.js';
 import { HouseStyle } from './editing/house-style.js';
 import { removeItem } from './editing/removal.js';
 import { applySplices, type Splice } from './editing/splice.js';
@@ -8,7 +9,6 @@ import { editStatus } from './editing/status.js';
 import { editOwners, editPriority, editTarget } from './editing/values.js';
 import { verify } from './editing/verify.js';
 import type { ReadItem } from './items/build.js';
-import { decode } from './markdown/encoding.js';
 import type { ReadingOptions } from './options.js';
 import { readFile, readText } from './pipeline.js';
 
@@ -51,9 +51,10 @@ export function editDocument(file: SourceFile, edits: readonly ItemEdit[], optio
     refused: edits.map(({ item }) => ({ item, reason })),
   });
   const before = readFile(file, options);
-  const decoded = before.document.readable && decode(file.bytes);
-  if (!decoded || typeof decoded === 'string' || !before.context) return refuseAll(REASONS.unreadable);
-  if (!decoded.encode(decoded.text)) return refuseAll(REASONS.mixed);
+  if (!before.document.readable || !before.context) return refuseAll(REASONS.unreadable);
+  const decoded = decodeText(file.bytes);
+  const unchanged = decoded.encode(decoded.text);
+  if (!unchanged || Buffer.compare(unchanged, file.bytes) !== 0) return refuseAll(REASONS.mixed);
 
   const style = new HouseStyle(decoded.text, before.items, before.context);
   const items = new Map(before.items.map((read) => [read.item.key, read]));

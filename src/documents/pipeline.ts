@@ -1,5 +1,6 @@
 import type { Diagnostic, Document } from '../model/document.js';
 import type { SourceFile } from '../model/source.js';
+import { decodeText } from '../model/text.js';
 import type { Context } from './context.js';
 import { readDateline } from './dateline.js';
 import { type Calendar, orderIn } from './fields/dates.js';
@@ -12,8 +13,7 @@ import { merge } from './items/merge.js';
 import { attachNotes } from './items/notes.js';
 import { objectionsTo } from './items/select.js';
 import { witnessesOf } from './items/settle.js';
-import { restoreCopied } from './markdown/copied.js';
-import { decode } from './markdown/encoding.js';
+import { withImpliedLayout } from './layout/implied.js';
 import { readFrontMatter } from './markdown/front-matter.js';
 import { findIgnores } from './markdown/ignores.js';
 import { oversize, refusalOf } from './markdown/limits.js';
@@ -84,7 +84,7 @@ export function readText(path: string, text: string, options: ReadingOptions): R
     ignoredLines: ignores.lines,
   };
 
-  const outline = outlineOf(restoreCopied(parsed.blocks, context), context);
+  const outline = outlineOf(withImpliedLayout(parsed.blocks, context));
   const { statements, passed, prose, title } = collect(outline, context);
   const objections = objectionsTo(
     statements,
@@ -135,9 +135,5 @@ export function readText(path: string, text: string, options: ReadingOptions): R
 
 export function readFile({ path, bytes }: SourceFile, options: ReadingOptions): Reading {
   const tooLarge = oversize(bytes);
-  if (tooLarge) return refused(path, tooLarge);
-  const decoded = decode(bytes);
-  return typeof decoded === 'string'
-    ? refused(path, { line: 1, message: decoded })
-    : readText(path, decoded.text, options);
+  return tooLarge ? refused(path, tooLarge) : readText(path, decodeText(bytes).text, options);
 }

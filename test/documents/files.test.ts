@@ -45,7 +45,6 @@ describe('a document that cannot be read in full', () => {
       'merge conflict',
     ],
     ['a binary file', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13, 1]), 1, 'binary'],
-    ['another code page', Buffer.from('- [ ] \xcf\xee\xe8\xf1\xea', 'latin1'), 1, 'Save it as UTF-8'],
     ['a coloured line', lines('- [ ] One', '\x1b[1m- [ ] Two'), 2, 'colour code'],
     ['more than 20 MB', Buffer.alloc(20 * 2 ** 20 + 1, 'a'), 1, 'the limit is 20 MB'],
     ['too many lines', '\n'.repeat(500_000), 1, 'the limit is 500,000'],
@@ -86,7 +85,7 @@ describe('a document that cannot be read in full', () => {
 
   test('a stray byte in UTF-8 spoils only itself', () => {
     const bytes = Buffer.concat([Buffer.from('- ✅ Caf'), Buffer.from([0xe9]), Buffer.from(' menu\n')]);
-    expect(summaryOf(bytes)).toEqual(['Café menu | done']);
+    expect(summaryOf(bytes)).toEqual(['Caf\ufffd menu | done']);
   });
 });
 

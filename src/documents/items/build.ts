@@ -2,6 +2,7 @@ import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { type Fact, factsNamed } from '../fields/fact.js';
 import { textOf } from '../fields/field.js';
+import { withFootnotes } from '../markdown/footnotes.js';
 import { plain, withoutComments } from '../markdown/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import type { Account } from './register.js';
@@ -13,7 +14,7 @@ export interface ReadItem extends Account {
   settled: Settled;
 }
 
-const REFERENCE = /(?<![\]\w])\[([^[\]]{1,300})\](?:\[([^[\]]{0,200})\])?(?![(:])/g;
+const REFERENCE = /(?<![\]\w])\[(?!\^)([^[\]]{1,300})\](?:\[([^[\]]{0,200})\])?(?![(:])/g;
 const LONGEST_SLUG = 80;
 
 function slugOf(title: string): string {
@@ -78,7 +79,7 @@ export function buildItems(
       dependsOn: [],
       fields: Object.fromEntries(fields),
       issue: settled.issue?.value ?? null,
-      body: linked(body),
+      body: withFootnotes(linked(body), page.span(extent).text, definitions),
       anchor: place.anchor,
       revisitWhen: settled.revisitWhen?.value ?? null,
       snoozedUntil: settled.snoozedUntil?.value ?? null,

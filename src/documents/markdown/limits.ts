@@ -49,9 +49,20 @@ function colours(page: Page, decoded: string): Diagnostic | null {
     : { line: page.lineAt(at), message: "The line begins with a terminal's colour code. Take it out." };
 }
 
+/** Text may have a stray zero. Several are a binary file, or one that a crash cut short. */
+function binary(decoded: string): Diagnostic | null {
+  const isBinary = decoded
+    .split('\0', 200)
+    .slice(1, -1)
+    .some((between) => between.length < 4);
+  const message = 'The file is binary, not text. Leave it out of the documents, or save it as Markdown in UTF-8.';
+  return isBinary ? { line: 1, message } : null;
+}
+
 /** Why the text must not be parsed, if so. */
 export function refusalOf(page: Page, decoded: string): Diagnostic | null {
-  if (page.lineCount <= LIMITS.lines) return conflict(page) ?? colours(page, decoded) ?? tooDeep(page);
+  if (page.lineCount <= LIMITS.lines)
+    return binary(decoded) ?? conflict(page) ?? colours(page, decoded) ?? tooDeep(page);
   const message = `The file has ${figure(page.lineCount)} lines, and the limit is ${figure(LIMITS.lines)}. Split it.`;
   return { line: 1, message };
 }

@@ -5,6 +5,7 @@ import type { Document } from '../../model/document.js';
 import { InputError } from '../../model/errors.js';
 import type { Ledger } from '../../model/ledger.js';
 import type { Snapshot, Source } from '../../model/source.js';
+import { decodeText } from '../../model/text.js';
 import type { Run } from '../handlers.js';
 import { documentOptions, type Project, type Services } from '../project.js';
 import type { RunLimit } from './run-limit.js';
@@ -41,12 +42,9 @@ export async function readProject(deps: SyncDeps, run: Run, project: Project, so
   };
 }
 
-/** White space, the zeros of UTF-16, and byte order marks. */
-const BLANK_BYTES = new Set([0x00, 0x09, 0x0a, 0x0d, 0x20, 0xef, 0xbb, 0xbf, 0xfe, 0xff]);
-
 /** A file with nothing in it is a failed download or a bad merge far more often than a finished backlog. */
 export function withoutBlanks({ snapshot, documents }: ProjectContext): Document[] {
-  const blank = snapshot.files.filter(({ bytes }) => bytes.every((byte) => BLANK_BYTES.has(byte)));
+  const blank = snapshot.files.filter(({ bytes }) => /^[\s\0]*$/.test(decodeText(bytes).text));
   return documents.filter((document) => !blank.some(({ path }) => path === document.path));
 }
 

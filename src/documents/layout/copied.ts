@@ -3,10 +3,10 @@ import { has } from '../fields/fact.js';
 import { roleOf } from '../fields/field.js';
 import { leadingStatus } from '../fields/status.js';
 import { readTopic } from '../fields/topic.js';
+import { type Block, type Heading, type Paragraph, paragraphOf, rangeOf, type Table } from '../markdown/block.js';
+import { isBoldLine } from '../markdown/outline.js';
+import { part, type Span, splitSpan, trimmed } from '../markdown/span.js';
 import type { Role } from '../vocabulary/language.js';
-import { type Block, type Heading, type Paragraph, paragraphOf, rangeOf, type Table } from './block.js';
-import { isBoldLine } from './outline.js';
-import { part, type Span, splitSpan, trimmed } from './span.js';
 
 /** What a browser adds above the page. */
 const CHROME = /^(?:skip to (?:main )?content|[\w./-]+\.(?:md|markdown|txt))$/i;

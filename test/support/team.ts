@@ -54,6 +54,7 @@ export function aTeam(
     ledger: new MemoryLedger(),
     project: { ...projectIn(url, kind), repository: 'acme/shop', ...project },
     config,
+    root,
     issues: person.issues,
     issue: (title) => person.issues().find((issue) => issue.title === title),
 
@@ -73,7 +74,7 @@ export function aTeam(
     setup() {
       globalThis.fetch = sandbox.fetch;
       const file = withDefaults({ projects: [team.project], people: PEOPLE, ...team.config });
-      const config = configOf(configFile.parse(file), join(root, 'debtsync.yaml'));
+      const config = configOf(configFile.parse(file), join(team.root, 'debtsync.yaml'));
       return { config, env: secretsFor(url), ledger: team.ledger, context: serviceContext(clock) };
     },
 

@@ -6,7 +6,7 @@ import type { Person } from './people.js';
 import { figure } from './words.js';
 
 /** Plain text on one line. Only the other properties can make it bold, a link or a mention, never the text itself. */
-export interface Span {
+export interface DigestSpan {
   text: string;
   strong?: boolean;
   url?: string;
@@ -14,9 +14,9 @@ export interface Span {
   mention?: Person;
 }
 
-/** One line of a digest, and what it is about for those who would rather not parse it. */
+/** One line of a digest, and its subject as data, for webhooks. */
 export interface DigestEntry {
-  line: Span[];
+  line: DigestSpan[];
   projects: string[];
   rule: string | null;
   item: {
@@ -40,7 +40,10 @@ export type SectionKind =
   | 'findings'
   | 'still-late'
   | 'unsettled'
+  | 'added'
   | 'paid-off'
+  | 'dropped'
+  | 'period'
   | 'undated'
   | 'progress';
 
@@ -49,7 +52,7 @@ export interface DigestSection {
   heading: string;
   /** The most important first, since a service may have room for only some. */
   entries: DigestEntry[];
-  /** How many of them a person will read. */
+  /** How many of them a chat shows. */
   most: number;
 }
 
@@ -59,7 +62,7 @@ export interface Digest {
   /** What a notification shows. It holds counts, and nothing from a document. */
   headline: string;
   sections: DigestSection[];
-  /** Where the debt stands as a whole. */
+  /** The totals, and the day. */
   footer: string;
 }
 
@@ -73,7 +76,7 @@ export interface Channel {
   checkUp(): Promise<Checkup[]>;
 }
 
-export const plainText = (line: readonly Span[]): string => line.map(({ text }) => text).join('');
+export const plainText = (line: readonly DigestSpan[]): string => line.map(({ text }) => text).join('');
 
 /** A section as people read it: its heading, at most `room` lines, and a count of the rest. */
 export function excerpt({ heading, entries, most }: DigestSection, room = most) {

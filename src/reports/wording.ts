@@ -8,6 +8,14 @@ const UNSAFE = /[\p{Cc}\p{Bidi_Control}]/gu;
 /** A document's or a service's text, safe to show on one line. */
 export const clean = (text: string): string => text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(UNSAFE, '');
 
+/** Clean text of at most `most` characters. */
+export function shorten(text: string, most: number): string {
+  const characters = Array.from(clean(text.slice(0, most * 4)));
+  if (characters.length <= most) return characters.join('');
+  const kept = characters.slice(0, most - 1).join('');
+  return `${kept.trimEnd()}…`;
+}
+
 /** `docs/DEBT.md:41`, or as much of it as is known. */
 export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string =>
   path === null ? '' : line === null ? path : `${path}:${line}`;

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import type { Ledger } from '../model/ledger.js';
 import { hashOf } from '../model/marker.js';
-import { knownAlert, knownChannel, knownProject, type Memory, type MemoryUpdate } from '../reports/digest/memory.js';
+import {
+  type ChannelMemory,
+  type ChannelMemoryUpdate,
+  knownAlert,
+  knownChannel,
+  knownProject,
+} from '../reports/digest/memory.js';
 import { parseStored } from './stored.js';
 
 const TABLE = 'digests';
@@ -12,11 +18,11 @@ const DAY_MS = 86_400_000;
 const KEPT_MS = { run: 7 * DAY_MS, memory: 120 * DAY_MS };
 
 const rowSchema = z.object({ version: z.number(), expiresAt: z.number(), value: z.unknown() });
-type Row = z.infer<typeof rowSchema>;
+type DigestRow = z.infer<typeof rowSchema>;
 
 /** `sending` is written before the request, and stays if nobody learns how that ended. */
 const deliverySchema = z.enum(['sending', 'sent']);
-export type Delivery = z.infer<typeof deliverySchema>;
+export type DeliveryState = z.infer<typeof deliverySchema>;
 
 /**
  * What each channel has been told, in the ledger. Each project and each alert has its own row, so runs of
@@ -24,7 +30,7 @@ export type Delivery = z.infer<typeof deliverySchema>;
  */
 export class DigestStore {
   readonly #ledger: Ledger;
-  readonly #rows: ReadonlyMap<string, Row | undefined>;
+  readonly #rows: ReadonlyMap<string, DigestRow | undefined>;
 
   private constructor(ledger: Ledger, texts: ReadonlyMap<string, string>) {
     this.#ledger = ledger;
@@ -35,7 +41,7 @@ export class DigestStore {
     return new DigestStore(ledger, await ledger.readTable(TABLE));
   }
 
-  recall(channel: string): Memory {
+  recall(channel: string): ChannelMemory {
     return {
       channel: this.#read(channel, 'channel', knownChannel).get('') ?? null,
       projects: this.#read(channel, 'project', knownProject),
@@ -43,7 +49,7 @@ export class DigestStore {
     };
   }
 
-  delivery(channel: string, runId: string): Delivery | undefined {
+  delivery(channel: string, runId: string): DeliveryState | undefined {
     return this.#read(channel, 'run', deliverySchema).get(runId);
   }
 
@@ -51,8 +57,8 @@ export class DigestStore {
   async remember(
     channel: string,
     now: number,
-    update: Partial<MemoryUpdate>,
-    run?: { id: string; delivery: Delivery | null },
+    update: Partial<ChannelMemoryUpdate>,
+    run?: { id: string; delivery: DeliveryState | null },
   ): Promise<void> {
     const row = (kind: string, name: string, value: unknown): [string, string | null] => {
       const expiresAt = now + (kind === 'run' ? KEPT_MS.run : KEPT_MS.memory);

@@ -8,22 +8,22 @@ import type { People } from '../model/people.js';
 import type { RunResult } from '../model/run.js';
 import type { Environment, ServiceContext } from '../model/service.js';
 import { listOf } from '../model/words.js';
-import type { Audience } from '../reports/digest/audience.js';
 import { composeDigest } from '../reports/digest/compose.js';
+import type { ChannelFilters } from '../reports/digest/filters.js';
 import { renderDigestText } from '../reports/digest/text.js';
 import { DigestStore } from '../state/digest-store.js';
 
-/** From the run's start. The runners wait out a throttled job for ever, and one channel must not keep a run open. */
-const PATIENCE_MS = 30 * 60_000;
+/** From the run's start. One throttled channel must not keep a run open. */
+const MAX_THROTTLE_WAIT_MS = 30 * 60_000;
 
-export interface Preview {
+export interface DigestInput {
   result: RunResult;
   channels: readonly ChannelOptions[];
   people: People;
   ledger: Ledger;
 }
 
-export interface Report extends Preview {
+export interface SendDigestsInput extends DigestInput {
   runId: string;
   /** Epoch milliseconds. */
   startedAt: number;
@@ -46,20 +46,20 @@ function recipientsOf(channels: readonly ChannelOptions[]): Recipient[] {
   });
 }
 
-async function tell({ name, options }: Recipient, store: DigestStore, report: Report): Promise<void> {
-  const { runId, result, people, env, context } = report;
+async function sendTo({ name, options }: Recipient, store: DigestStore, input: SendDigestsInput): Promise<void> {
+  const { runId, result, people, env, context } = input;
   const { clock, logger } = context;
   const delivery = store.delivery(name, runId);
   if (delivery === 'sent') return;
   if (delivery === 'sending') {
     throw new ServiceError('permanent', `Channel ${name} may have this run's digest already, so it is not sent again.`);
   }
-  const { digest, ifTold, ifUntold } = composeDigest(result, options, people, store.recall(name));
+  const { digest, ifSent, ifUnsent } = composeDigest(result, options, people, store.recall(name));
   if (!digest) {
     logger.debug({ runId, channel: name }, `No news for channel ${name}.`);
-    return store.remember(name, clock.now(), ifTold);
+    return store.remember(name, clock.now(), ifSent);
   }
-  await store.remember(name, clock.now(), ifUntold, { id: runId, delivery: 'sending' });
+  await store.remember(name, clock.now(), ifUnsent, { id: runId, delivery: 'sending' });
   try {
     await openChannel(options, env, context).send(digest, hashOf(`${runId}\n${name}`));
   } catch (error) {
@@ -67,7 +67,7 @@ async function tell({ name, options }: Recipient, store: DigestStore, report: Re
     if (!mayHaveLanded) await store.remember(name, clock.now(), {}, { id: runId, delivery: null });
     throw error instanceof InputError ? new ServiceError('auth', `Channel ${name}: ${error.message}`) : error;
   }
-  await store.remember(name, clock.now(), ifTold, { id: runId, delivery: 'sent' });
+  await store.remember(name, clock.now(), ifSent, { id: runId, delivery: 'sent' });
   logger.info({ runId, channel: name }, `Told channel ${name}: ${digest.headline}.`);
 }
 
@@ -75,17 +75,17 @@ async function tell({ name, options }: Recipient, store: DigestStore, report: Re
  * Sends each channel its digest, at most once for the run, and returns the failures. A channel's memory moves only
  * when it is known to have been told, so whatever it missed is still news for the next run.
  */
-export async function sendDigests(report: Report): Promise<ServiceError[]> {
-  if (report.channels.length === 0) return [];
-  const store = await DigestStore.open(report.ledger);
-  await store.prune(report.context.clock.now());
-  const outcomes = await Promise.allSettled(recipientsOf(report.channels).map((each) => tell(each, store, report)));
+export async function sendDigests(input: SendDigestsInput): Promise<ServiceError[]> {
+  if (input.channels.length === 0) return [];
+  const store = await DigestStore.open(input.ledger);
+  await store.prune(input.context.clock.now());
+  const outcomes = await Promise.allSettled(recipientsOf(input.channels).map((each) => sendTo(each, store, input)));
   return outcomes.flatMap((outcome) => {
     if (outcome.status === 'fulfilled') return [];
     // Anything else is the ledger's failure or our own, and fails the job once every channel has had its turn.
     if (!(outcome.reason instanceof ServiceError)) throw outcome.reason;
     const { kind, retryAt, message } = outcome.reason;
-    const isTooLate = kind === 'throttled' && (retryAt ?? 0) > report.startedAt + PATIENCE_MS;
+    const isTooLate = kind === 'throttled' && (retryAt ?? 0) > input.startedAt + MAX_THROTTLE_WAIT_MS;
     return isTooLate ? new ServiceError('permanent', `${message} Its news is left to the next run.`) : outcome.reason;
   });
 }
@@ -97,7 +97,7 @@ export async function channelsTold(runId: string, channels: readonly ChannelOpti
 }
 
 /** What `sync` would send once the planned changes are made. It writes nothing and needs no secret. */
-export async function previewDigests({ result, channels, people, ledger }: Preview): Promise<string> {
+export async function previewDigests({ result, channels, people, ledger }: DigestInput): Promise<string> {
   const projects = result.projects.map((project) => ({
     ...project,
     changes: project.changes.map((change) =>
@@ -105,8 +105,8 @@ export async function previewDigests({ result, channels, people, ledger }: Previ
     ),
   }));
   const store = await DigestStore.open(ledger);
-  const preview = (name: string, audience: Audience) => {
-    const { digest } = composeDigest({ ...result, projects }, audience, people, store.recall(name));
+  const preview = (name: string, filters: ChannelFilters) => {
+    const { digest } = composeDigest({ ...result, projects }, filters, people, store.recall(name));
     return digest ? `would be sent:\n\n${renderDigestText(digest)}\n` : 'would be sent nothing: there is no news.\n';
   };
   if (channels.length === 0) return `No channel is configured. A new one ${preview('', { remindEveryDays: 7 })}`;

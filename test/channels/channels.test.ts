@@ -80,10 +80,15 @@ async function worstDigest(filler) {
   ];
   const failing = (tag) => count(30, (n) => ({ name: `${tag}${n}${long}`, error: `${tag}${n} ${long}` }));
   const night = nights({}, people);
-  await night([{ name: long, items: [...old, ...items('P', {})] }, ...failing('a')]);
+  await night([{ name: long, items: [...old, ...items('P', {}), ...items('D', {})] }, ...failing('a')]);
   const fresh = [...items('N', { target: '2026-01-01' }), ...items('S', { target: '2027-01-03' })];
   const findings = fresh.flatMap((item) => ['drift', 'same-title'].map((rule) => runFinding(rule, item, long)));
-  const project = { name: long, items: [...old, ...fresh, ...items('P', { status: 'done' })], findings, webUrl };
+  const project = {
+    name: long,
+    items: [...old, ...fresh, ...items('P', { status: 'done' }), ...items('D', { status: 'dropped' })],
+    findings,
+    webUrl,
+  };
   const mended = failing('a').map(({ name }) => ({ name, items: [task('A')] }));
   return night([{ ...project, pullRequestUrl: `${webUrl}pull/1` }, ...mended, ...failing('b')], { after: 7 });
 }
@@ -107,7 +112,7 @@ describe.each(KINDS)('%s', (kind) => {
 
   it('fits every section at its longest, and leaves none out', async () => {
     for (const digest of worst) {
-      expect(digest.sections).toHaveLength(11);
+      expect(digest.sections).toHaveLength(14);
       await open(kind).send(digest, 'digest-1');
       const { text } = sandbox.chat.messages.at(-1);
       expect(Buffer.byteLength(text)).toBeLessThanOrEqual(100_000);

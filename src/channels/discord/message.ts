@@ -1,4 +1,4 @@
-import { type Digest, excerpt, type Span } from '../../model/digest.js';
+import { type Digest, type DigestSpan, excerpt } from '../../model/digest.js';
 import { fit, linkTarget, pack } from '../fit.js';
 
 const DESCRIPTION_CHARACTERS = 4096;
@@ -14,9 +14,9 @@ const unaddressed = (text: string): string => text.replace(/@(?=everyone|here)/g
 const literal = (text: string): string => unaddressed(text).replace(/[\\*_~`|[\]<>]|:(?=\/\/)|^[#-]/g, '\\$&');
 
 /** A user's id, or a role's after `&`. */
-const accountOf = ({ mention }: Span): string | null => /^&?\d{1,22}$/.exec(mention?.discord ?? '')?.[0] ?? null;
+const accountOf = ({ mention }: DigestSpan): string | null => /^&?\d{1,22}$/.exec(mention?.discord ?? '')?.[0] ?? null;
 
-function markUp(span: Span): string {
+function markUp(span: DigestSpan): string {
   const { text, strong, url } = span;
   const account = accountOf(span);
   if (account) return `<@${account}>`;

@@ -1,4 +1,4 @@
-import { type Digest, excerpt, type Span } from '../../model/digest.js';
+import { type Digest, type DigestSpan, excerpt } from '../../model/digest.js';
 import { fit, linkTarget, pack } from '../fit.js';
 
 const SECTION_CHARACTERS = 3000;
@@ -16,7 +16,7 @@ function literal(text: string): string {
   return entities(text).replace(/[*_~`]/g, (mark) => (paired.has(mark) ? (LOOKALIKES[mark] ?? mark) : mark));
 }
 
-function markUp({ text, strong, url, mention }: Span): string {
+function markUp({ text, strong, url, mention }: DigestSpan): string {
   const account = mention?.slack ?? '';
   if (/^[UW][A-Z\d]+$/.test(account)) return `<@${account}>`;
   if (/^S[A-Z\d]+$/.test(account)) return `<!subteam^${account}>`;

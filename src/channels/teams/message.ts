@@ -1,4 +1,4 @@
-import { type Digest, excerpt, type Span } from '../../model/digest.js';
+import { type Digest, type DigestSpan, excerpt } from '../../model/digest.js';
 import { fit } from '../fit.js';
 
 /** The cap is 28 KB once Teams has expanded the card, and a card above it is dropped after a 202. */
@@ -14,7 +14,7 @@ const run = (text: string, style: object = {}) => ({
 const paragraph = (inlines: object[], spacing = 'Small') => ({ type: 'RichTextBlock', spacing, inlines });
 
 /** Neighbouring plain spans share a run, since each run costs bytes. */
-function runsOf(line: readonly Span[]): object[] {
+function runsOf(line: readonly DigestSpan[]): object[] {
   const runs: object[] = [];
   let plain = '• ';
   for (const { text, strong, url } of line) {

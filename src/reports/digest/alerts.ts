@@ -3,10 +3,10 @@ import type { DigestEntry } from '../../model/digest.js';
 import { groupBy } from '../../model/group.js';
 import type { ProjectResult } from '../../model/run.js';
 import { countOf } from '../../model/words.js';
-import { namesOf } from './audience.js';
-import { projectsEntry } from './entries.js';
-import type { KnownAlert, Memory } from './memory.js';
-import { type Trouble, troublesOf, withoutFigures } from './troubles.js';
+import { namesOf } from './filters.js';
+import { projectsEntry } from './lines.js';
+import type { ChannelMemory, KnownAlert } from './memory.js';
+import { type RunProblem, runProblemsOf, withoutFigures } from './problems.js';
 
 export interface Alerts {
   begun: DigestEntry[];
@@ -28,14 +28,13 @@ const WORDING: Record<KnownAlert['kind'], { begun(changes: number): string; ende
 const unique = (names: readonly string[]): string[] => [...new Set(names)];
 
 /** Failures that differ only in the repository that they name share a line. */
-const shapeOf = ({ kind, cause, project, message }: Trouble): string =>
+const lineKeyOf = ({ kind, cause, project, message }: RunProblem): string =>
   kind === 'held' ? cause : kind + withoutFigures(message.replaceAll(project, '').replace(/[\w.-]*\/[\w./-]*/g, ''));
 
-function describe(troubles: readonly Trouble[], known: Memory['alerts']): DigestEntry[] {
-  const groups = groupBy(troubles, (trouble) => (trouble.kind === 'unread' ? trouble.message : shapeOf(trouble)));
-  return [...groups.values()].flatMap((alike) => {
+function describe(problems: readonly RunProblem[], known: ChannelMemory['alerts']): DigestEntry[] {
+  const groups = groupBy(problems, (problem) => (problem.kind === 'unread' ? problem.message : lineKeyOf(problem)));
+  return [...groups.values()].map((alike) => {
     const [first] = alike;
-    if (!first) return [];
     const what = WORDING[first.kind].begun(alike.reduce((sum, { changes }) => sum + changes, 0));
     const since = known.get(first.cause)?.since;
     const projects = unique(alike.map(({ project }) => project));
@@ -46,35 +45,44 @@ function describe(troubles: readonly Trouble[], known: Memory['alerts']): Digest
   });
 }
 
-/** Whether the run got far enough with this project to have met trouble of this kind. */
+/** Whether the run got far enough with this project to meet a problem of this kind. */
 const wouldShow = (kind: KnownAlert['kind'], { error, changes }: ProjectResult): boolean =>
   error === null && (kind !== 'unwritten' || changes.every(({ outcome }) => outcome !== 'planned'));
 
 /**
  * An alert whose projects have left the configuration never sees its end. It must not silence the same cause when
- * that strikes other projects later.
+ * that affects other projects later.
  */
-function stillCurrent(remembered: Memory['alerts'], troubles: readonly Trouble[], today: Day): Memory['alerts'] {
-  const byCause = groupBy(troubles, ({ cause }) => cause);
+function stillCurrent(
+  remembered: ChannelMemory['alerts'],
+  problems: readonly RunProblem[],
+  today: Day,
+): ChannelMemory['alerts'] {
+  const byCause = groupBy(problems, ({ cause }) => cause);
   return new Map(
     [...remembered].filter(([cause, { lastSeen, projects }]) => {
-      const strikesOnlyOthers = byCause.get(cause)?.every(({ project }) => !projects.includes(project));
-      return !strikesOnlyOthers || daysBetween(lastSeen, today) <= 1;
+      const affectsOnlyOthers = byCause.get(cause)?.every(({ project }) => !projects.includes(project));
+      return !affectsOnlyOthers || Math.abs(daysBetween(lastSeen, today)) <= 1;
     }),
   );
 }
 
 /** One alert when a cause first shows, however many projects it stops and on whichever nights; one notice at its end. */
-export function reviewAlerts(projects: readonly ProjectResult[], remembered: Memory['alerts'], today: Day): Alerts {
-  const troubles = projects.flatMap(troublesOf);
-  const known = stillCurrent(remembered, troubles, today);
+export function alertsOf(projects: readonly ProjectResult[], remembered: ChannelMemory['alerts'], today: Day): Alerts {
+  const problems = projects.flatMap(runProblemsOf);
+  const known = stillCurrent(remembered, problems, today);
   const update = new Map<string, KnownAlert | null>();
-  for (const { kind, cause, project } of troubles) {
+  for (const { kind, cause, project } of problems) {
     const alert = update.get(cause) ?? known.get(cause) ?? { kind, since: today, projects: [] };
-    update.set(cause, { ...alert, lastSeen: today, projects: unique([...alert.projects, project]) });
+    update.set(cause, {
+      ...alert,
+      since: alert.since < today ? alert.since : today,
+      lastSeen: today,
+      projects: unique([...alert.projects, project]),
+    });
   }
 
-  // A failing repository that then drops out of sight has not recovered.
+  // A failing repository that is then no longer listed has not recovered.
   const empty = new Set(projects.filter(({ items }) => items.length === 0).map(({ name }) => name));
   const ended: KnownAlert[] = [];
   for (const [cause, alert] of known) {
@@ -82,21 +90,21 @@ export function reviewAlerts(projects: readonly ProjectResult[], remembered: Mem
     const passed = new Set(projects.filter((each) => wouldShow(alert.kind, each)).flatMap(namesOf));
     const cleared = alert.projects.filter((name) => passed.has(name));
     if (cleared.length === 0) continue;
-    // It is forgotten for projects outside this run too. If one still has it, that is better told twice than never.
+    // It is forgotten for projects outside this run too. If one of them still has it, it is sent again.
     update.set(cause, null);
-    const well = cleared.filter((name) =>
-      troubles.every(({ kind, project }) => project !== name || (kind !== alert.kind && !empty.has(name))),
+    const recovered = cleared.filter((name) =>
+      problems.every(({ kind, project }) => project !== name || (kind !== alert.kind && !empty.has(name))),
     );
-    if (well.length > 0) ended.push({ ...alert, projects: well });
+    if (recovered.length > 0) ended.push({ ...alert, projects: recovered });
   }
 
   return {
     begun: describe(
-      troubles.filter(({ cause }) => !known.has(cause)),
+      problems.filter(({ cause }) => !known.has(cause)),
       known,
     ),
     standing: describe(
-      troubles.filter(({ cause }) => known.has(cause)),
+      problems.filter(({ cause }) => known.has(cause)),
       known,
     ),
     ended: [...groupBy(ended, ({ kind }) => kind)].map(([kind, alerts]) => {

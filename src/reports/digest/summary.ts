@@ -1,6 +1,6 @@
 import type { DigestSection, SectionKind } from '../../model/digest.js';
 import { countOf } from '../../model/words.js';
-import type { Review } from './review.js';
+import type { ProjectNews } from './news.js';
 import { isUndated } from './sections.js';
 
 const figured = (words: string) => (count: number) => countOf(count, words, words);
@@ -14,7 +14,9 @@ const COUNTS: Partial<Record<SectionKind, (count: number, heading: string) => st
   findings: figured('worth a look'),
   'still-late': figured('still late'),
   unsettled: figured('still unsettled'),
+  added: figured('added'),
   'paid-off': figured('paid off'),
+  dropped: figured('dropped'),
   undated: figured('with no date'),
 };
 
@@ -24,12 +26,12 @@ export function headlineOf(sections: readonly DigestSection[], isImporting: bool
 }
 
 /** `7 open items, 3 with no date, 1 snoozed`. A project that failed, or in which nothing was found, has no figures to give. */
-export function totalsOf(reviews: readonly Review[]): string | null {
-  const read = reviews.filter(({ project }) => project.error === null && project.items.length > 0);
+export function totalsOf(allNews: readonly ProjectNews[]): string | null {
+  const read = allNews.filter(({ project }) => project.error === null && project.items.length > 0);
   if (read.length === 0) return null;
-  const sum = (count: (review: Review) => number) => read.reduce((total, review) => total + count(review), 0);
-  const snoozed = sum((review) => review.snoozed);
-  const undated = sum((review) => review.open.filter(({ item }) => isUndated(item, review)).length);
+  const sum = (count: (news: ProjectNews) => number) => read.reduce((total, news) => total + count(news), 0);
+  const snoozed = sum((news) => news.snoozed);
+  const undated = sum((news) => news.open.filter(({ item }) => isUndated(item, news)).length);
   return [
     countOf(sum(({ open }) => open.length) + snoozed, 'open item'),
     ...(undated > 0 ? [figured('with no date')(undated)] : []),

@@ -14,6 +14,7 @@ const outline = (digest) =>
   );
 
 const having = (...items) => ({ items });
+const asking = (...items) => ({ items, unsure: 'ask', options: { unsure: 'ask' } });
 const change = (type, id, outcome, reason = null) => ({
   type,
   item: `DEBT.md#${id}`,
@@ -90,14 +91,14 @@ describe('news', () => {
         [having(late('1', { title: 'Old' }))],
         [
           having(late('1', { title: 'New' }), late('2', { title: 'Old' })),
-          { overdue: like('New'), 'still-late': like('Old') },
+          { overdue: like('New'), added: like('New'), 'still-late': like('Old') },
         ],
       ],
     ],
     ['is not an item back from a short absence', [[having(A, B)], [having(B), QUIET], [having(A, B), QUIET]]],
     [
       'stays news until it has arrived',
-      [[having(B)], [having(A, B), undefined, lost], [having(A, B), { overdue: like('A Task A') }]],
+      [[having(B)], [having(A, B), undefined, lost], [having(A, B), { overdue: like('A Task A'), added: like('A') }]],
     ],
   ])('%s', play);
 });
@@ -105,11 +106,18 @@ describe('news', () => {
 describe('a payoff', () => {
   const done = task('A', { status: 'done' });
   const shipping = { items: [B], changes: [change('close', 'A', 'applied')] };
+  const ignoring = { items: [B], changes: [{ ...change('close', 'A', 'applied'), status: 'dropped' }] };
   it.each([
     ['is told once', [[having(A)], [having(done), { 'paid-off': ['A Task A'] }], [having(done), QUIET]]],
+    ['is not dropped work', [[having(A)], [having(task('A', { status: 'dropped' })), { dropped: ['A Task A'] }]]],
+    ['is not an item that the user ignored', [[having(A, B)], [ignoring, { dropped: ['Task A'] }]]],
     [
-      'says when it was dropped',
-      [[having(A)], [having(task('A', { status: 'dropped' })), { 'paid-off': like('— dropped') }]],
+      'is not that after a dead channel either',
+      [[having(A, B)], [ignoring, undefined, lost], [having(B), { dropped: ['Task A'] }]],
+    ],
+    [
+      'is not a line that may be no item',
+      [[asking(B, task('A', { sure: false }))], [asking(B, { ...done, sure: false }), QUIET]],
     ],
     ['is not an item that was finished when first seen', [[having(B)], [having(B, done), QUIET]]],
     [
@@ -123,6 +131,65 @@ describe('a payoff', () => {
     ['is not a close that is held', [[having(A, B)], [{ items: [B], changes: [change('close', 'A', 'held')] }, QUIET]]],
   ])('%s', play);
 });
+
+describe('new debt', () => {
+  const [C, unsure] = [task('C'), late('U', { sure: false })];
+  const done = task('B', { status: 'done' });
+  it.each([
+    ['is told once', [[having(B)], [having(B, C), { added: ['C Task C'] }], [having(B, C), QUIET]]],
+    ['is told after all was paid', [[having(done)], [having(done, C), { added: ['C Task C'] }]]],
+    ['is not what a failed first run missed', [[failed('Bad token.')], [having(B), { recovered: like('shop') }]]],
+    ['is not an unsure line', [[asking(B)], [asking(B, unsure), QUIET]]],
+    ['is not an answered question', [[asking(B, task('U', { sure: false }))], [asking(B, task('U')), QUIET]]],
+    ['is kept from a channel that is limited by rule', [[having(B)], [having(B, C), QUIET]], { rules: ['drift'] }],
+    [
+      'is summed up with what was paid in the next reminder, and only in that one',
+      [
+        [having(B)],
+        [having(B, C)],
+        [having(done, C)],
+        [having(done, C), { period: ['1 added: C Task C', '1 paid off: B Task B'], undated: like('C') }, week],
+        [having(done, C), { undated: like('C') }, week],
+      ],
+    ],
+  ])('%s', play);
+});
+
+describe('a change in the tracker', () => {
+  const tracked = (stated) => ({
+    'DEBT.md#A': { target: null, slips: 0, createdOn: '2026-01-01', closedOn: null, ...stated },
+  });
+  const due = task('A', { target: '2026-12-25' });
+  it.each([{ closedOn: '2026-12-25' }, { postponedTo: '2027-03-01' }])('is drift and only drift: %o', (stated) =>
+    play('', [
+      [having(due)],
+      [{ items: [due], tracked: tracked(stated), findings: [drift(due)] }, { drift: like('A') }],
+    ]),
+  );
+});
+
+it('links the issue of an item that has left its document', async () => {
+  const night = nights();
+  await night(having(A, B, task('C')));
+  const { sections } = await night({
+    items: [B],
+    changes: [change('close', 'A', 'applied')],
+    findings: [runFinding('removed', task('C'), 'C has left.')],
+    departed: { 'DEBT.md#A': issue(1), 'DEBT.md#C': issue(3) },
+  });
+  expect(sections.map(({ entries }) => entries[0].line.flatMap(({ url }) => url ?? []))).toEqual([
+    [issue(3).url],
+    [issue(1).url],
+  ]);
+});
+
+it('goes on after one run on a clock that is a year fast', () =>
+  play('', [
+    [having(task('A', { target: '2027-01-10' }))],
+    [having(task('A', { target: '2027-01-10' }), B), undefined, { after: 365 }],
+    [having(task('A', { target: '2027-01-10' }), B), { undated: ['B Task B'] }, { after: -364 }],
+    [having(task('A', { target: '2027-01-10' }), B), expect.objectContaining({ overdue: like('A') }), { after: 16 }],
+  ]));
 
 describe('the reminder', () => {
   const remains = { items: [A, B], findings: [drift(B)] };

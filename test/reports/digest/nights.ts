@@ -31,13 +31,13 @@ export async function aRun(projects, today = FIRST_NIGHT) {
 }
 
 /** One channel. Each call is the next night, or the one `after` so many days, and gives its digest or null. */
-export function nights(audience = {}, people = {}) {
+export function nights(filters = {}, people = {}) {
   const memory = { channel: null, projects: new Map(), alerts: new Map() };
   let today = addDays(FIRST_NIGHT, -1);
   return async (projects, { after = 1, arrives = true } = {}) => {
     today = addDays(today, after);
-    const composed = composeDigest(await aRun(projects, today), { remindEveryDays: 7, ...audience }, people, memory);
-    const update = arrives ? composed.ifTold : composed.ifUntold;
+    const composed = composeDigest(await aRun(projects, today), { remindEveryDays: 7, ...filters }, people, memory);
+    const update = arrives ? composed.ifSent : composed.ifUnsent;
     memory.channel = update.channel ?? memory.channel;
     for (const [name, project] of update.projects) memory.projects.set(name, project);
     for (const [cause, alert] of update.alerts ?? []) {

@@ -5,7 +5,7 @@ import type { ProjectResult } from '../../model/run.js';
 import type { KnownAlert } from './memory.js';
 
 /** Something that kept a run from doing its whole job for one project. No filter but the project's hides it. */
-export interface Trouble {
+export interface RunProblem {
   kind: KnownAlert['kind'];
   /** The same from night to night, and for every project that one failure stops. */
   cause: string;
@@ -15,7 +15,7 @@ export interface Trouble {
   changes: number;
 }
 
-const KINDS = new Map<string, Trouble['kind']>([
+const KINDS = new Map<string, RunProblem['kind']>([
   ['brake', 'held'],
   ['missing-document', 'unread'],
   ['unreadable-document', 'unread'],
@@ -23,14 +23,14 @@ const KINDS = new Map<string, Trouble['kind']>([
   ['repository-gone', 'unread'],
 ]);
 
-export const isTrouble = ({ rule }: Finding): boolean => KINDS.has(rule);
+export const isRunProblem = ({ rule }: Finding): boolean => KINDS.has(rule);
 
-/** Counts, times, ports and request ids differ between two sightings of one failure. The 2 of `shop2` does not. */
+/** Counts, times, ports and request ids differ between two occurrences of one failure. The 2 of `shop2` does not. */
 export const withoutFigures = (message: string): string =>
   message.replace(/\b(?:[\da-f]{4,}[:-]){2,}[\da-f]+\b|(?<![\w/-])\d[\dTZ:.,-]*/gi, '#');
 
-export function troublesOf({ name, error, changes, findings }: ProjectResult): Trouble[] {
-  const trouble = (kind: Trouble['kind'], cause: (string | null)[], message: string, stopped = 0): Trouble => ({
+export function runProblemsOf({ name, error, changes, findings }: ProjectResult): RunProblem[] {
+  const problem = (kind: RunProblem['kind'], cause: (string | null)[], message: string, stopped = 0): RunProblem => ({
     kind,
     cause: hashOf(JSON.stringify([kind, ...cause])),
     project: name,
@@ -40,18 +40,18 @@ export function troublesOf({ name, error, changes, findings }: ProjectResult): T
   const reasons = changes.flatMap(({ outcome, reason }) =>
     outcome === 'failed' ? (reason ?? 'No reason was given.') : [],
   );
-  const reported = findings.filter(isTrouble);
-  // That nothing was found goes without saying once a document is known to be missing or unreadable.
+  const reported = findings.filter(isRunProblem);
+  // `no-items` adds nothing once a document is known to be missing or unreadable.
   const isExplained = error !== null || reported.some(({ rule }) => rule.endsWith('-document'));
   return [
-    ...(error === null ? [] : [trouble('failed', [withoutFigures(error)], error)]),
+    ...(error === null ? [] : [problem('failed', [withoutFigures(error)], error)]),
     ...[...groupBy(reasons, withoutFigures)].map(([cause, alike]) =>
-      trouble('unwritten', [cause], alike[0] ?? cause, alike.length),
+      problem('unwritten', [cause], alike[0] ?? cause, alike.length),
     ),
     ...reported.flatMap(({ rule, subject, path, message }) => {
       const kind = KINDS.get(rule);
       if (!kind || (rule === 'no-items' && isExplained)) return [];
-      return trouble(kind, [name, rule, path, subject ?? withoutFigures(message)], message);
+      return problem(kind, [name, rule, path, subject ?? withoutFigures(message)], message);
     }),
   ];
 }

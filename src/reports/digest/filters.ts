@@ -2,7 +2,7 @@ import type { Priority } from '../../model/item.js';
 import type { ProjectResult } from '../../model/run.js';
 
 /** What one channel wants to hear. */
-export interface Audience {
+export interface ChannelFilters {
   projects?: readonly string[] | undefined;
   minPriority?: Priority | undefined;
   rules?: readonly string[] | undefined;
@@ -18,14 +18,14 @@ function matches(pattern: string, name: string): boolean {
 export const namesOf = ({ name, organizationEntry }: ProjectResult): string[] =>
   organizationEntry === undefined ? [name] : [name, organizationEntry];
 
-export function wantsProject({ projects }: Audience, project: ProjectResult): boolean {
+export function wantsProject({ projects }: ChannelFilters, project: ProjectResult): boolean {
   if (!projects) return true;
   // Nobody knows which repositories a failed listing hides, so every channel that may want one is told.
   if (project.name === project.organizationEntry && projects.some((pattern) => /^\*|\//.test(pattern))) return true;
   return projects.some((pattern) => namesOf(project).some((name) => matches(pattern, name)));
 }
 
-export const wantsPriority = ({ minPriority }: Audience, priority: Priority | null | undefined): boolean =>
+export const wantsPriority = ({ minPriority }: ChannelFilters, priority: Priority | null | undefined): boolean =>
   minPriority === undefined || (priority !== null && priority !== undefined && priority <= minPriority);
 
-export const wantsRule = ({ rules }: Audience, rule: string): boolean => rules?.includes(rule) ?? true;
+export const wantsRule = ({ rules }: ChannelFilters, rule: string): boolean => rules?.includes(rule) ?? true;

@@ -284,6 +284,17 @@ describe('Discord', () => {
     expect(body.allowed_mentions).toEqual({ parse: [], users: [], roles: [] });
   });
 
+  it('starts a post in a forum', async () => {
+    await sent('discord', small);
+    sandbox.chat.discordForums.add(sandbox.chat.messages[0].path);
+    await open('discord').send(small, 'second');
+    expect(sandbox.chat.messages[0].headers['user-agent']).toMatch(/^DiscordBot \(\S+, \S+\)$/);
+    expect(sandbox.chat.messages.map(({ body }) => body.thread_name)).toEqual([
+      undefined,
+      `Debt digest ${small.today}`,
+    ]);
+  });
+
   it('takes the exact wait from the body of a 429', async () => {
     const start = clock.now();
     sandbox.fail(everything, { status: 429, body: { retry_after: 0.25 }, headers: { 'retry-after': '1' } });

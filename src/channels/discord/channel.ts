@@ -1,10 +1,15 @@
 import { z } from 'zod';
 import type { Channel } from '../../model/digest.js';
+import { messageOf } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { checkup, webhookAddress } from '../address.js';
 import { Endpoint, type Refusal, type Reply } from '../endpoint.js';
 import type { ChannelOptions } from '../options.js';
 import { discordMessage } from './message.js';
+
+/** In the form that Discord asks for. `.invalid` is reserved, so the address is nobody's. */
+const USER_AGENT = 'DiscordBot (https://debtsync.invalid, 1)';
+const NEEDS_THREAD = 'code_220001';
 
 const failure = z.object({ code: z.number().optional(), retry_after: z.number().positive().optional() });
 
@@ -22,10 +27,20 @@ export function openDiscord(
   const address = webhookAddress(env, options.urlEnv, 'the URL of a Discord webhook');
   // Without it, Discord answers before it knows whether the message was saved.
   address.url.searchParams.set('wait', 'true');
-  const endpoint = new Endpoint(options, address, { rate: { limit: 5, windowMs: 2000 }, refusalOf }, context);
+  const endpoint = new Endpoint(
+    options,
+    { ...address, headers: { ...address.headers, 'user-agent': USER_AGENT } },
+    { rate: { limit: 5, windowMs: 2000 }, refusalOf },
+    context,
+  );
   return {
     async send(digest) {
-      await endpoint.post(JSON.stringify(discordMessage(digest)));
+      const message = discordMessage(digest);
+      await endpoint.post(JSON.stringify(message)).catch((error: unknown) => {
+        if (!messageOf(error).includes(NEEDS_THREAD)) throw error;
+        // A forum takes only posts. With no thread_id in the URL, each digest starts one.
+        return endpoint.post(JSON.stringify({ ...message, thread_name: `Debt digest ${digest.today}` }));
+      });
     },
     async checkUp() {
       const answer = await endpoint.probe('GET');

@@ -4,6 +4,8 @@ import { fit, linkTarget, pack } from '../fit.js';
 const DESCRIPTION_CHARACTERS = 4096;
 /** Across all embeds, their footers included. */
 const EMBED_CHARACTERS = 6000;
+/** Discord fails on embeds of about 10,000 bytes, which text in Japanese reaches within the limit on characters. */
+const EMBED_BYTES = 8000;
 /** Each takes at most 26 of the 2,000 characters of `content`. */
 const MOST_MENTIONS = 50;
 
@@ -41,7 +43,10 @@ export function discordMessage(digest: Digest) {
   const { descriptions, accounts } = fit(
     digest,
     (room) => render(digest, room),
-    (message) => message.descriptions.join('').length + digest.footer.length <= EMBED_CHARACTERS,
+    (message) => {
+      const text = message.descriptions.join('') + digest.footer;
+      return text.length <= EMBED_CHARACTERS && Buffer.byteLength(JSON.stringify(text)) <= EMBED_BYTES;
+    },
   );
   const last = descriptions.pop() ?? literal(digest.headline);
   // A mention in an embed notifies nobody, so each is repeated in the content.

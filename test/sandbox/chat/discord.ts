@@ -43,7 +43,15 @@ export const discord = {
     }),
   gone: () => jsonReply({ message: 'Unknown Webhook', code: 10015 }, 404),
   describe: ({ method }) => method === 'GET' && jsonReply({ id: '1', type: 1, name: 'debtsync', channel_id: '2' }),
-  refuse({ json }) {
+  refuse({ json, url }, { discordForums }) {
+    if (Buffer.byteLength(JSON.stringify(json?.embeds ?? [])) > 9500)
+      return jsonReply({ message: '500: Internal Server Error', code: 0 }, 500);
+    if (discordForums.has(url.pathname) && !url.searchParams.has('thread_id') && !json?.thread_name) {
+      return jsonReply(
+        { message: 'Webhooks posted to forum channels must have a thread_name or thread_id', code: 220001 },
+        400,
+      );
+    }
     const { error, data } = message.safeParse(json);
     if (error) return jsonReply({ message: 'Invalid Form Body', code: 50035, errors: z.treeifyError(error) }, 400);
     if (data.content || data.embeds?.length) return null;

@@ -47,6 +47,8 @@ export function createChat({ clock, rateLimits = false }) {
     revoked: new Set(),
     /** The channels that Slack's bot may post to; null for any. */
     slackChannels: null,
+    /** The paths of Discord webhooks that belong to a forum. */
+    discordForums: new Set(),
     state: () => chat.messages.map(({ channel, body }) => ({ channel, body })),
   };
   return chat;

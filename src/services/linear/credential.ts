@@ -9,6 +9,9 @@ export interface LinearSecret {
   value: string;
 }
 
+export const TOKEN_EXPIRY =
+  'An OAuth token lasts 24 hours, and debtsync does not renew it. Supply a fresh one for each run, or use an API key.';
+
 type Connection = Pick<LinearConnection, 'apiUrl' | 'apiKeyEnv'>;
 
 /** Linear wants `Bearer` before an OAuth token and refuses it before a key, so the two must be told apart. */

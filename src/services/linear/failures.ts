@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ServiceError, type ServiceErrorKind } from '../../model/errors.js';
+import { type LinearSecret, TOKEN_EXPIRY } from './credential.js';
 
 const graphError = z.object({
   message: z.string(),
@@ -19,7 +20,7 @@ export const refusedAnswer = z.object({
 export type RefusedAnswer = z.infer<typeof refusedAnswer>;
 
 /** The refusals that a caller can do something about. */
-type Reason = 'taken' | 'plan-limit';
+type Reason = 'taken' | 'plan-limit' | 'label';
 
 interface Details {
   reason?: Reason | undefined;
@@ -69,7 +70,7 @@ function wordsOf({ message, extensions }: GraphError): string {
 
 export function failureOf(
   { status, errors: [first] }: RefusedAnswer,
-  key: { variable: string; value: string },
+  key: LinearSecret & { variable: string },
 ): LinearFailure {
   const tag = tagOf(first);
   const words = first ? wordsOf(first) : `HTTP ${status}`;
@@ -82,11 +83,17 @@ export function failureOf(
     new LinearFailure(kind, `Linear answered: ${said}`, { field, reason });
 
   if (tag.includes('usage limit')) return new LinearFailure('permanent', PLAN_LIMIT, { field, reason: 'plan-limit' });
-  if (status === 401 || tag.includes('authentication')) return refused('Check that it is right and not revoked.');
+  if (status === 401 || tag.includes('authentication')) {
+    return refused(key.kind === 'accessToken' ? TOKEN_EXPIRY : 'Check that it is right and not revoked.');
+  }
   if (status === 403 || tag.includes('forbidden')) return refused('It needs read and write access to the team.');
   if (/conflict on insert|already exists|duplicate label|not unique/i.test(said)) return answered('permanent', 'taken');
   if (status >= 500 || status === 408 || /internal|lock timeout|network/.test(tag)) return answered('transient');
-  if (first) return answered(/entity not found/i.test(said) ? 'not-found' : 'permanent');
+  if (first)
+    return answered(
+      /entity not found/i.test(said) ? 'not-found' : 'permanent',
+      /label/i.test(said) ? 'label' : undefined,
+    );
   if (status === 413) return answered('permanent');
   const kind = status < 300 ? 'transient' : 'permanent';
   return new LinearFailure(kind, `Linear's address gave ${said.slice(0, -1)} and no GraphQL answer. Check apiUrl.`);

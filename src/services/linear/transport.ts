@@ -67,7 +67,7 @@ export class Transport {
     }
     if (!isThrottled(answer)) {
       await this.#heed(answer.headers);
-      return failureOf(answer, { variable: this.#connection.apiKeyEnv, value: this.#secret.value });
+      return failureOf(answer, { variable: this.#connection.apiKeyEnv, ...this.#secret });
     }
     const retryAt = retryTime(answer.headers, this.#context.clock.now());
     await this.#context.rateLimiter.hold(this.credential, retryAt);

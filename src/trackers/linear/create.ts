@@ -99,6 +99,15 @@ async function passOver(desk: Desk, birth: Birth, lostReply: ServiceError | unde
   else birth.generation += 1;
 }
 
+/** Linear does not say which label it refuses, so they go one by one, ours last. False when none is left. */
+function dropLabel({ logger }: Desk, births: readonly Birth[], { message }: ServiceError): boolean {
+  const most = Math.max(...births.map(({ input }) => input.labelIds?.length ?? 0));
+  if (most === 0) return false;
+  logger.warn({ service: 'linear' }, `New issues go without a label. ${message}`);
+  for (const { input } of births) input.labelIds = input.labelIds?.slice(0, most - 1);
+  return true;
+}
+
 /**
  * A batch is all or nothing, so one that Linear objects to is halved until the draft at fault stands alone.
  * It throws what would stop any other draft too.
@@ -114,6 +123,7 @@ async function deliver(desk: Desk, all: readonly Birth[], lostReplies: ServiceEr
       continue;
     }
     if (!isObjection(error) || births.some(({ generation }) => generation > MOST_GENERATIONS)) throw error;
+    if (hasReason(error, 'label') && dropLabel(desk, births, error)) continue;
     // A full workspace may say so before it says that an id is taken.
     const isTaken = hasReason(error, 'taken');
     if ((isTaken || hasReason(error, 'plan-limit')) && (await lookFor(desk, births))) continue;
@@ -130,8 +140,7 @@ async function deliver(desk: Desk, all: readonly Birth[], lostReplies: ServiceEr
 
 export async function createIssues(desk: Desk, drafts: readonly Draft[]): Promise<Entry[]> {
   const { options, labels, team, project } = desk.directory;
-  const labelIds: string[] = [];
-  for (const name of [options.label, ...options.labels]) labelIds.push(await labels.idOf(name));
+  const labelIds = await labels.idsOf([options.label, ...options.labels]);
 
   const births: Birth[] = [];
   for (const { marker, writes } of drafts) {

@@ -1,14 +1,16 @@
 import type { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { People } from '../../model/people.js';
+import type { ServiceContext } from '../../model/service.js';
 import { listOf } from '../../model/words.js';
 import type { LinearApi } from '../../services/linear/client.js';
 import { allNodes } from '../../services/linear/paging.js';
 import { Catalogue } from './catalogue.js';
 import { scopeOf } from './ids.js';
-import { CREATE_LABEL, CREATE_MILESTONE } from './mutations.js';
+import { labelFilter, TeamLabels } from './labels.js';
+import { CREATE_MILESTONE } from './mutations.js';
 import type { LinearTrackerOptions } from './options.js';
-import { DIRECTORY, LABELS_BY_NAME, MILESTONES, USERS } from './queries.js';
+import { DIRECTORY, MILESTONES, USERS } from './queries.js';
 import { type Workflow, workflowOf } from './states.js';
 
 type Answer = z.infer<typeof DIRECTORY.answer>;
@@ -32,21 +34,10 @@ export interface Directory {
   /** Of every team in sight, whose issues a text could mention. */
   teamKeys: readonly string[];
   workflow: Workflow;
-  labels: Catalogue;
+  labels: TeamLabels;
   project: { id: string; name: string; milestones: Catalogue } | null;
   accounts: readonly Account[];
 }
-
-export const labelNamesOf = ({ label, labels, overdueLabel }: LinearTrackerOptions): string[] =>
-  [label, ...labels, overdueLabel].filter((name) => name !== false);
-
-/** Another team may have a label of the same name, which this team cannot use. */
-const labelFilter = (options: LinearTrackerOptions) => ({
-  and: [
-    { or: labelNamesOf(options).map((name) => ({ name: { eqIgnoreCase: name } })) },
-    { or: [{ team: { null: true } }, { team: { key: { eqIgnoreCase: options.team } } }] },
-  ],
-});
 
 /** A full name is not unique, and so names nobody. */
 const accountField = (given: string) => (/.@/.test(given) ? 'email' : 'displayName');
@@ -56,21 +47,6 @@ const accountName = (given: string) => given.trim().replace(/^@/, '').toLowerCas
 const userFilter = (given: readonly string[]) => ({
   or: [{ isMe: { eq: true } }, ...given.map((each) => ({ [accountField(each)]: { eqIgnoreCase: accountName(each) } }))],
 });
-
-function labelsOf(api: LinearApi, options: LinearTrackerOptions, team: Team, { issueLabels }: Answer): Catalogue {
-  const group = issueLabels.nodes.find(({ isGroup }) => isGroup);
-  if (group) {
-    const remedy = 'Choose another name under tracker.label, labels or overdueLabel.';
-    throw new ServiceError(
-      'permanent',
-      `"${group.name}" is a label group in Linear, which no issue can carry. ${remedy}`,
-    );
-  }
-  return new Catalogue(issueLabels.nodes, {
-    list: async () => (await api.query(LABELS_BY_NAME, { labels: labelFilter(options) })).issueLabels.nodes,
-    make: async (name) => (await api.mutateOne(CREATE_LABEL, { input: { name, teamId: team.id } })).issueLabel.id,
-  });
-}
 
 async function projectOf(api: LinearApi, name: string, team: Team): Promise<Directory['project']> {
   const [project, namesake] = team.projects?.nodes ?? [];
@@ -93,7 +69,12 @@ async function projectOf(api: LinearApi, name: string, team: Team): Promise<Dire
 
 export async function loadDirectory(
   api: LinearApi,
-  { options, project, people }: { options: LinearTrackerOptions; project: string; people: People },
+  {
+    options,
+    project,
+    people,
+    context,
+  }: { options: LinearTrackerOptions; project: string; people: People; context: ServiceContext },
 ): Promise<Directory> {
   const listed = Object.entries(people).flatMap(([handle, { linear }]) => (linear ? { handle, given: linear } : []));
   const users = userFilter(listed.map(({ given }) => given));
@@ -121,7 +102,7 @@ export async function loadDirectory(
     team: { id: team.id, key: team.key },
     teamKeys: [...new Set([team.key, ...teamKeys])],
     workflow: workflowOf(team, options.states),
-    labels: labelsOf(api, options, team, answer),
+    labels: new TeamLabels(api, options, answer, context.logger),
     project: options.project === undefined ? null : await projectOf(api, options.project, team),
     accounts: listed.map((account) => ({ ...account, user: userOf(account.given) })),
   };

@@ -5,7 +5,7 @@ import type { LinearApi } from '../../services/linear/client.js';
 import type { Directory } from './directory.js';
 import { attachmentOf, ownAttachments } from './marker.js';
 import { ATTACH, DELETE_ATTACHMENT } from './mutations.js';
-import { type LinearPlace, valuesOf } from './places.js';
+import { type LinearPlace, OVERDUE, valuesOf } from './places.js';
 import type { IssueRecord } from './records.js';
 
 /** One project's way into its team. */
@@ -39,7 +39,10 @@ export const unlessGone = (error: ServiceError | null | undefined): ServiceError
 export async function storeMarkers({ api, directory, places }: Desk, entries: readonly Underway[]): Promise<void> {
   const due = entries.flatMap((entry) => {
     const { record, marker, landed } = entry;
-    const input = attachmentOf(directory.scope, record.id, afterWrites(marker, landed, valuesOf(places, record)));
+    const values = valuesOf(places, record);
+    // A label that could not be made gets no baseline, so that it is added once it exists.
+    const writes = landed.filter(({ place }) => place !== OVERDUE || values[OVERDUE] !== undefined);
+    const input = attachmentOf(directory.scope, record.id, afterWrites(marker, writes, values));
     const own = ownAttachments(record);
     const isStored = own.some(({ url, metadata }) => url === input.url && metadata.marker === input.metadata.marker);
     return isStored ? [] : { entry, input, superseded: own.filter(({ url }) => url !== input.url) };

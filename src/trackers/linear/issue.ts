@@ -36,7 +36,9 @@ function standingOf({ trashed, team, archivedAt }: IssueRecord, directory: Direc
 
 /** Who made an issue that has our label and no marker. One that lacks both was detached, or is a person's. */
 export function unmarkedMaker(record: IssueRecord, directory: Directory): ReturnType<typeof makerOf> {
-  const isLabelled = carried(directory, directory.options.label, record).length > 0;
+  const { labels, options } = directory;
+  // Where Linear refused to make our label, its absence says nothing.
+  const isLabelled = !labels.find(options.label) || carried(directory, options.label, record).length > 0;
   // A team's label does not follow an issue to another team.
   return isLabelled || record.team.id !== directory.team.id ? makerOf(record.id, directory.scope) : 'someone else';
 }

@@ -9,7 +9,8 @@ import { descriptionWriter, oneLine, withoutAutolinks } from './text.js';
 
 /** Fields of Linear's input for creating or updating an issue. */
 export interface IssueInput {
-  addedLabelIds?: string[];
+  labelIds?: string[] | undefined;
+  addedLabelIds?: string[] | undefined;
   removedLabelIds?: string[];
   [field: string]: unknown;
 }
@@ -129,10 +130,13 @@ const overdue = (directory: Directory, name: string): LinearPlace => ({
   field: 'overdue',
   name: `the label ${name}`,
   shape: (value) => value,
-  read: (record) => (carried(directory, name, record).length > 0 ? 'overdue' : null),
+  read(record) {
+    if (directory.labels.isUnavailable(name)) return undefined;
+    return carried(directory, name, record).length > 0 ? 'overdue' : null;
+  },
   input: async ({ value }, record) =>
     value
-      ? { addedLabelIds: [await directory.labels.idOf(name)] }
+      ? { addedLabelIds: await directory.labels.idsOf([name]) }
       : { removedLabelIds: carried(directory, name, record) },
 });
 

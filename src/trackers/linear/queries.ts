@@ -31,12 +31,12 @@ export const DIRECTORY = {
   document: `query Directory(
     $team: String!, $project: String!, $hasProject: Boolean!, $labels: IssueLabelFilter!, $users: UserFilter!
   ) {
-    viewer { id displayName }
+    viewer { id displayName admin app }
     organization { name urlKey }
     allTeams: teams(first: 250) { nodes { key } }
     teams(first: 1, filter: { key: { eqIgnoreCase: $team } }) {
       nodes {
-        id key defaultIssueState { id }
+        id key securitySettings defaultIssueState { id }
         states(first: 100) { nodes { id name type position } }
         projects(first: 2, filter: { name: { eqIgnoreCase: $project } }) @include(if: $hasProject) {
           nodes { id name ${milestonesAfter('null')} }
@@ -47,13 +47,14 @@ export const DIRECTORY = {
     ${usersAfter('null')}
   }`,
   answer: z.object({
-    viewer: z.object({ id: z.string(), displayName: z.string() }),
+    viewer: z.object({ id: z.string(), displayName: z.string(), admin: z.boolean(), app: z.boolean() }),
     organization: z.object({ name: z.string(), urlKey: z.string() }),
     allTeams: nodesOf(z.object({ key: z.string() })),
     teams: nodesOf(
       z.object({
         id: z.string(),
         key: z.string(),
+        securitySettings: z.record(z.string(), z.unknown()),
         defaultIssueState: z.object({ id: z.string() }).nullable(),
         states: nodesOf(named.extend({ type: z.string(), position: z.number() })),
         projects: nodesOf(named.extend({ projectMilestones: pageOf(named) })).optional(),

@@ -6,6 +6,7 @@ import type { People } from '../../model/people.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
 import { LinearApi, MUTATIONS_PER_REQUEST } from '../../services/linear/client.js';
+import { secretOf } from '../../services/linear/credential.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
 import { loadDirectory, troubleWith } from './directory.js';
@@ -43,13 +44,23 @@ export class LinearTracker implements Tracker {
 
   async describe(): Promise<TrackerProfile> {
     const { directory, places } = await this.#open();
-    const limitations = directory.accounts.flatMap((account) => troubleWith(account) ?? []);
-    return { name: `team ${directory.team.key}`, places, isPublic: false, limitations };
+    return {
+      name: `team ${directory.team.key}`,
+      places,
+      isPublic: false,
+      // A getter, because a listing can show that labels were refused.
+      get limitations() {
+        return [...directory.accounts.flatMap((account) => troubleWith(account) ?? []), ...directory.labels.problems];
+      },
+    };
   }
 
   async listOurs(): Promise<Issue[]> {
     const desk = await this.#open();
     const records = await listRecords(desk.api, quietFilter(desk.directory, this.#setup.context.clock.now()));
+    const { labels, options } = desk.directory;
+    // Our label is made before the first issue, so Linear has refused it, or someone has deleted it since.
+    if (records.length > 0 && !labels.find(options.label)) labels.isRestricted = true;
     const issues = records.map((record) => this.#issueOf(desk, record));
     return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan');
   }
@@ -133,7 +144,7 @@ export class LinearTracker implements Tracker {
 
   async checkUp(): Promise<Checkup[]> {
     try {
-      return checkupsOf((await this.#open()).directory);
+      return checkupsOf((await this.#open()).directory, secretOf(this.#setup.options, this.#setup.env));
     } catch (error) {
       return [{ subject: `team ${this.#setup.options.team}`, verdict: 'failed', message: messageOf(error) }];
     }

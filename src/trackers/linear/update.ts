@@ -2,7 +2,7 @@ import { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, membersOf } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import type { Amendment } from '../../model/tracker.js';
-import { asFailure, isObjection } from '../../services/linear/failures.js';
+import { asFailure, hasReason, isObjection } from '../../services/linear/failures.js';
 import { type Desk, type Entry, isUnderway, storeMarkers } from './entry.js';
 import { writeLinks } from './links.js';
 import { UPDATE_ISSUE } from './mutations.js';
@@ -31,7 +31,7 @@ async function inputFor({ directory, places }: Desk, { issue, writes, record }: 
   }
   const asked = writes.map((write) => withOverruled(write, issue));
   const { addedLabelIds = [], removedLabelIds = [], ...input } = await inputOf(places, asked, record);
-  if (!issue.listed) addedLabelIds.push(await directory.labels.idOf(directory.options.label));
+  if (!issue.listed) addedLabelIds.push(...(await directory.labels.idsOf([directory.options.label])));
   const added = addedLabelIds.filter((id) => !record.labelIds.includes(id));
   return {
     ...input,
@@ -43,7 +43,11 @@ async function inputFor({ directory, places }: Desk, { issue, writes, record }: 
 const fieldWrites = ({ writes }: Entry): Write[] => writes.filter(({ place }) => place !== BLOCKERS);
 
 /** Only the fields that change are sent, so all else that a person does meanwhile stays. */
-async function writeFields({ api }: Desk, edits: { entry: Entry; before: IssueRecord; input: IssueInput }[]) {
+async function writeFields(
+  desk: Desk,
+  edits: { entry: Entry; before: IssueRecord; input: IssueInput }[],
+): Promise<void> {
+  const { api, logger } = desk;
   const outcomes = await api.mutateEach(
     UPDATE_ISSUE,
     edits.map(({ before, input }) => ({ id: before.id, input })),
@@ -53,7 +57,8 @@ async function writeFields({ api }: Desk, edits: { entry: Entry; before: IssueRe
     api,
     unanswered.map(({ before }) => before.id),
   ).catch(asFailure);
-  for (const [index, { entry, before }] of edits.entries()) {
+  const withoutLabels: typeof edits = [];
+  for (const [index, { entry, before, input }] of edits.entries()) {
     const outcome = outcomes[index];
     const after = outcome?.payload?.issue ?? (reread instanceof Map ? reread.get(before.id) : undefined);
     if (after) {
@@ -61,10 +66,14 @@ async function writeFields({ api }: Desk, edits: { entry: Entry; before: IssueRe
       const { attachments, inverseRelations, relations } = before;
       entry.record = { ...after, attachments, inverseRelations, relations };
       entry.landed = fieldWrites(entry);
+    } else if (hasReason(outcome?.error, 'label') && input.addedLabelIds) {
+      logger.warn({ issue: before.identifier }, `The issue goes without a label. ${outcome?.error?.message}`);
+      withoutLabels.push({ entry, before, input: { ...input, addedLabelIds: undefined } });
     } else {
       entry.error = outcome?.error ?? new ServiceError('transient', `${before.identifier} could not be read back.`);
     }
   }
+  if (withoutLabels.length > 0) await writeFields(desk, withoutLabels);
 }
 
 export async function updateIssues(desk: Desk, revisions: readonly Revision[]): Promise<Entry[]> {

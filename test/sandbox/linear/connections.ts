@@ -25,7 +25,7 @@ const COMPARISONS = {
 function compileClause(name, operand, viewer) {
   if (name in COMPARISONS) return COMPARISONS[name](operand);
   if (name === 'and' || name === 'or') {
-    const tests = operand.map((filter) => compile(filter, viewer));
+    const tests = operand.map((filter) => compile(filter, viewer, name === 'or' ? 'some' : 'every'));
     return (value) => tests[name === 'and' ? 'every' : 'some']((test) => test(value));
   }
   const test = compile(operand, viewer);
@@ -36,10 +36,11 @@ function compileClause(name, operand, viewer) {
   return (value) => (Array.isArray(value) ? value.some(testField) : testField(value));
 }
 
-function compile(filter, viewer) {
+/** The keys of a filter are joined with AND, except in a branch of an `or`, where Linear joins them with OR too. */
+function compile(filter, viewer, join = 'every') {
   const clauses = Object.entries(filter ?? {}).filter(([, operand]) => operand !== null);
   const tests = clauses.map(([name, operand]) => compileClause(name, operand, viewer));
-  return (value) => tests.every((test) => test(value));
+  return (value) => tests.length === 0 || tests[join]((test) => test(value));
 }
 
 /** One page, newest first. A cursor is a position, so a whole listing looks at each record once. */

@@ -66,6 +66,13 @@ export function createLinear({ clock = { now: () => Date.now() } } = {}) {
   const workspace = new Workspace(clock);
   const spend = createMeter(clock, workspace.limits);
   const revoked = new Set();
+  const firstUses = new Map();
+  /** An OAuth token lasts a day, counted here from its first use. */
+  function hasExpired(key) {
+    if (!key.startsWith('Bearer ')) return false;
+    if (!firstUses.has(key)) firstUses.set(key, clock.now());
+    return clock.now() - firstUses.get(key) >= 86_400_000;
+  }
   const userOf = (name) => workspace.users.find(({ displayName }) => displayName === name) ?? workspace.users[0];
 
   function answer(viewer, { points, ...call }) {
@@ -92,7 +99,8 @@ export function createLinear({ clock = { now: () => Date.now() } } = {}) {
 
     async fetch(request) {
       const key = request.headers.get('authorization');
-      if (!key || revoked.has(key)) return refuse(401, refusal('Authentication required', UNAUTHENTICATED));
+      if (!key || revoked.has(key) || hasExpired(key))
+        return refuse(401, refusal('Authentication required', UNAUTHENTICATED));
       if (key.startsWith('Bearer lin_api_')) return refuse(400, refusal('An API key takes no Bearer prefix.'));
       const call = await readCall(request).catch((error) => refuse(400, refusal(error.message, MALFORMED)));
       return call instanceof Response ? call : answer(userOf(key), call);

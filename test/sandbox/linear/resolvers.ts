@@ -2,6 +2,7 @@ import { getNamedType } from 'graphql';
 import { pageOf } from './connections.js';
 import { createIssues, shelveIssue, updateIssue } from './issues.js';
 import { addComment, attach, deleteAttachment, deleteRelation, relate } from './links.js';
+import { refusal } from './refusals.js';
 import { schema } from './schema.js';
 
 const allAttachments = (workspace) => workspace.issues.flatMap(({ attachments }) => attachments);
@@ -66,7 +67,13 @@ const RESOLVERS = {
     issueDelete: (workspace, { id, permanentlyDelete }) => ({
       entity: shelveIssue(workspace, id, permanentlyDelete ? 'purged' : 'trashed'),
     }),
-    issueLabelCreate: (workspace, { input }) => ({ issueLabel: workspace.addLabel(input) }),
+    issueLabelCreate(workspace, { input }, viewer) {
+      const isRestricted = input.teamId && workspace.team(input.teamId).securitySettings.labelManagement === 'owner';
+      if (viewer.app || (isRestricted && !viewer.admin)) {
+        throw refusal('Not allowed to create labels', { code: 'FORBIDDEN', type: 'forbidden', statusCode: 403 });
+      }
+      return { issueLabel: workspace.addLabel(input) };
+    },
     issueRelationCreate: (workspace, { input }) => ({ issueRelation: relate(workspace, input) }),
     issueRelationDelete: deletion(deleteRelation),
     attachmentCreate: (workspace, { input }) => ({ attachment: attach(workspace, input) }),

@@ -31,7 +31,7 @@ export const schema = buildSchema(`
   type PageInfo { hasNextPage: Boolean!, hasPreviousPage: Boolean!, startCursor: String, endCursor: String }
   type Organization { id: ID!, name: String!, urlKey: String! }
 
-  ${entity('User', 'name: String!, displayName: String!, email: String!, active: Boolean!, isMe: Boolean!, url: String!')}
+  ${entity('User', 'name: String!, displayName: String!, email: String!, active: Boolean!, admin: Boolean!, app: Boolean!, isMe: Boolean!, url: String!')}
   ${entity('WorkflowState', 'name: String!, type: String!, position: Float!, team: Team!')}
   ${entity('IssueLabel', 'name: String!, color: String!, isGroup: Boolean!, parent: IssueLabel, team: Team')}
   ${entity('ProjectMilestone', 'name: String!, project: Project!')}
@@ -41,7 +41,7 @@ export const schema = buildSchema(`
   ${entity('Comment', 'body: String!, user: User')}
   ${entity(
     'Team',
-    `key: String!, name: String!, defaultIssueState: WorkflowState, states${list('WorkflowState')},
+    `key: String!, name: String!, securitySettings: JSONObject!, defaultIssueState: WorkflowState, states${list('WorkflowState')},
     labels${list('IssueLabel')}, projects${list('Project')}, issues${list('Issue')}`,
   )}
   ${entity(

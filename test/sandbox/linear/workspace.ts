@@ -70,14 +70,21 @@ export class Workspace {
   }
 
   addUser(displayName, fields = {}) {
-    const account = { displayName, name: displayName, email: `${displayName}@example.com`, active: true };
+    const account = {
+      displayName,
+      name: displayName,
+      email: `${displayName}@example.com`,
+      active: true,
+      admin: false,
+      app: false,
+    };
     const user = this.add('User', { ...account, url: `${SITE}/profiles/${displayName}`, ...fields });
     this.users.push(user);
     return user;
   }
 
   addTeam(key, name = key) {
-    const team = this.add('Team', { key, name, states: [], projects: [], lastNumber: 0 });
+    const team = this.add('Team', { key, name, securitySettings: {}, states: [], projects: [], lastNumber: 0 });
     this.teams.push(team);
     for (const [state, type] of STATES) this.addState(state, type, key);
     team.defaultIssueState = team.states[1];

@@ -221,12 +221,10 @@ describe('checkUp', () => {
     [{ states: { open: 'Icebox' } }, /no open state named "Icebox".*Triage, Backlog, Todo/],
     [{ states: { done: 'Todo' } }, /no closed state named "Todo".*Done and Canceled/],
     [{ states: { dropped: 'Duplicate' } }, /no closed state named "Duplicate"/],
-    [{ label: 'Area' }, /"Area" is a label group/],
     [{ key: 'revoked' }, /refused the key in LINEAR_API_KEY/],
     [{ key: '' }, /LINEAR_API_KEY is not set/],
   ])('fails %j, and says how to mend it', async ([options, message], { project, linear, workspace }) => {
     linear.revoke('revoked');
-    workspace.addLabel({ name: 'Area', isGroup: true });
     workspace.addProject({ name: 'Paydown', teamIds: ['OPS'] });
     for (const name of ['Twice', 'twice']) workspace.addProject({ name });
     expect(await project(options).open().checkUp()).toMatchObject([

@@ -31,7 +31,7 @@ jobs:
           fetch-depth: 0 # tags for released milestones, and history for the report's chart
 
       # The ledger remembers what each channel has been told. Without it, every night's digest is a first one.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .debtsync
           key: debtsync-${{ github.run_id }}-${{ github.run_attempt }}
@@ -47,7 +47,7 @@ jobs:
           SLACK_WEBHOOK_URL: ${{ secrets.SLACK_WEBHOOK_URL }}
 
       # A run that failed halfway has the most to remember.
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         if: always()
         with:
           path: .debtsync
@@ -62,7 +62,7 @@ jobs:
         env:
           LINEAR_API_KEY: ${{ secrets.LINEAR_API_KEY }}
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: debt-report

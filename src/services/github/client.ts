@@ -2,9 +2,9 @@ import type { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { pace } from '../pacing.js';
-import { chargesFor, MUTATIONS_PER_REQUEST } from './charges.js';
+import { chargesFor, MUTATIONS_PER_REQUEST, type RequestCost } from './charges.js';
 import { GitHubError, type GraphError } from './failures.js';
-import { aliased, createsContent, type Mutation, type MutationResult, resultOf } from './mutations.js';
+import { aliased, costOf, type Mutation, type MutationResult, resultOf } from './mutations.js';
 import type { GitHubConnection } from './options.js';
 import { Transport } from './transport.js';
 
@@ -58,7 +58,7 @@ export class GitHubClient {
   async rest<T>(route: string, parameters: Variables, shape: z.ZodType<T>): Promise<T> {
     const send = async () => checked(shape, (await this.#transport.rest(route, parameters)).data);
     if (route.startsWith('GET ')) return this.#read(send);
-    return this.#write(1, route.startsWith('POST ') ? 1 : 0, send);
+    return this.#write({ writes: 1, creates: route.startsWith('POST ') ? 1 : 0, notifying: 0 }, send);
   }
 
   /** One mutation, which succeeds or throws. */
@@ -77,8 +77,7 @@ export class GitHubClient {
     try {
       while (results.length < mutations.length) {
         const some = mutations.slice(results.length, results.length + MUTATIONS_PER_REQUEST);
-        const creates = some.filter(createsContent).length;
-        results.push(...(await this.#write(some.length, creates, () => this.#send(some))));
+        results.push(...(await this.#write(costOf(some), () => this.#send(some))));
       }
       return results;
     } catch (error) {
@@ -100,7 +99,7 @@ export class GitHubClient {
       const mutations = await prepare();
       return mutations.length === 0 ? [] : this.#send(mutations);
     };
-    return this.#write(count, 0, send, options);
+    return this.#write({ writes: count, creates: 0, notifying: 0 }, send, options);
   }
 
   async #send(mutations: readonly Mutation[]): Promise<MutationResult[]> {
@@ -110,11 +109,12 @@ export class GitHubClient {
     return mutations.map((_, index) => resultOf(reply, index));
   }
 
-  #write<T>(writes: number, creates: number, send: () => Promise<T>, { patient }: WriteOptions = {}): Promise<T> {
-    const charges = chargesFor(this.#connection, writes, creates);
-    const turnMs = (MUTATIONS_PER_REQUEST * 60_000) / this.#connection.writesPerMinute;
+  #write<T>(cost: RequestCost, send: () => Promise<T>, { patient }: WriteOptions = {}): Promise<T> {
+    const { charges, turnMs } = chargesFor(this.#connection, cost);
+    // The default pace is short enough to wait out here, rather than in the queue.
+    const waits = patient || this.#connection.writesPerMinute === undefined;
     return this.#transport.inTurn(async () => {
-      await pace(this.#context, 'GitHub', this.credential, charges, patient ? turnMs : 0);
+      await pace(this.#context, 'GitHub', this.credential, charges, waits ? turnMs : 0);
       return send();
     });
   }

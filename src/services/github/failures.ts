@@ -56,10 +56,13 @@ export function exhaustedUntil(headers: Headers): number | null {
   return headers.get('x-ratelimit-remaining') === '0' && reset > 0 ? reset * 1000 : null;
 }
 
+/** No limit of GitHub's spans more than an hour. The margin is for a clock that differs from ours. */
+const LONGEST_WAIT_MS = 65 * 60_000;
+
 /** GitHub's rule: `retry-after`, else the reset time, else a minute that doubles with each refusal in a row. */
 export function retryTime(headers: Headers, now: number, refusals: number): number {
-  const seconds = Number(headers.get('retry-after'));
-  if (seconds > 0) return now + seconds * 1000;
-  const reset = exhaustedUntil(headers);
-  return reset !== null && reset > now ? reset : now + Math.min(60_000 * 2 ** refusals, 3_600_000);
+  const asked = Number(headers.get('retry-after')) * 1000;
+  const untilReset = (exhaustedUntil(headers) ?? now) - now;
+  const backOff = Math.min(60_000 * 2 ** refusals, 3_600_000);
+  return now + Math.min([asked, untilReset].find((wait) => wait > 0) ?? backOff, LONGEST_WAIT_MS);
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ServiceError } from '../../model/errors.js';
+import type { RequestCost } from './charges.js';
 import { GitHubError } from './failures.js';
 import type { Reply } from './transport.js';
 
@@ -13,7 +14,11 @@ export interface Mutation {
 
 export type MutationResult = { data: unknown; error: null } | { data: null; error: ServiceError };
 
-export const createsContent = ({ name }: Mutation): boolean => name.startsWith('create') || name === 'addComment';
+export const costOf = (mutations: readonly Mutation[]): RequestCost => ({
+  writes: mutations.length,
+  creates: mutations.filter(({ name }) => name.startsWith('create') || name === 'addComment').length,
+  notifying: mutations.filter(({ name }) => ['createIssue', 'createPullRequest', 'addComment'].includes(name)).length,
+});
 
 /** One request for all of them. Inputs travel as variables, so no text of a document is ever parsed as GraphQL. */
 export function aliased(mutations: readonly Mutation[]): { document: string; variables: Record<string, unknown> } {

@@ -23,8 +23,8 @@ export const githubConnection = z.strictObject({
   writesPerMinute: z
     .number()
     .positive()
-    .default(60)
-    .describe('The most mutations a minute for this credential, spread evenly. GitHub allows about 80.'),
+    .optional()
+    .describe('The most mutations a minute for this credential. By default 60, of which 20 may create an issue.'),
   createsPerHour: z
     .number()
     .positive()

@@ -2,8 +2,11 @@ import { ServiceError } from '../../model/errors.js';
 
 /** What an older Enterprise Server may lack, and the names by which its refusal shows it. */
 const SIGNS = {
+  archivedCards: /archivedStates/,
   blockedBy: /'blockedBy'/,
   duplicateOf: /'duplicateOf'/,
+  issueFields: /[iI]ssueField/,
+  mayCreateIssues: /'viewerCanCreateIssues'/,
   statusEvents: /ProjectV2ItemStatusChangedEvent|PROJECT_V2_ITEM_STATUS_CHANGED_EVENT/,
 };
 

@@ -14,14 +14,17 @@ export type Actor = NonNullable<z.infer<typeof actor>>;
 const state = { state: z.enum(['OPEN', 'CLOSED']), stateReason: z.string().nullable() };
 const handle = { id: z.string(), number: z.number(), url: z.string() };
 
-const cardValue = z
-  .object({
-    name: z.string().nullish(),
-    text: z.string().nullish(),
-    date: z.string().nullish(),
-    number: z.union([z.number(), z.bigint()]).nullish(),
-  })
+const fieldValue = z.object({
+  name: z.string().nullish(),
+  text: z.string().nullish(),
+  date: z.string().nullish(),
+  number: z.union([z.number(), z.bigint()]).nullish(),
+});
+
+const cardValue = fieldValue
+  .extend({ issueFieldValue: fieldValue.nullish() })
   .nullable()
+  .transform((value) => value?.issueFieldValue ?? value)
   .transform((value) => value?.name ?? value?.text ?? value?.date?.slice(0, 10) ?? value?.number?.toString() ?? null);
 
 const card = z.object({

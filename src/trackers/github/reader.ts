@@ -9,7 +9,7 @@ import { closureOf } from './closure.js';
 import { type IssueNode, isOutOfSight, issueFields, issueNode, pageInfo, pointsOutOfSight } from './issue-node.js';
 import { carries } from './places/labels.js';
 import type { Site } from './site.js';
-import { Trust } from './trust.js';
+import { isViewer, Trust } from './trust.js';
 
 const PAGE_SIZE = 100;
 /** GitHub kills a request after ten seconds, and a full page of long issues can take that long every time. */
@@ -93,12 +93,15 @@ export class IssueReader {
 
   async sightingsOf(nodes: readonly IssueNode[]): Promise<Sighting[]> {
     await this.#trust.learn(nodes.filter(({ body }) => markersIn(body).length > 0));
+    if (nodes.length > 0) await this.#site.board?.cards.load([]);
     return nodes.map((node) => this.sightingOf(node));
   }
 
   /** Only for an issue that we wrote last, or whose writer has been looked up. */
-  sightingOf(node: IssueNode): Sighting {
+  sightingOf(given: IssueNode): Sighting {
     const { repository, labels, places, board } = this.#site;
+    // GitHub may tell an app that it did not write its own issue.
+    const node = given.author && isViewer(given.author, repository) ? { ...given, viewerDidAuthor: true } : given;
     const listed = carries(node, labels.set.ours);
     const { claim, body } = claimOf(node, this.#trust.holdsFor(node), listed);
     const values: Record<string, Value> = {};
@@ -142,6 +145,7 @@ export class IssueReader {
     if (nodes.length + gone.size < answers.length) {
       throw new ServiceError('transient', `GitHub left an issue of ${repository.name} out, and did not say why.`);
     }
+    await this.#site.board?.cards.load(nodes.map(({ id }) => id));
     return this.sightingsOf(nodes.filter((node) => node.repository.id === repository.id));
   }
 }

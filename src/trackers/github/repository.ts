@@ -20,7 +20,7 @@ const answer = z.object({
     isArchived: z.boolean(),
     hasIssuesEnabled: z.boolean(),
     viewerPermission: z.string().nullable(),
-    viewerCanCreateIssues: z.boolean(),
+    viewerCanCreateIssues: z.boolean().optional(),
     assignableUsers: z.object({ nodes: z.array(userNode), pageInfo }),
     milestones: milestonePage,
   }),
@@ -35,10 +35,13 @@ export interface Repository {
   isPublic: boolean;
   /** Who we are. An app's login ends in `[bot]`. */
   viewer: string;
+  /** Whether we are a GitHub App, or a workflow with its own token. */
+  isApp: boolean;
   features: Features;
   /** Why no issue can be written, if so. */
   refusal: ServiceError | null;
-  mayCreateIssues: boolean;
+  /** Undefined on Enterprise Server before 3.22, which does not say. */
+  mayCreateIssues: boolean | undefined;
   /** Label ids by lower-case name, for those of the labels asked about that exist. */
   labels: Map<string, string>;
   firstUsers: z.infer<typeof answer>['repository']['assignableUsers'];
@@ -87,7 +90,8 @@ export async function readRepository(client: GitHubClient, name: string, labels:
     const document = `query Repository($owner: String!, $name: String!) {
       viewer { login }
       repository(owner: $owner, name: $name) {
-        id nameWithOwner url isPrivate isArchived hasIssuesEnabled viewerPermission viewerCanCreateIssues
+        id nameWithOwner url isPrivate isArchived hasIssuesEnabled viewerPermission
+        ${features.has('mayCreateIssues') ? 'viewerCanCreateIssues' : ''}
         assignableUsers(first: 100) { nodes { id login } pageInfo { hasNextPage endCursor } }
         milestones(first: 100) { ${MILESTONE_PAGE} }
         ${labels.map((label, index) => `label${index}: label(name: ${JSON.stringify(label)}) { id }`).join(' ')}
@@ -96,11 +100,13 @@ export async function readRepository(client: GitHubClient, name: string, labels:
     }`;
     return client.query(document, addressOf(name), answer, { tolerate: pointsOutOfSight });
   };
-  const { answer: found, features } = await probing(['blockedBy', 'duplicateOf'], ask).catch((error: unknown) => {
-    if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
-    const advice = 'Check tracker.repository and tracker.apiUrl, and that the token or app may reach it.';
-    throw new ServiceError('not-found', `GitHub shows no repository ${name}. ${advice}`);
-  });
+  const { answer: found, features } = await probing(['mayCreateIssues', 'blockedBy', 'duplicateOf'], ask).catch(
+    (error: unknown) => {
+      if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
+      const advice = 'Check tracker.repository and tracker.apiUrl, and that the token or app may reach it.';
+      throw new ServiceError('not-found', `GitHub shows no repository ${name}. ${advice}`);
+    },
+  );
   const { repository } = found;
   if (!repository.hasIssuesEnabled) {
     throw new ServiceError('permanent', `${name} has issues turned off. Turn them on in its settings.`);
@@ -112,6 +118,7 @@ export async function readRepository(client: GitHubClient, name: string, labels:
     url: repository.url,
     isPublic: !repository.isPrivate,
     viewer: found.viewer.login,
+    isApp: found.viewer.login.endsWith('[bot]'),
     features,
     refusal: refusalOf(found),
     mayCreateIssues: repository.viewerCanCreateIssues,

@@ -31,7 +31,7 @@ export async function surveySite(client: GitHubClient, options: GitHubTrackerOpt
   const labels = new Labels(client, repository, set);
   const accounts = await readAccounts(client, repository, people);
   const { board, problems } = options.board
-    ? await openBoard(client, options.board, repository.id)
+    ? await openBoard(client, options.board, repository, options.label)
     : { board: null, problems: [] };
   const { host } = new URL(repository.url);
   const places = [

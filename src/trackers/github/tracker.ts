@@ -48,7 +48,7 @@ export class GitHubTracker implements Tracker {
     const { repository, places, board, boardProblems } = (await this.#open()).site;
     return {
       name: repository.name,
-      places: [...places.values(), ...(board?.columns.map(({ place }) => place) ?? [])],
+      places: [...places.values(), ...(board?.places ?? [])],
       isPublic: repository.isPublic || board?.isPublic === true,
       limitations: [...(repository.refusal ? [repository.refusal.message] : []), ...boardProblems],
     };
@@ -113,7 +113,7 @@ export class GitHubTracker implements Tracker {
 
   async checkUp(): Promise<Checkup[]> {
     try {
-      return checkUp((await this.#open()).site, this.#options);
+      return await checkUp((await this.#open()).site, this.#options);
     } catch (error) {
       return [{ subject: `repository ${this.#options.repository}`, verdict: 'failed', message: messageOf(error) }];
     }

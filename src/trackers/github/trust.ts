@@ -3,7 +3,7 @@ import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import type { Actor, IssueNode } from './issue-node.js';
-import { askEach, type Repository, WRITE_ACCESS } from './repository.js';
+import { addressOf, askEach, type Repository, WRITE_ACCESS } from './repository.js';
 
 const LOOKUPS_PER_REQUEST = 50;
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
@@ -26,6 +26,26 @@ function lastWriterOf({ author, editor, viewerDidAuthor, authorAssociation }: Is
   return author?.login ?? false;
 }
 
+/** Asks REST, which answers an app too. Null when the token may not ask. */
+export async function hasWriteAccess(
+  client: GitHubClient,
+  { name }: Repository,
+  login: string,
+): Promise<boolean | null> {
+  try {
+    const route = 'GET /repos/{owner}/{name}/collaborators/{login}/permission';
+    const { permission } = await client.rest(
+      route,
+      { ...addressOf(name), login },
+      z.object({ permission: z.string() }),
+    );
+    return WRITE_ACCESS.includes(permission.toUpperCase());
+  } catch (error) {
+    if (error instanceof ServiceError && (error.kind === 'auth' || error.kind === 'not-found')) return null;
+    throw error;
+  }
+}
+
 /** Whether an issue's body was last written by us, an installed app, or someone with write access. */
 export class Trust {
   readonly #client: GitHubClient;
@@ -46,7 +66,12 @@ export class Trust {
       const answers = await this.#ask(some);
       for (const [index, login] of some.entries()) {
         const grant = answers?.[index]?.edges.find(({ node }) => node.login === login);
-        this.#mayWrite.set(login, answers && WRITE_ACCESS.includes(grant?.permission ?? ''));
+        // An app may not be shown a member whose membership is private, so its "no" proves nothing.
+        const isAnswered = grant || (answers && !this.#repository.isApp);
+        const mayWrite = isAnswered
+          ? WRITE_ACCESS.includes(grant?.permission ?? '')
+          : await hasWriteAccess(this.#client, this.#repository, login);
+        this.#mayWrite.set(login, mayWrite);
       }
     }
   }

@@ -15,9 +15,12 @@ export const permissionOf = (actor, repository) =>
 export const holds = (actor, repository, needed) =>
   RANKS.indexOf(permissionOf(actor, repository)) >= RANKS.indexOf(needed);
 
-export function associationOf(actor, repository) {
+/** Membership is private until someone makes it public, and an app sees only public ones. */
+export function associationOf(actor, repository, viewer) {
   if (actor === repository.owner) return 'OWNER';
-  if (repository.owner.members?.has(actor)) return 'MEMBER';
+  if (repository.owner.members?.has(actor)) {
+    return viewer.__typename !== 'Bot' || actor.isPublicMember ? 'MEMBER' : 'NONE';
+  }
   return actor?.__typename === 'User' && (grantOf(actor, repository) ?? 'NONE') !== 'NONE' ? 'COLLABORATOR' : 'NONE';
 }
 

@@ -37,9 +37,16 @@ function toOptions(world, given, old = []) {
   });
 }
 
-function addField(world, board, name, dataType, options?) {
+export function addField(world, board, name, dataType, options?) {
   const [type, prefix] = options ? ['ProjectV2SingleSelectField', 'PVTSSF'] : ['ProjectV2Field', 'PVTF'];
-  const field = world.add(type, prefix, { project: board, name, dataType, options, isIssueField: false });
+  const field = world.add(type, prefix, {
+    project: board,
+    name,
+    dataType,
+    options,
+    isIssueField: false,
+    issueField: null,
+  });
   board.fields.push(field);
   return field;
 }
@@ -90,6 +97,7 @@ export function createField(session, board, { name, dataType, singleSelectOption
 export function updateField(session, field, { name, singleSelectOptions }) {
   const board = field.project;
   checkBoardWrite(session, board, 'UpdateProjectV2Field');
+  if (field.isIssueField) unprocessable('An issue field cannot be updated through a project');
   if (name) checkFieldName(board, name, field);
   if (singleSelectOptions) {
     if (!field.options) unprocessable('Only a single select field has options');
@@ -142,6 +150,7 @@ export function setCardValue(session, card, field, value) {
   if (field.project !== card.project) notFound(`a node with the global id of '${field.id}'`);
   if (!VALUE_KEYS[field.dataType])
     unprocessable(`The field of type ${field.dataType.toLowerCase()} is currently not supported`);
+  if (field.isIssueField) unprocessable('An issue field cannot be set on a project item. Use setIssueFieldValue.');
   if (card.isArchived) unprocessable('The item is archived and cannot be updated');
   const content = value && contentFor(field, value);
   const changed = storeValue(session, card, field, content);

@@ -38,8 +38,10 @@ function checkScopes(session, { boardField }, mutation) {
 }
 
 /** An older Enterprise Server fails validation on a field that it does not have yet. */
-function missingFieldErrors({ missingFields }, { fields }) {
-  return missingFields
+function missingFieldErrors({ missingFields, enterpriseServer }, { fields }) {
+  const isOld = ['3.20', '3.21'].includes(enterpriseServer);
+  const newer = [...fields].filter((field) => isOld && /\.viewerCanCreateIssues$|issueField/i.test(field));
+  return [...missingFields, ...newer]
     .filter((field) => fields.has(field))
     .map((field) => {
       const [typeName, fieldName] = field.split('.');

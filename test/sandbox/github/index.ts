@@ -3,6 +3,7 @@ import { addBoard } from './boards.js';
 import { diff, textsOf } from './git/objects.js';
 import { resolve } from './git/refs.js';
 import { answerGraphQL } from './graphql.js';
+import { addIssueField } from './issue-fields.js';
 import { findIssue, person } from './person.js';
 import { Budget } from './rate-limits.js';
 import { reachOf } from './references.js';
@@ -21,6 +22,8 @@ const DEFAULT_SETTINGS = {
   slowProjectV2Ids: false,
   refuseSecondAdd: false,
   missingFields: [],
+  enterpriseServer: null,
+  appsListCollaborators: false,
   maxTreeEntries: 100_000,
 };
 
@@ -75,9 +78,12 @@ export function createGitHub({ clock, isPrivate = true, ...overrides }) {
     board: (owner = 'acme', number = 1) => world.account(owner).boards[number - 1],
     addBoard: (owner, fields?) => addBoard(world, ownerNamed(owner), fields),
 
+    addIssueField: (name, dataType, options?, board = github.board()) =>
+      addIssueField(world, board, name, dataType, options),
     addUser: (login) => world.actor(login),
     addMember: (login, permission = 'WRITE', organization = 'acme') =>
       void ownerNamed(organization).members.set(world.actor(login), permission),
+    publicizeMember: (login) => void (world.actor(login).isPublicMember = true),
     setPermission: (login, permission, repository = HOME) =>
       void world.repository(repository).permissions.set(world.actor(login), permission),
     addToken: (token, grant) => void world.tokens.set(token, grant),

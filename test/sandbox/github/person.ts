@@ -2,6 +2,7 @@ import { lookUp } from './access.js';
 import * as boards from './boards.js';
 import { cardOf, fieldNamed } from './cards.js';
 import { contributor } from './git/person.js';
+import { setIssueFieldValue, typedIssueFieldValue } from './issue-fields.js';
 import * as issues from './issues.js';
 import { createLabel, createMilestone, deleteLabel } from './labels.js';
 import { notFound } from './refusal.js';
@@ -30,8 +31,11 @@ export function person(session, repository, board = repository.owner.boards[0]) 
     assignees: users(assignees),
     milestone: milestone && milestoneTitled(milestone),
   });
-  const setField = (issue, name, value) =>
-    boards.setCardValue(session, card(issue), field(name), boards.typedValue(field(name), value));
+  function setField(issue, name, value) {
+    const { issueField } = field(name);
+    if (issueField) setIssueFieldValue(session, issue, issueField, typedIssueFieldValue(issueField, value));
+    else boards.setCardValue(session, card(issue), field(name), boards.typedValue(field(name), value));
+  }
 
   const onIssue = {
     edit(issue, { body, ...fields }) {
@@ -81,6 +85,13 @@ export function person(session, repository, board = repository.owner.boards[0]) 
         name,
         dataType,
         singleSelectOptions: options?.map((option) => ({ name: option })),
+      }),
+    renameField: (name, to) => boards.updateField(session, field(name), { name: to }),
+    renameOption: (name, from, to) =>
+      boards.updateField(session, field(name), {
+        singleSelectOptions: field(name).options.map((option) =>
+          option.name === from ? { ...option, name: to } : option,
+        ),
       }),
     deleteField: (name) => boards.deleteField(session, field(name)),
   };

@@ -1,5 +1,5 @@
 import { jsonReply, restFailure } from '../reply.js';
-import { findRepository } from './access.js';
+import { findRepository, forbid, holds, permissionOf } from './access.js';
 import { GIT_ROUTES } from './git/rest.js';
 import { createMilestone } from './labels.js';
 import { Refusal } from './refusal.js';
@@ -43,7 +43,17 @@ function getIssue({ repository, url }, number) {
   return jsonReply({ node_id: id, number: issue.number, title, body, state: state.toLowerCase() });
 }
 
+/** The older names of the roles: maintain is write, and triage is read. */
+function getPermission({ session, repository }, login) {
+  if (!holds(session.viewer, repository, 'WRITE') || session.denied.includes('metadata')) forbid(session, 'permission');
+  const user = session.world.account(login);
+  if (!user) return restFailure(404, `${login} is not a user`);
+  const role = permissionOf(user, repository).toLowerCase();
+  return jsonReply({ permission: { maintain: 'write', triage: 'read' }[role] ?? role, role_name: role });
+}
+
 const ROUTES = [
+  [/^GET collaborators\/([^/]+)\/permission$/, getPermission],
   [/^POST milestones$/, postMilestone],
   [/^GET milestones$/, listMilestones],
   [/^GET issues\/(\d+)$/, getIssue],

@@ -14,7 +14,10 @@ export function issueState(issue) {
     state,
     labels: issue.labels.map(({ name }) => name),
     assignees: issue.assignees.map(({ login }) => login),
-    board: Object.fromEntries(Array.from(card?.values ?? [], ([field, value]) => [field.name, shownValue(value)])),
+    board: Object.fromEntries([
+      ...Array.from(card?.values ?? [], ([field, value]) => [field.name, shownValue(value)]),
+      ...Array.from((card && issue.fieldValues) ?? [], ([field, { value }]) => [field.name, value]),
+    ]),
     card: card ? { id: card.id, isArchived: card.isArchived } : null,
     stateReason,
     duplicateOf: issue.duplicateOf?.number ?? null,

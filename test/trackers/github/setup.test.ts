@@ -85,6 +85,7 @@ describe('checkUp', () => {
         'warning',
         '@lee (lee) cannot be assigned. Check the login, and its access to the repository.',
       ],
+      ['pace', 'ok', expect.stringContaining('20 a minute and 450 an hour')],
     ]);
   });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
-import { type Issue, markerOf, type Value } from '../../../model/issue.js';
+import { type Issue, markerOf, type Place, type Value } from '../../../model/issue.js';
 import { isFinished } from '../../../model/item.js';
 import type { Baseline } from '../../../model/marker.js';
 import type { GitHubClient } from '../../../services/github/client.js';
@@ -9,8 +9,11 @@ import { type Features, probing } from '../features.js';
 import { type CardNode, type IssueNode, nodesOf } from '../issue-node.js';
 import type { BoardOptions } from '../options.js';
 import { asText } from '../places/place.js';
+import type { Repository } from '../repository.js';
+import { type CardReader, cardsOfBoard, cardsOfIssues } from './card-reader.js';
 import { type Column, columnsOf } from './columns.js';
-import { addOptions, boardField, createField, FIELDS, named } from './fields.js';
+import { addOptions, boardField, createField, named, optionsOf, selectCard, selectFields } from './fields.js';
+import { withoutRenamed } from './renames.js';
 
 const ACCESS =
   'A classic token needs the "project" scope, and an app or fine-grained token write permission for the ' +
@@ -19,12 +22,6 @@ const ACCESS =
 const MOVES = `moves: timelineItems(last: 5, itemTypes: [PROJECT_V2_ITEM_STATUS_CHANGED_EVENT]) {
   nodes { ... on ProjectV2ItemStatusChangedEvent { status wasAutomated project { id } } }
 }`;
-
-const VALUE = `
-  ... on ProjectV2ItemFieldSingleSelectValue { name }
-  ... on ProjectV2ItemFieldTextValue { text }
-  ... on ProjectV2ItemFieldDateValue { date }
-  ... on ProjectV2ItemFieldNumberValue { number }`;
 
 const boardNode = z.object({
   id: z.string(),
@@ -41,31 +38,44 @@ export function boardError(doing: string, { kind, message, retryAt }: ServiceErr
   return new ServiceError(kind, text, retryAt === null ? {} : { retryAt });
 }
 
+interface BoardInput {
+  client: GitHubClient;
+  node: z.infer<typeof boardNode>;
+  columns: readonly Column[];
+  places: readonly Place[];
+  features: Features;
+  openCards: (cardFields: string) => CardReader;
+  isInUse: boolean;
+}
+
 /** A Projects board. Its cards are read along with their issues, since moving one does not touch the issue. */
 export class Board {
   readonly id: string;
   readonly title: string;
   readonly isPublic: boolean;
   readonly columns: readonly Column[];
-  /** What to select of a card, and of an issue to get its cards. */
+  /** Also those of renamed columns, which are neither read nor written. Without them, the issues' text would change. */
+  readonly places: readonly Place[];
+  /** What to select of a card, and of an issue to get its card and the moves of that. */
   readonly cardFields: string;
   readonly issueFields: string;
+  readonly cards: CardReader;
   readonly #client: GitHubClient;
   readonly #cards = new WeakMap<Issue, CardNode>();
-  #isFurnished = false;
+  /** Whether the fields that no item needs have been made too. That is done once, when the board is first used. */
+  #isSetUp: boolean;
 
-  constructor(client: GitHubClient, node: z.infer<typeof boardNode>, columns: readonly Column[], features: Features) {
+  constructor({ client, node, columns, places, features, openCards, isInUse }: BoardInput) {
     this.id = node.id;
     this.title = node.title;
     this.isPublic = node.public;
     this.columns = columns;
+    this.places = places;
     this.#client = client;
-    const values = columns.map(
-      ({ alias, name }) => `${alias}: fieldValueByName(name: ${JSON.stringify(name)}) { ${VALUE} }`,
-    );
-    this.cardFields = `id createdAt isArchived project { id } ${values.join(' ')}`;
-    const cards = `projectItems(first: 100, includeArchived: true) { nodes { ${this.cardFields} } }`;
-    this.issueFields = features.has('statusEvents') ? `${cards} ${MOVES}` : cards;
+    this.#isSetUp = isInUse;
+    this.cardFields = selectCard(columns);
+    this.cards = openCards(this.cardFields);
+    this.issueFields = `${this.cards.issueFields} ${features.has('statusEvents') ? MOVES : ''}`;
   }
 
   columnAt(place: string): Column | undefined {
@@ -79,7 +89,7 @@ export class Board {
 
   /** The issue with its card's values. A card that someone archived or took off the board has none, and stays so. */
   withCard(issue: Issue, node: IssueNode): Issue {
-    const card = node.projectItems?.find(({ project }) => project.id === this.id);
+    const card = this.cards.cardOf(node);
     const marker = markerOf(issue);
     const baselines: Record<string, Baseline> = { ...marker?.baselines };
     if (card ? card.isArchived : this.columns.some(({ place }) => place.id in baselines)) return issue;
@@ -114,14 +124,17 @@ export class Board {
       const needs = deliveries.flatMap((delivery) =>
         delivery.pending.flatMap((write) => {
           const shown = write.place === column.place.id ? shownFor(column, write.value) : null;
-          return shown === null ? [] : { delivery, write, shown };
+          if (shown === null) return [];
+          if (!column.retired.includes(shown.toLowerCase())) return { delivery, write, shown };
+          delivery.skip([write]);
+          return [];
         }),
       );
       const unmet = () => needs.filter(({ shown }) => !canShow(column, shown));
       const names = () => [...new Set(unmet().map(({ shown }) => shown))];
       // People can fill in a field that no item states, so it is made anyway. A select needs an option to start with.
       const canStartEmpty = column.type !== 'SINGLE_SELECT' || column.vocabulary.options.length > 0;
-      if (unmet().length === 0 && (column.field || !canStartEmpty || this.#isFurnished)) continue;
+      if (unmet().length === 0 && (column.field || !canStartEmpty || this.#isSetUp)) continue;
       try {
         const options = [...new Set([...column.vocabulary.options, ...names()])];
         column.field ??= await createField(this.#client, this.id, { ...column, options });
@@ -134,7 +147,7 @@ export class Board {
         for (const { delivery, write } of unmet()) delivery.fail([write], boardError(doing, error));
       }
     }
-    this.#isFurnished = true;
+    this.#isSetUp = true;
   }
 }
 
@@ -144,7 +157,7 @@ export function shownFor({ vocabulary }: Column, value: Value): string | null {
 }
 
 const canShow = ({ field, type }: Column, shown: string): boolean =>
-  field !== undefined && (type !== 'SINGLE_SELECT' || named(field.options, shown) !== undefined);
+  field !== undefined && (type !== 'SINGLE_SELECT' || named(optionsOf(field), shown) !== undefined);
 
 /** A column of the team's own, such as QA or Verified, is work in progress until the issue is closed. */
 export function heldIn({ place, vocabulary }: Column, shown: string | null, { values }: Issue): Value {
@@ -154,10 +167,12 @@ export function heldIn({ place, vocabulary }: Column, shown: string | null, { va
 
 function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId: string) {
   const shape = z.object({ repositoryOwner: z.object({ projectV2: boardNode.nullable() }).nullable() });
-  return probing(['statusEvents'], async (features) => {
+  return probing(['statusEvents', 'issueFields'], async (features) => {
     const document = `query Board($owner: String!, $number: Int!, $anyId: ID!) {
       repositoryOwner(login: $owner) {
-        ... on ProjectV2Owner { projectV2(number: $number) { id title public closed viewerCanUpdate ${FIELDS} } }
+        ... on ProjectV2Owner { projectV2(number: $number) {
+          id title public closed viewerCanUpdate ${selectFields(features.has('issueFields'))}
+        } }
       }
       probe: node(id: $anyId) { id ${features.has('statusEvents') ? `... on Issue { ${MOVES} }` : ''} }
     }`;
@@ -169,13 +184,14 @@ function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId:
 export async function openBoard(
   client: GitHubClient,
   options: BoardOptions,
-  repositoryId: string,
+  repository: Repository,
+  label: string,
 ): Promise<{ board: Board | null; problems: string[] }> {
   const without = (why: string, remedy: string) => ({
     board: null,
     problems: [`Board ${options.owner}/${options.number} ${why}, so only the issues are synced. ${remedy}`],
   });
-  const read = await readBoard(client, options, repositoryId).catch((error: unknown) => {
+  const read = await readBoard(client, options, repository.id).catch((error: unknown) => {
     if (error instanceof ServiceError && (error.kind === 'auth' || error.kind === 'not-found')) return error.kind;
     throw error;
   });
@@ -185,7 +201,28 @@ export async function openBoard(
   }
   const { answer: node, features } = read;
   if (node.closed) return without('is closed', 'Reopen it, or take it out of the configuration.');
-  if (!node.viewerCanUpdate) return without('can only be read', `Give the account write access to it. ${ACCESS}`);
-  const { columns, problems } = columnsOf(options, node.fields);
-  return { board: new Board(client, node, columns, features), problems };
+  // GitHub may say no to an app that can write.
+  if (!node.viewerCanUpdate && !repository.isApp) {
+    return without('can only be read', `Give the account write access to it. ${ACCESS}`);
+  }
+
+  const isOwnBoard = ownsRepository(options, repository);
+  const openCards = (cardFields: string) =>
+    isOwnBoard ? cardsOfIssues(node.id, cardFields) : cardsOfBoard(client, node.id, cardFields);
+  const configured = columnsOf(options, node.fields, isOwnBoard);
+  const search = {
+    client,
+    repository,
+    label,
+    board: `${options.owner}/${options.number}`,
+    fields: node.fields,
+    openCards,
+  };
+  const { columns, problems, isInUse } = await withoutRenamed(configured.columns, search);
+  const places = configured.columns.map(({ place }) => place);
+  const board = new Board({ client, node, columns, places, features, openCards, isInUse });
+  return { board, problems: [...configured.problems, ...problems] };
 }
+
+export const ownsRepository = ({ owner }: BoardOptions, { name }: Repository): boolean =>
+  name.toLowerCase().startsWith(`${owner.toLowerCase()}/`);

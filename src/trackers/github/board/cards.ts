@@ -9,12 +9,23 @@ import type { IssueReader } from '../reader.js';
 import type { Site } from '../site.js';
 import { type Board, boardError, heldIn, shownFor } from './board.js';
 import type { Column } from './columns.js';
-import { named } from './fields.js';
+import { named, optionsOf } from './fields.js';
 
 const added = z.object({ item: cardNode });
 
 const writesTo = (board: Board, { pending }: Addressed): Write[] =>
   pending.filter(({ place }) => board.columnAt(place));
+
+function issueFieldMutation(issueId: string, { field, type }: Column, shown: string | null): Mutation {
+  const values = {
+    TEXT: { textValue: shown },
+    NUMBER: { numberValue: Number(shown) },
+    DATE: { dateValue: shown },
+    SINGLE_SELECT: { singleSelectOptionId: named(optionsOf(field), shown ?? '')?.id },
+  };
+  const value = { fieldId: field?.issueField?.id, ...(shown === null ? { delete: true } : values[type]) };
+  return { name: 'setIssueFieldValue', input: { issueId, issueFields: [value] } };
+}
 
 function valueMutation(board: Board, card: CardNode, { field, type }: Column, shown: string | null): Mutation {
   const input = { projectId: board.id, itemId: card.id, fieldId: field?.id };
@@ -31,8 +42,9 @@ function valueMutation(board: Board, card: CardNode, { field, type }: Column, sh
 /** The card that a workflow added first, if it can be seen yet. */
 async function findCard(board: Board, reader: IssueReader, id: string): Promise<CardNode | undefined> {
   try {
+    board.cards.noteAdded(id, undefined);
     const [sighting] = await reader.byIds([id]);
-    return sighting?.node.projectItems?.find(({ project }) => project.id === board.id);
+    return sighting && board.cards.cardOf(sighting.node);
   } catch (error) {
     if (error instanceof ServiceError) return undefined;
     throw error;
@@ -54,6 +66,7 @@ async function addCards({ client }: Site, board: Board, reader: IssueReader, del
     const card = exists ? await findCard(board, reader, delivery.issue.id) : added.safeParse(data).data?.item;
     if (card) {
       cards.set(delivery, card);
+      board.cards.noteAdded(delivery.issue.id, card);
       continue;
     }
     const cause = error && !exists ? error : new ServiceError('transient', 'GitHub does not show its card yet.');
@@ -104,7 +117,10 @@ export async function deliverToBoard(
       else if (card.isArchived || isAheadOfIssue || isSurprise(column, card, delivery)) delivery.skip([write]);
       else {
         const guard = newCards.has(delivery) ? undefined : guardOf(board, card, column, shown);
-        return { delivery, write, column, guard, mutation: valueMutation(board, card, column, shown) };
+        const mutation = column.field?.isIssueField
+          ? issueFieldMutation(delivery.issue.id, column, shown)
+          : valueMutation(board, card, column, shown);
+        return { delivery, write, column, guard, mutation };
       }
       return [];
     }),

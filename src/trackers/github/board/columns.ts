@@ -1,9 +1,10 @@
 import type { Field, Place } from '../../../model/issue.js';
 import type { BoardOptions } from '../options.js';
 import { asText } from '../places/place.js';
-import { type BoardField, named } from './fields.js';
+import { type BoardField, named, optionsOf } from './fields.js';
 import {
   type FieldType,
+  limitedTo,
   literalVocabulary,
   priorityVocabulary,
   statusVocabulary,
@@ -21,9 +22,13 @@ export interface Column {
   vocabulary: Vocabulary;
   /** Undefined until the first write makes it. */
   field: BoardField | undefined;
+  /** Options that someone has renamed, and that must not be added again. */
+  retired: string[];
+  /** What the values would mean in another field, such as this one under a new name. Null if its type will not do. */
+  vocabularyIn(field: BoardField): Vocabulary | null;
 }
 
-interface Wish {
+interface ColumnSpec {
   mirrors: Field;
   name: string | false;
   /** The types that will do. A missing field is made with the first. */
@@ -33,7 +38,14 @@ interface Wish {
 
 const TYPES = { text: 'TEXT', number: 'NUMBER', date: 'DATE', select: 'SINGLE_SELECT' } as const;
 
-function wishesOf({ statusField, priorityField, targetField, statuses, priorities, fields }: BoardOptions): Wish[] {
+function specsOf({
+  statusField,
+  priorityField,
+  targetField,
+  statuses,
+  priorities,
+  fields,
+}: BoardOptions): ColumnSpec[] {
   const types = ['SINGLE_SELECT', 'TEXT'] as const;
   return [
     { mirrors: 'status', name: statusField, types, vocabulary: (_, options) => statusVocabulary(options, statuses) },
@@ -45,7 +57,7 @@ function wishesOf({ statusField, priorityField, targetField, statuses, prioritie
     },
     { mirrors: 'target', name: targetField, types: ['DATE', 'TEXT'], vocabulary: literalVocabulary },
     ...Object.entries(fields).map(
-      ([written, { name, type }]): Wish => ({
+      ([written, { name, type }]): ColumnSpec => ({
         mirrors: `field:${written}`,
         name,
         types: [TYPES[type], ...Object.values(TYPES)],
@@ -57,37 +69,59 @@ function wishesOf({ statusField, priorityField, targetField, statuses, prioritie
 
 const inWords = (type: string): string => type.toLowerCase().replaceAll('_', ' ');
 
+const typeIn = ({ types }: ColumnSpec, { dataType }: BoardField) => types.find((type) => type === dataType);
+
+function vocabularyOf(spec: ColumnSpec, type: FieldType, field: BoardField | undefined): Vocabulary {
+  const options = optionsOf(field)?.map(({ name }) => name) ?? null;
+  const vocabulary = spec.vocabulary(type, options);
+  // An issue field's options are those of the whole organisation, so none is ever added.
+  return field?.isIssueField && options ? limitedTo(options, vocabulary) : vocabulary;
+}
+
 /** The configured fields that the board can hold, and a sentence for each that it cannot. */
 export function columnsOf(
   options: BoardOptions,
   fields: readonly BoardField[],
+  isOwnBoard: boolean,
 ): { columns: Column[]; problems: string[] } {
   const [columns, problems]: [Column[], string[]] = [[], []];
   const board = `${options.owner}/${options.number}`;
-  for (const wish of wishesOf(options)) {
-    if (wish.name === false) continue;
-    const field = named(fields, wish.name);
-    const name = field?.name ?? wish.name;
-    const type = field ? wish.types.find((each) => each === field.dataType) : wish.types[0];
-    if (!type || named(columns, name)) {
-      const why = type ? 'already mirrors something else' : `is of type ${inWords(field?.dataType ?? '')}`;
-      const what = wish.mirrors.replace('field:', '');
-      const remedy = `Name another field under tracker.board, of type ${inWords(wish.types[0])}.`;
-      problems.push(`The field "${name}" of board ${board} ${why}, so it does not get the ${what}. ${remedy}`);
+
+  function obstacleTo(spec: ColumnSpec, name: string, field: BoardField | undefined): string | null {
+    if (field && !typeIn(spec, field)) return `is of type ${inWords(field.dataType)}`;
+    if (named(columns, name)) return 'already mirrors something else';
+    if (field?.isIssueField && !isOwnBoard) return "is an issue field of another owner than the repository's";
+    return field?.isIssueField && !field.issueField?.id ? 'is an issue field that the token cannot see' : null;
+  }
+
+  for (const spec of specsOf(options)) {
+    if (spec.name === false) continue;
+    const field = named(fields, spec.name);
+    const name = field?.name ?? spec.name;
+    const obstacle = obstacleTo(spec, name, field);
+    if (obstacle) {
+      const what = spec.mirrors.replace('field:', '');
+      const remedy = `Name another field under tracker.board, of type ${inWords(spec.types[0])}.`;
+      problems.push(`The field "${name}" of board ${board} ${obstacle}, so it does not get the ${what}. ${remedy}`);
       continue;
     }
-    const vocabulary = wish.vocabulary(type, field?.options?.map((option) => option.name) ?? null);
+    const type = (field && typeIn(spec, field)) ?? spec.types[0];
+    const vocabulary = vocabularyOf(spec, type, field);
     const place: Place = {
       // Baselines from another board, or from another field of this one, say nothing of these cards.
       id: `${board}:${name}`.toLowerCase(),
-      field: wish.mirrors,
+      field: spec.mirrors,
       name: `the board's ${name}`,
       shape(value) {
         const shown = value === null ? null : vocabulary.toBoard(asText(value) ?? '');
         return shown && vocabulary.fromBoard(shown);
       },
     };
-    columns.push({ place, name, alias: `value${columns.length}`, type, vocabulary, field });
+    const vocabularyIn = (other: BoardField) => {
+      const otherType = typeIn(spec, other);
+      return otherType ? vocabularyOf(spec, otherType, other) : null;
+    };
+    columns.push({ place, name, alias: `value${columns.length}`, type, vocabulary, field, retired: [], vocabularyIn });
   }
   return { columns, problems };
 }

@@ -6,21 +6,60 @@ import type { FieldType } from './vocabulary.js';
 
 const option = z.object({ id: z.string(), name: z.string(), color: z.string(), description: z.string() });
 
+/** A field that the organisation defines for all its issues. A board only shows it, and lists none of its options. */
+const issueField = z.object({
+  id: z.string().optional(),
+  options: z.array(z.object({ id: z.string(), name: z.string() })).optional(),
+});
+
 export const boardField = z.object({
   id: z.string(),
   name: z.string(),
   dataType: z.string(),
   createdAt: z.string(),
   options: z.array(option).optional(),
+  isIssueField: z.boolean().optional(),
+  issueField: issueField.nullish(),
 });
 export type BoardField = z.infer<typeof boardField>;
+
+export const optionsOf = (field: BoardField | undefined) => field?.issueField?.options ?? field?.options;
 
 const FIELD = `
   ... on ProjectV2FieldCommon { id name dataType createdAt }
   ... on ProjectV2SingleSelectField { options { id name color description } }`;
 
+const ISSUE_FIELD = `
+  ... on ProjectV2Field { isIssueField issueField { ... on Node { id } } }
+  ... on ProjectV2SingleSelectField {
+    isIssueField issueField { ... on Node { id } ... on IssueFieldSingleSelect { options { id name } } }
+  }`;
+
 /** A board has at most 50. */
-export const FIELDS = `fields(first: 100) { nodes { ${FIELD} } }`;
+export const selectFields = (withIssueFields: boolean): string =>
+  `fields(first: 100) { nodes { ${FIELD} ${withIssueFields ? ISSUE_FIELD : ''} } }`;
+
+const VALUE = `
+  ... on ProjectV2ItemFieldSingleSelectValue { name }
+  ... on ProjectV2ItemFieldTextValue { text }
+  ... on ProjectV2ItemFieldDateValue { date }
+  ... on ProjectV2ItemFieldNumberValue { number }`;
+
+const ISSUE_FIELD_VALUE = `... on ProjectV2ItemIssueFieldValue { issueFieldValue {
+  ... on IssueFieldSingleSelectValue { name }
+  ... on IssueFieldTextValue { text: value }
+  ... on IssueFieldDateValue { date: value }
+  ... on IssueFieldNumberValue { number: value }
+} }`;
+
+/** What to select of a card, to get each field's value under its alias. */
+export function selectCard(values: readonly { alias: string; name: string; field: BoardField | undefined }[]): string {
+  const selections = values.map(
+    ({ alias, name, field }) =>
+      `${alias}: fieldValueByName(name: ${JSON.stringify(name)}) { ${field?.isIssueField ? ISSUE_FIELD_VALUE : VALUE} }`,
+  );
+  return `id createdAt isArchived project { id } ${selections.join(' ')}`;
+}
 
 const select = `projectV2Field { ${FIELD} }`;
 const payload = z.object({ projectV2Field: boardField });
@@ -31,7 +70,7 @@ export const named = <T extends { name: string }>(all: readonly T[] | undefined,
 const newOption = (name: string) => ({ name, color: 'GRAY', description: '' });
 
 async function readField(client: GitHubClient, boardId: string, name: string): Promise<BoardField | undefined> {
-  const document = `query BoardFields($id: ID!) { node(id: $id) { ... on ProjectV2 { ${FIELDS} } } }`;
+  const document = `query BoardFields($id: ID!) { node(id: $id) { ... on ProjectV2 { ${selectFields(false)} } } }`;
   const shape = z.object({ node: z.object({ fields: nodesOf(boardField) }) });
   return named((await client.query(document, { id: boardId }, shape)).node.fields, name);
 }

@@ -123,3 +123,13 @@ export function literalVocabulary(type: FieldType, options: readonly string[] | 
   };
   return { toBoard: (value) => spellings[type](withoutMarks(value)), fromBoard: (shown) => shown, options: [] };
 }
+
+/** For a field that cannot gain options. A value with none is left empty, but P4 shares the option of P3. */
+export function limitedTo(options: readonly string[], vocabulary: Vocabulary): Vocabulary {
+  const optionFor = (value: string) => options.find((option) => option === vocabulary.toBoard(value)) ?? null;
+  return {
+    toBoard: (value) => optionFor(value) ?? (value === 'P4' ? optionFor('P3') : null),
+    fromBoard: (shown) => vocabulary.fromBoard(shown),
+    options: [],
+  };
+}

@@ -1,5 +1,6 @@
 import { lookUp } from '../access.js';
 import * as boards from '../boards.js';
+import { ISSUE_FIELD_TYPES, setIssueFieldValue } from '../issue-fields.js';
 import { notFound } from '../refusal.js';
 
 const boardOf = (session, { projectId }) => lookUp(session, projectId, 'ProjectV2');
@@ -51,5 +52,12 @@ export const boardMutations = {
     updateProjectV2Field: fieldMutation(boards.updateField),
     deleteProjectV2Field: fieldMutation(boards.deleteField),
     createProjectV2StatusUpdate,
+    setIssueFieldValue({ issueId, issueFields }, session) {
+      const issue = lookUp(session, issueId, 'Issue');
+      for (const input of issueFields) {
+        setIssueFieldValue(session, issue, lookUp(session, input.fieldId, ...ISSUE_FIELD_TYPES), input);
+      }
+      return { issue };
+    },
   },
 };

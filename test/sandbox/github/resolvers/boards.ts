@@ -21,6 +21,10 @@ const owner = { projectV2: boardOf, projectsV2: ({ boards }, args, session) => b
 function valueOf(card, field) {
   const { content: issue } = card;
   const mirrored = (type, fields) => ({ __typename: `ProjectV2ItemField${type}Value`, field, ...fields });
+  if (field?.issueField) {
+    const issueFieldValue = issue.fieldValues?.get(field.issueField);
+    return issueFieldValue ? { __typename: 'ProjectV2ItemIssueFieldValue', field, issueFieldValue } : null;
+  }
   switch (field?.dataType) {
     case 'TITLE':
       return { ...card, ...mirrored('Text', { id: `${card.id}_title`, item: card, text: issue.title }) };
@@ -47,9 +51,13 @@ export const boardResolvers = {
     projectsV2: (repository, args, session) => boardsAmong(repository.owner.boards, args, session),
   },
   Issue: {
-    projectItems: ({ cards }, { includeArchived }, session) =>
+    projectItems: ({ cards, repository }, { includeArchived }, session) =>
       cards.filter(
-        (card) => canSee(session, card) && session.world.isListed(card) && (includeArchived || !card.isArchived),
+        (card) =>
+          card.project.owner === repository.owner &&
+          canSee(session, card) &&
+          session.world.isListed(card) &&
+          (includeArchived || !card.isArchived),
       ),
     projectsV2: ({ cards }, args, session) =>
       boardsAmong(
@@ -59,14 +67,16 @@ export const boardResolvers = {
       ),
   },
   ProjectV2: {
-    viewerCanUpdate: (board, _args, session) => mayEditBoard(session, board),
+    viewerCanUpdate: (board, _args, session) => session.viewer.__typename !== 'Bot' && mayEditBoard(session, board),
     field: (board, { name }) =>
       fieldNamed(board, name) ?? notFound(`a Unions::ProjectV2FieldConfiguration with the name ${name}`),
     fields: ({ fields }, { orderBy }) => ordered(fields, orderBy),
-    items: ({ cards }, { archivedStates, orderBy }, { world }) => ({
+    items: ({ cards }, { archivedStates, orderBy, query }, { world }) => ({
       rows: cards,
       keep: (card) =>
         world.isListed(card) &&
+        // The filter is the board's, not that of issue search: a time in it matches nothing.
+        !/\d:\d\d/.test(query ?? '') &&
         (archivedStates ?? ['NOT_ARCHIVED']).includes(card.isArchived ? 'ARCHIVED' : 'NOT_ARCHIVED'),
       descending: isDescending(orderBy),
     }),

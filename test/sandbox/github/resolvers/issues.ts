@@ -72,7 +72,7 @@ export const numberedResolvers = {
   bodyText: ({ body }) => body.replace(/<!--[\s\S]*?-->/g, '').trim(),
   publishedAt: ({ createdAt }) => createdAt,
   fullDatabaseId: ({ databaseId }) => String(databaseId),
-  authorAssociation: ({ author, repository }) => associationOf(author, repository),
+  authorAssociation: ({ author, repository }, _args, { viewer }) => associationOf(author, repository, viewer),
   includesCreatedEdit: ({ edits }) => edits.length > 0,
   userContentEdits: ({ edits }) => edits,
   labels: ({ labels }, { orderBy }) =>
@@ -88,7 +88,7 @@ export const numberedResolvers = {
     keep: ({ itemType, createdAt }) =>
       (!itemTypes || itemTypes.includes(itemType)) && (!since || Date.parse(createdAt) >= Date.parse(since)),
   }),
-  viewerDidAuthor: ({ author }, _args, { viewer }) => author === viewer,
+  viewerDidAuthor: ({ author }, _args, { viewer }) => author === viewer && viewer.__typename !== 'Bot',
   viewerCanUpdate: viewerMay('WRITE'),
   viewerCanClose: viewerMay('TRIAGE'),
   viewerCanReopen: viewerMay('TRIAGE'),
@@ -122,6 +122,6 @@ export const issueResolvers = {
   ClosedEvent: { duplicateOf: ({ duplicateOf }, _args, session) => visibleOrNull(duplicateOf, session) },
   IssueComment: {
     url: ({ issue, databaseId }) => `${numberedResolvers.url(issue)}#issuecomment-${databaseId}`,
-    authorAssociation: ({ author, issue }) => associationOf(author, issue.repository),
+    authorAssociation: ({ author, issue }, _args, { viewer }) => associationOf(author, issue.repository, viewer),
   },
 };

@@ -1,8 +1,9 @@
-import { collaboratorsOf, findRepository, holds, permissionOf } from '../access.js';
+import { collaboratorsOf, findRepository, forbid, holds, permissionOf } from '../access.js';
 import { containing, ordered } from '../paging.js';
 import { notFound, refuse } from '../refusal.js';
 
-function collaborators(repository, { login, query }, { viewer }) {
+function collaborators(repository, { login, query }, { viewer, world }) {
+  if (viewer.__typename === 'Bot' && !world.settings.appsListCollaborators) forbid({ viewer }, 'collaborators');
   if (!holds(viewer, repository, 'WRITE'))
     refuse('FORBIDDEN', 'Must have push access to view repository collaborators.');
   const rows = collaboratorsOf(repository).filter(

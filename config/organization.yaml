@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=./debtsync.schema.json
 # Every repository of an organisation. Each belongs to the first entry that selects it.
+version: 2
 limits: { creates: 200 }
 
 defaults:

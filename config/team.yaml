@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=./debtsync.schema.json
 # One team: documents read from GitHub, issues on a board, and tracker changes brought home by a pull request.
+version: 2
 timezone: Europe/Berlin
 schedule: "0 7 * * 1-5"
 

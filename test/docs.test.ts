@@ -55,6 +55,6 @@ test.each(PAGES)('every link in %s leads somewhere', (page) => {
   expect(targets.filter(isBroken)).toEqual([]);
 });
 
-test.each(filesIn('config', '.yaml'))('the example %s is a valid configuration', (path) => {
-  expect(parseConfig(read(path), path).entries).not.toEqual([]);
+test.each(filesIn('config', '.yaml'))('the example %s is a valid configuration of the newest version', (path) => {
+  expect(parseConfig(read(path), path).version).toBe(2);
 });

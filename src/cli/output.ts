@@ -2,7 +2,7 @@ import { type Finding, SEVERITIES } from '../model/finding.js';
 import type { Environment } from '../model/service.js';
 import { toJson } from '../reports/json.js';
 import { createStyle, type Style } from '../reports/terminal/style.js';
-import { EXIT, type ExitCode, type Flags } from './flags.js';
+import { type CommandInput, EXIT, type ExitCode } from './flags.js';
 
 export { type Progress, startProgress } from './progress.js';
 
@@ -40,7 +40,10 @@ export function printJson(value: unknown): void {
   print(toJson(value));
 }
 
-export function exitFor(findings: readonly Pick<Finding, 'severity'>[], failOn: Flags['failOn'] = 'never'): ExitCode {
+export function exitFor(
+  findings: readonly Pick<Finding, 'severity'>[],
+  failOn: CommandInput['failOn'] = 'never',
+): ExitCode {
   if (failOn === 'never') return EXIT.done;
   const fails = findings.some(({ severity }) => SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn));
   return fails ? EXIT.findings : EXIT.done;

@@ -2,6 +2,7 @@
 export const COMMANDS = [
   { name: 'init', operands: '[paths...]', summary: 'find the debt documents and write a configuration' },
   { name: 'scan', operands: '[paths...]', summary: 'list the items in the documents' },
+  { name: 'review', operands: '', summary: "answer the reader's questions about what is an item" },
   { name: 'check', operands: '[paths...]', summary: 'report findings from the documents alone' },
   { name: 'doctor', operands: '', summary: 'test the configuration against the services' },
   { name: 'plan', operands: '', summary: 'show what sync would do' },

@@ -6,12 +6,12 @@ import { emptyResult, type ProjectResult, type RunResult } from '../model/run.js
 import { createHandlers } from '../sync/create-handlers.js';
 import { type ProjectRef, withOrigin } from '../sync/handlers.js';
 import { retryOnThrottle } from '../sync/retry-on-throttle.js';
-import type { Flags } from './flags.js';
+import type { CommandInput } from './flags.js';
 import { startProgress } from './progress.js';
 import { runOf, type Session, withSession } from './session.js';
 
 /** Runs the plan jobs, and nothing that follows them. One project's failure is part of the result. */
-export async function planIn({ entries, setup }: Session, flags: Flags): Promise<RunResult> {
+export async function planIn({ entries, setup }: Session, flags: CommandInput): Promise<RunResult> {
   const { config, context } = setup;
   const work = createHandlers(setup);
   const run = runOf(flags);
@@ -40,6 +40,6 @@ export async function planIn({ entries, setup }: Session, flags: Flags): Promise
 }
 
 /** What `sync` would do. It writes nothing. */
-export function planProjects(config: Config, flags: Flags): Promise<RunResult> {
+export function planProjects(config: Config, flags: CommandInput): Promise<RunResult> {
   return withSession(config, { ...flags, dryRun: true }, (session) => planIn(session, flags));
 }

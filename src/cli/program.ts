@@ -1,9 +1,9 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { isDay } from '../model/day.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import { listOf } from '../model/words.js';
-import { type CommandHandler, EXIT, type ExitCode, type Flags } from './flags.js';
-import { restrainHeap } from './heap.js';
+import { type CommandHandler, EXIT, type ExitCode } from './flags.js';
 import { COMMANDS, type CommandName, overview } from './overview.js';
 import { version } from './version.js';
 
@@ -17,8 +17,10 @@ function count(text: string): number {
   return Number(text);
 }
 
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
 const config = () => new Option('--config <file>', 'the configuration file (default: debtsync.yaml)');
-const project = () => new Option('--project <name>', 'only this project');
+const project = () => new Option('--project <name>', 'only this project, or this owner/name repository');
 const today = () => new Option('--today <day>', 'take this YYYY-MM-DD as today').argParser(day);
 const item = () => new Option('--item <key>', 'only this item, by key, ID or path:line');
 const dryRun = () => new Option('--dry-run', 'show what would change, and change nothing');
@@ -52,6 +54,12 @@ const optionsOf = (): Record<CommandName, Option[]> => ({
     ...reading('text', 'json', 'github', 'sarif'),
     failOn('error'),
     new Option('--base <ref>', 'report only what has changed since this git ref'),
+  ],
+  review: [
+    config(),
+    project(),
+    new Option('--answer <id=choice>', 'answer one question; can be repeated').argParser(collect),
+    new Option('--yes', 'take the best guess for every other question'),
   ],
   doctor: [config(), project()],
   plan: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
@@ -89,14 +97,16 @@ export function buildProgram(onExit: (code: ExitCode) => void): Command {
     command.configureOutput({ outputError: (error, write) => write(error + hintFor(error, name, options)) });
     command.action(async () => {
       const handler = (await import(/* @vite-ignore */ `./commands/${name}.js`)) as { run: CommandHandler };
-      onExit(await handler.run(command.opts<Flags>(), command.args));
+      onExit(await handler.run({ ...command.opts(), paths: command.args, cwd: '.', env: process.env }));
     });
   }
   return program;
 }
 
 export async function run(args: string[]): Promise<ExitCode> {
-  restrainHeap();
+  // On a large machine V8 lets the heap grow to four times what is alive before it collects again. A run holds all of
+  // its items and issues at once, so that would double its peak memory, to save very little time.
+  setFlagsFromString('--heap-growing-percent=50');
   let exitCode: ExitCode = EXIT.done;
   try {
     await buildProgram((code) => {

@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../model/errors.js';
 import { LocalSource } from '../sources/local/source.js';
 import { patternsOf } from '../sync/project.js';
 import type { Workspace } from '../sync/workspace.js';
-import type { Flags } from './flags.js';
+import type { CommandInput } from './flags.js';
 
 export type Format = 'markdown' | 'html' | 'csv' | 'json';
 
@@ -17,7 +17,7 @@ const EXTENSIONS: Record<string, Format> = {
   '.json': 'json',
 };
 
-export function formatOf({ format, out }: Flags): Format {
+export function formatOf({ format, out }: CommandInput): Format {
   if (format !== undefined) return format as Format;
   const named = out === undefined ? 'markdown' : EXTENSIONS[extname(out).toLowerCase()];
   if (!named)

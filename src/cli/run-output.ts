@@ -4,11 +4,11 @@ import { isComplete, type ProjectResult, type RunResult } from '../model/run.js'
 import { isSelected } from '../reconcile/situation.js';
 import { renderRunMarkdown } from '../reports/run-markdown.js';
 import { renderRun } from '../reports/terminal/run.js';
-import { EXIT, type ExitCode, type Flags } from './flags.js';
+import { type CommandInput, EXIT, type ExitCode } from './flags.js';
 import { exitFor, print, printJson, terminalStyle } from './output.js';
 
 /** A mistyped `--item` would otherwise look like a night with nothing to do. */
-export function requireItem(items: readonly Item[], { item: selector }: Flags): void {
+export function requireItem(items: readonly Item[], { item: selector }: CommandInput): void {
   if (selector === undefined || items.some((item) => isSelected(item, selector))) return;
   throw new InputError(`--item ${selector} matches no item. Give an ID, a key or path:line, as "debtsync scan" shows.`);
 }
@@ -18,7 +18,7 @@ function published({ name, items, changes, findings, error, webUrl, pullRequestU
   return { name, items: items.map(publicItem), changes, findings, error, webUrl, pullRequestUrl };
 }
 
-export function printRun(result: RunResult, flags: Flags): ExitCode {
+export function printRun(result: RunResult, flags: CommandInput): ExitCode {
   const { today, projects } = result;
   // The item of a close may have left its document.
   if (projects.every(({ error, changes }) => error === null && changes.length === 0)) {

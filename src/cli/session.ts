@@ -5,7 +5,7 @@ import { InputError } from '../model/errors.js';
 import type { HandlerDeps } from '../sync/create-handlers.js';
 import { requireSecrets } from '../sync/credentials.js';
 import { overridesSchema, type Run } from '../sync/handlers.js';
-import type { Flags } from './flags.js';
+import type { CommandInput } from './flags.js';
 
 /** What a command that reaches a tracker works with. */
 export interface Session {
@@ -17,7 +17,7 @@ export interface Session {
 /** Checks what can be checked without a request, and closes the runtime however `task` ends. */
 export async function withSession<Result>(
   config: Config,
-  flags: Flags,
+  flags: CommandInput,
   task: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const entries = selectEntries(config, flags.project);
@@ -37,7 +37,7 @@ export async function withSession<Result>(
   }
 }
 
-function checkRename(config: Config, entries: readonly Entry[], { renamedFrom }: Flags): void {
+function checkRename(config: Config, entries: readonly Entry[], { renamedFrom }: CommandInput): void {
   if (renamedFrom === undefined) return;
   if (entries.length > 1) throw new InputError('--renamed-from needs --project, to say which project was renamed.');
   if (config.entries.some(({ name }) => name === renamedFrom)) {
@@ -47,7 +47,7 @@ function checkRename(config: Config, entries: readonly Entry[], { renamedFrom }:
   }
 }
 
-export const runOf = (flags: Flags): Run => ({
+export const runOf = (flags: CommandInput): Run => ({
   id: randomUUID(),
   startedAt: Date.now(),
   today: flags.today ?? null,

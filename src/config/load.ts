@@ -113,5 +113,5 @@ export async function loadConfig(file = DEFAULT_FILE, cwd = '.'): Promise<Config
     if (error.code === 'ENOENT') throw missing(file, cwd);
     throw new InputError(`${file} cannot be read: ${error.code === 'EISDIR' ? 'it is a folder' : error.message}.`);
   });
-  return parseConfig(decodeText(bytes).text, file);
+  return parseConfig(decodeText(bytes).text, file, cwd);
 }

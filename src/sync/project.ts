@@ -36,8 +36,15 @@ export function projectOf({ entries, root, file }: Config, ref: ProjectRef): Pro
   return { ref, entry, root, repository, tracker };
 }
 
-export const patternsOf = ({ documents }: Entry): string[] =>
-  documents.map((document) => (typeof document === 'string' ? document : document.path));
+/** An entry that holds answers for one file of a listed folder or glob adds no pattern: that file is free to go. */
+export function patternsOf({ documents }: Entry): string[] {
+  const all = documents.map((document) => (typeof document === 'string' ? { path: document } : document));
+  const isListed = selectorOf(
+    '.',
+    all.flatMap(({ path, answers }) => (answers ? [] : path)),
+  );
+  return all.flatMap(({ path, answers }) => (answers && !path.includes('*') && isListed(path) ? [] : path));
+}
 
 export type DocumentOptions = ReadingOptions & Pick<Entry, 'onRemoved'>;
 

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { schemaLocation } from '../../src/cli/init/schema-location.js';
@@ -23,6 +23,7 @@ describe('init', () => {
     expect(code).toBe(0);
     expect(stdout).toContain('docs/DEBT.md  2 items, 1 open\n  Replace the cart cache\nTODO.md  no items, so left out');
     expect(parseConfig(textOf(checkout), 'debtsync.yaml')).toMatchObject({
+      version: 2,
       timezone: 'Europe/Lisbon',
       entries: [{ name: 'shop', documents: ['docs/DEBT.md'], tracker: { type: 'github', repository: 'acme/shop' } }],
       people: {},
@@ -30,6 +31,24 @@ describe('init', () => {
     expect(textOf(checkout) + stdout).not.toContain('secret');
     expect(existsSync(fileURLToPath(/\$schema=(.*)/.exec(textOf(checkout))[1]))).toBe(true);
     expect((await callCli(['check'], { cwd: checkout.path })).stdout).toBe('2 items in 1 document: no findings.\n');
+  });
+
+  it.each([
+    ['git@github.com:acme/shop.git', 'shop'],
+    [null, null],
+  ])('gives each configuration of a repository its own name, with the remote %s', async (origin, repository) => {
+    const long = 'very-long/'.repeat(12);
+    const folders = ['.', 'web', 'api', 'web/api', 'web-api', `${long}a`, `${long}b`];
+    const checkout = aCheckout(Object.fromEntries(folders.map((folder) => [`${folder}/DEBT.md`, DEBT])), { origin });
+    const names = [];
+    for (const [folder, file = 'debtsync.yaml'] of [['.', 'ops.yaml'], ...folders.map((folder) => [folder])]) {
+      const place = { path: join(checkout.path, folder) };
+      await init(place, 'DEBT.md', '--config', file);
+      names.push(parseConfig(textOf(place, file), file).entries[0].name);
+    }
+    const name = repository ?? basename(checkout.path);
+    expect(names.slice(0, 4)).toEqual([`${name}/ops`, name, `${name}/web`, `${name}/api`]);
+    expect(new Set(names).size).toBe(names.length);
   });
 
   it('never overwrites a configuration', async () => {

@@ -1,38 +1,19 @@
 import { basename, posix } from 'node:path';
 import type { Config } from '../../config/config.js';
-import { InputError } from '../../model/errors.js';
+import { readProjects } from '../../library/read.js';
 import type { Finding } from '../../model/finding.js';
 import { renderAnnotations } from '../../reports/ci/annotations.js';
 import { renderSarif } from '../../reports/ci/sarif.js';
 import { renderCheck, summarizeCheck } from '../../reports/terminal/findings.js';
 import { findCheckout } from '../../sources/local/checkout.js';
 import { LocalSource } from '../../sources/local/source.js';
-import { inspectDocuments } from '../../sync/inspect.js';
-import { introducedSince } from '../../sync/introduced.js';
-import { type ReadProject, readWorkspace } from '../../sync/workspace.js';
+import { type CheckedProject, checkJson, checkWorkspace } from '../../sync/check.js';
 import type { CommandHandler } from '../flags.js';
 import { exitFor, print, printJson, terminalStyle } from '../output.js';
-import { standaloneServices } from '../services.js';
 import { version } from '../version.js';
 
-interface Checked {
-  project: ReadProject;
-  findings: Finding[];
-  /** How many more there are, which the base has too. */
-  known: number;
-}
-
-async function checkProject(project: ReadProject, ref: string | undefined): Promise<Checked> {
-  const all = await inspectDocuments({ ...project, tracked: {} });
-  if (ref === undefined) return { project, findings: all, known: 0 };
-  const { source } = project;
-  // No change to this checkout can touch the documents of another repository.
-  const findings = source instanceof LocalSource ? await introducedSince(await source.base(ref), project, all) : [];
-  return { project, findings, known: all.length - findings.length };
-}
-
 /** GitHub places a finding by its path from the repository's root, and has no place for another repository's. */
-async function fromRepositoryRoot({ project: { source, name }, findings }: Checked): Promise<Finding[]> {
+async function fromRepositoryRoot({ project: { source, name }, findings }: CheckedProject): Promise<Finding[]> {
   if (!(source instanceof LocalSource)) {
     return findings.map((finding) => {
       const place = [name, finding.path, finding.line].filter(Boolean).join(':');
@@ -51,17 +32,15 @@ async function configPath(config: Config | null): Promise<string> {
 }
 
 /** Among many repositories, `DEBT.md:3` alone would not say which. */
-function withProject({ project: { source, name }, findings }: Checked): Finding[] {
+function withProject({ project: { source, name }, findings }: CheckedProject): Finding[] {
   if (source instanceof LocalSource) return findings;
   return findings.map((finding) => ({ ...finding, path: finding.path ? `${name}:${finding.path}` : name }));
 }
 
-export const run: CommandHandler = async (flags, paths) => {
-  const { config, projects } = await readWorkspace({ ...flags, paths, cwd: '.' }, standaloneServices());
-  if (flags.base !== undefined && !projects.some(({ source }) => source instanceof LocalSource)) {
-    throw new InputError('--base needs a checkout of the documents, and these are read from GitHub. Run it in one.');
-  }
-  const checked = await Promise.all(projects.map((project) => checkProject(project, flags.base)));
+export const run: CommandHandler = async (input) => {
+  const workspace = await readProjects(input);
+  const { config, projects } = workspace;
+  const checked = await checkWorkspace(workspace, input.base);
   const findings = checked.flatMap((each) => each.findings);
   const documents = projects.flatMap((project) => project.documents);
   const known = checked.reduce((sum, each) => sum + each.known, 0);
@@ -69,16 +48,13 @@ export const run: CommandHandler = async (flags, paths) => {
     findings: checked.length > 1 ? checked.flatMap(withProject) : findings,
     items: documents.flatMap(({ items }) => items).length,
     documents: documents.length,
-    base: flags.base === undefined ? null : { ref: flags.base, known },
+    base: input.base === undefined ? null : { ref: input.base, known },
   };
   const placed = async () => (await Promise.all(checked.map(fromRepositoryRoot))).flat();
 
-  switch (flags.format) {
+  switch (input.format) {
     case 'json':
-      printJson({
-        version: 1,
-        findings: checked.flatMap((each) => each.findings.map((one) => ({ ...one, project: each.project.name }))),
-      });
+      printJson(checkJson(checked));
       break;
     case 'github':
       print([...renderAnnotations(await placed()), summarizeCheck(outcome)].join('\n'));
@@ -89,5 +65,5 @@ export const run: CommandHandler = async (flags, paths) => {
     default:
       print(renderCheck(outcome, terminalStyle()));
   }
-  return exitFor(findings, flags.failOn);
+  return exitFor(findings, input.failOn);
 };

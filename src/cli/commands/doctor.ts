@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { type Config, type Entry, selectEntries } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
+import { standaloneServices } from '../../library/read.js';
 import type { Checkup } from '../../model/checkup.js';
 import { groupBy } from '../../model/group.js';
 import { countOf, figure, listOf } from '../../model/words.js';
@@ -12,9 +13,8 @@ import { checkProject } from '../doctor/project.js';
 import { checkChannels, checkRuntime } from '../doctor/surroundings.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { print, startProgress, terminalStyle } from '../output.js';
-import { standaloneServices } from '../services.js';
 
-/** Of hundreds of repositories only the troubles are told, and one that many share is told once. */
+/** An organisation can have hundreds of repositories, so only problems are shown, and each of them once. */
 function condense(repositories: readonly CheckupGroup[]): Checkup[] {
   const tested = repositories.filter(({ checkups }) => checkups.length > 0);
   const troubles = tested.flatMap(({ heading, checkups }) =>
@@ -44,15 +44,22 @@ async function checkEntry(config: Config, entry: Entry, services: Services): Pro
   return entry.organization ? condense(groups) : groups.flatMap(({ checkups }) => checkups);
 }
 
+function checkVersion({ version, file }: Config): Checkup {
+  if (version === 2) return { subject: 'version', verdict: 'ok', message: `${file} has the defaults of version 2.` };
+  const gains = 'unsure items become questions, not issues, and mass edits are held';
+  const message = `Add "version: 2" to ${file} for safer defaults: ${gains}. Then run "debtsync plan" to see what changes.`;
+  return { subject: 'version', verdict: 'warning', message };
+}
+
 export const run: CommandHandler = async (flags) => {
   const config = await loadConfig(flags.config);
   const entries = selectEntries(config, flags.project);
-  const services = standaloneServices();
-  const groups: CheckupGroup[] = [];
+  const services = standaloneServices(flags.env);
+  const groups: CheckupGroup[] = [{ heading: 'Configuration', checkups: [checkVersion(config)] }];
   const progress = startProgress('Testing');
   try {
-    for (const entry of entries) {
-      progress.update(groups.length, entries.length);
+    for (const [done, entry] of entries.entries()) {
+      progress.update(done, entries.length);
       const checkups = await examine('organization', () => checkEntry(config, entry, services));
       groups.push({ heading: `Project ${entry.name}`, checkups });
     }

@@ -1,5 +1,5 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, posix, resolve } from 'node:path';
 import { DEFAULT_FILE, parseConfig } from '../../config/load.js';
 import { readDocuments } from '../../documents/read.js';
 import { dayIn } from '../../model/day.js';
@@ -7,17 +7,21 @@ import type { Document } from '../../model/document.js';
 import { InputError, messageOf } from '../../model/errors.js';
 import { groupBy } from '../../model/group.js';
 import { isFinished } from '../../model/item.js';
-import { listOf } from '../../model/words.js';
-import { readOrigin } from '../../sources/local/checkout.js';
+import { hashOf } from '../../model/marker.js';
+import { countOf, listOf } from '../../model/words.js';
+import { findCheckout, readOrigin } from '../../sources/local/checkout.js';
 import { findLikelyDocuments } from '../../sources/local/likely-documents.js';
 import { pathFrom } from '../../sources/local/patterns.js';
+import type { Remote } from '../../sources/local/remote.js';
 import { LocalSource } from '../../sources/local/source.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { schemaLocation } from '../init/schema-location.js';
 import { starterText } from '../init/starter.js';
 import { renderInit } from '../init/summary.js';
 import { print, terminalStyle } from '../output.js';
+import { hasTerminal, withPrompt } from '../prompt.js';
 
+const LONGEST_NAME = 100;
 const EXAMPLE = 'Name one, as in: debtsync init docs/DEBT.md';
 
 const existsAlready = (file: string) =>
@@ -51,6 +55,20 @@ function ownersIn(documents: readonly Document[]): string[] {
   return [...groups.values()].sort((a, b) => b.length - a.length).map(([first]) => first);
 }
 
+/**
+ * The repository's name, and the way from its root to the configuration, as in `shop/web`. Two configurations of one
+ * repository must not share a name, which is how a project knows its issues.
+ */
+async function projectName(file: string, remote: Remote | null): Promise<string> {
+  const checkout = await findCheckout('.', process.env);
+  const { top, prefix } = 'top' in checkout ? checkout : { top: process.cwd(), prefix: '' };
+  const path = posix.join(prefix, pathFrom('.', file));
+  const { dir, name } = posix.parse(path.startsWith('../') ? prefix + basename(file) : path);
+  const repository = basename(remote?.url ?? top).trim() || 'debt';
+  const whole = posix.join(repository, dir, name === 'debtsync' ? '' : name);
+  return whole.length > LONGEST_NAME ? `${whole.slice(0, LONGEST_NAME - 13)}-${hashOf(whole)}` : whole;
+}
+
 async function writeNew(file: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
@@ -62,7 +80,8 @@ async function writeNew(file: string, text: string): Promise<void> {
   }
 }
 
-export const run: CommandHandler = async ({ config: file = DEFAULT_FILE }, paths) => {
+export const run: CommandHandler = async (input) => {
+  const { config: file = DEFAULT_FILE, paths = [] } = input;
   if (await lstat(file).catch(() => null)) throw existsAlready(file);
   const root = dirname(resolve(file));
   const { patterns, documents, leftOut } = await chooseDocuments(paths);
@@ -75,10 +94,7 @@ export const run: CommandHandler = async ({ config: file = DEFAULT_FILE }, paths
     schema: schemaLocation(root),
     // Node has no name for a zone that it does not know.
     timezone: !timezone || timezone === 'Etc/Unknown' ? 'UTC' : timezone,
-    name:
-      basename(remote?.url ?? process.cwd())
-        .slice(0, 100)
-        .trim() || 'debt',
+    name: await projectName(file, remote),
     documents: patterns.map(fromRoot),
     remote,
     owners: ownersIn(documents),
@@ -89,5 +105,12 @@ export const run: CommandHandler = async ({ config: file = DEFAULT_FILE }, paths
   const configFlag = file === DEFAULT_FILE ? '' : ` --config ${file}`;
   const today = dayIn(config.timezone, Date.now());
   print(renderInit({ config, documents, leftOut, today, configFlag }, terminalStyle()));
-  return EXIT.done;
+
+  const questions = documents.flatMap((document) => document.questions).length;
+  if (questions === 0 || !hasTerminal()) return EXIT.done;
+  return withPrompt(async (prompt) => {
+    print('\n');
+    const reply = await prompt(`Answer the reader's ${countOf(questions, 'question')} now? [Y/n] `);
+    return reply === '' || reply?.startsWith('y') ? (await import('./review.js')).review(input, prompt) : EXIT.done;
+  });
 };

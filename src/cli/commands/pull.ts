@@ -15,7 +15,7 @@ import { writeEdits } from '../../sync/plan/write-back.js';
 import { type Project, patternsOf, projectOf, refOf } from '../../sync/project.js';
 import { retryOnThrottle } from '../../sync/retry-on-throttle.js';
 import { checkoutOf } from '../../sync/workspace.js';
-import { type CommandHandler, EXIT, type Flags } from '../flags.js';
+import { type CommandHandler, type CommandInput, EXIT } from '../flags.js';
 import { print, terminalStyle } from '../output.js';
 import { requireItem } from '../run-output.js';
 import { runOf, withSession } from '../session.js';
@@ -26,7 +26,7 @@ async function localProject(config: Config, entry: Entry): Promise<Project[]> {
   return root === null || entry.organization ? [] : [{ ...projectOf(config, refOf(entry)), root }];
 }
 
-async function prepare(deps: SyncDeps, project: Project, flags: Flags) {
+async function prepare(deps: SyncDeps, project: Project, flags: CommandInput) {
   const { root, entry, tracker } = project;
   if (!tracker) return [];
   const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });

@@ -1,5 +1,6 @@
 import type { Entry } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
+import { readProjects } from '../../library/read.js';
 import { figure } from '../../model/words.js';
 import { renderCsv } from '../../reports/debt/csv.js';
 import { renderJson } from '../../reports/debt/json.js';
@@ -7,22 +8,20 @@ import { renderMarkdown } from '../../reports/debt/markdown.js';
 import { renderHtml } from '../../reports/html/page.js';
 import { clean } from '../../reports/wording.js';
 import { gatherReport } from '../../sync/report/gather.js';
-import { readWorkspace } from '../../sync/workspace.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { exitFor, note, print, startProgress } from '../output.js';
 import { formatOf, refuseDocument, writeReport } from '../report-file.js';
-import { standaloneServices } from '../services.js';
 
 const RENDERERS = { markdown: renderMarkdown, html: renderHtml, csv: renderCsv, json: renderJson };
 
-export const run: CommandHandler = async (flags, paths) => {
+export const run: CommandHandler = async (flags) => {
   const format = formatOf(flags);
-  const workspace = await readWorkspace({ ...flags, paths, cwd: '.' }, standaloneServices());
+  const workspace = await readProjects(flags);
   if (flags.out !== undefined) await refuseDocument(flags.out, workspace);
 
-  const { today } = flags;
+  const { today, paths } = flags;
   const planEntry = async ({ name }: Entry) =>
-    (await import('../planning.js')).planProjects(await loadConfig(flags.config), { project: name, today });
+    (await import('../planning.js')).planProjects(await loadConfig(flags.config), { ...flags, project: name });
   const progress = startProgress('Gathering the report');
   const request = { paths, today, env: process.env, withHistory: format !== 'csv' };
   const { report, findings, gaps, failed } = await gatherReport(workspace, request, planEntry).finally(() =>

@@ -58,6 +58,7 @@ function peopleLines(owners: readonly string[]): string[] {
 export function starterText({ schema, timezone, name, documents, remote, owners }: Starter): string {
   const lines = [
     `# yaml-language-server: $schema=${schema}`,
+    'version: 2 # the set of defaults',
     `timezone: ${timezone} # targets expire at midnight in this zone, when their day ends`,
     'schedule: "0 2 * * *" # when "debtsync worker" syncs',
     '',

@@ -13,13 +13,14 @@ const openIn = ({ items }: Document) => items.filter(({ status }) => !isFinished
 
 /** A few titles show at a glance whether the right things were taken for items. */
 function documentLines(document: Document, today: Day, style: Style): string[] {
-  const { path, items, diagnostics } = document;
+  const { path, items, questions, diagnostics } = document;
   const open = openIn(document);
   const overdue = open.filter(({ target }) => target !== null && target < today);
   const counts = [
     countOf(items.length, 'item'),
     `${figure(open.length)} open`,
     overdue.length > 0 && style.red(`${figure(overdue.length)} overdue`),
+    questions.length > 0 && style.yellow(countOf(questions.length, 'question')),
     diagnostics.length > 0 && style.yellow(`${countOf(diagnostics.length, 'line')} in doubt`),
   ];
   const titles = open.slice(0, TITLES_SHOWN).map((item) => truncate(clean(nameOf(item)), TITLE_WIDTH));
@@ -30,7 +31,7 @@ function documentLines(document: Document, today: Day, style: Style): string[] {
   ];
 }
 
-export interface Outcome {
+export interface InitSummary {
   config: Config;
   documents: readonly Document[];
   /** Likely documents in which no item was found. */
@@ -40,11 +41,13 @@ export interface Outcome {
   configFlag: string;
 }
 
-function nextSteps({ config, documents, configFlag }: Outcome): string[][] {
+function nextSteps({ config, documents, configFlag }: InitSummary): string[][] {
   const [entry] = config.entries;
   const open = documents.flatMap(openIn).length;
   const lift = entry?.tracker && open > entry.limits.creates ? ` --allow-creates ${open}` : '';
+  const hasQuestions = documents.some(({ questions }) => questions.length > 0);
   const steps = [
+    ...(hasQuestions ? [['review', 'say which lines are items; until then, those in doubt get no issue']] : []),
     ['scan', 'see every item as it was read'],
     ['report --out debt.html', 'a report, with no token needed'],
     [
@@ -57,8 +60,8 @@ function nextSteps({ config, documents, configFlag }: Outcome): string[][] {
   return steps.map(([command, purpose = '']) => [`debtsync ${command}${configFlag}`, purpose]);
 }
 
-export function renderInit(outcome: Outcome, style: Style): string {
-  const { config, documents, leftOut, today } = outcome;
+export function renderInit(summary: InitSummary, style: Style): string {
+  const { config, documents, leftOut, today } = summary;
   const tracker = config.entries[0]?.tracker;
   const unshown = documents.length - DOCUMENTS_SHOWN;
   return [
@@ -73,6 +76,6 @@ export function renderInit(outcome: Outcome, style: Style): string {
     }`,
     '',
     style.bold('Next'),
-    ...alignRows(nextSteps(outcome), { indent: '  ', columns: style.columns }),
+    ...alignRows(nextSteps(summary), { indent: '  ', columns: style.columns }),
   ].join('\n');
 }

@@ -74,7 +74,7 @@ export function aTeam(
     setup() {
       globalThis.fetch = sandbox.fetch;
       const file = withDefaults({ projects: [team.project], people: PEOPLE, ...team.config });
-      const config = configOf(configFile.parse(file), join(team.root, 'debtsync.yaml'));
+      const config = configOf(configFile.parse(file), join(team.root, 'debtsync.yaml'), process.cwd());
       return { config, env: secretsFor(url), ledger: team.ledger, context: serviceContext(clock) };
     },
 

@@ -1,7 +1,7 @@
 import { InputError } from '../model/errors.js';
 import { type Item, publicItem } from '../model/item.js';
 import { isComplete, type ProjectResult, type RunResult } from '../model/run.js';
-import { isSelected } from '../reconcile/situation.js';
+import { isSelected } from '../reconcile/input.js';
 import { renderRunMarkdown } from '../reports/run-markdown.js';
 import { renderRun } from '../reports/terminal/run.js';
 import { type CommandInput, EXIT, type ExitCode } from './flags.js';

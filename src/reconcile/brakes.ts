@@ -1,9 +1,9 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { countOf, figure } from '../model/words.js';
-import type { Loss } from './departures.js';
+import type { Overrides } from './input.js';
 import type { Plan } from './plan.js';
-import type { Namesake } from './renamed.js';
-import type { Overrides } from './situation.js';
+import type { Loss } from './removed-items.js';
+import type { FormerName } from './renamed.js';
 import type { Step } from './step.js';
 
 /** Holds every change that `holds` selects, and lets the rest go on. */
@@ -46,7 +46,7 @@ export function publicBrake(tracker: string | null): Brake {
   };
 }
 
-export function renamedBrake(former: Namesake | null, { allowSameTitle }: Overrides): Brake {
+export function renamedBrake(former: FormerName | null, { allowSameTitle }: Overrides): Brake {
   return {
     name: 'renamed',
     holds: isCreate,

@@ -1,13 +1,13 @@
 import type { Item } from '../model/item.js';
 import type { Intent } from './intent.js';
 import type { Matching } from './matching/match.js';
-import { type Referent, type Step, stepOf } from './step.js';
+import { type IssueOrItem, type Step, stepOf } from './step.js';
 
 /** The issues that should block an item's, or null when that cannot be told tonight. */
-export type BlockersOf = (item: Item) => Referent[] | null;
+export type BlockersOf = (item: Item) => IssueOrItem[] | null;
 
 export function blockersIn({ pairs, closeCalls }: Matching, toCreate: readonly Item[]): BlockersOf {
-  const known = new Map<string, { item: Item; referent: Referent }>();
+  const known = new Map<string, { item: Item; referent: IssueOrItem }>();
   for (const [{ item }, { issue }] of pairs) if (issue) known.set(item.key, { item, referent: { id: issue.id } });
   for (const item of toCreate) known.set(item.key, { item, referent: { key: item.key } });
   const inDoubt = new Set([...closeCalls.keys()].map(({ item }) => item.key));
@@ -21,10 +21,10 @@ export function blockersIn({ pairs, closeCalls }: Matching, toCreate: readonly I
 }
 
 /** The blockers' ids, if they all exist already. */
-export function idsOf(blockers: readonly Referent[]): string[] | null {
+export function idsOf(blockers: readonly IssueOrItem[]): string[] | null {
   const ids = blockers.flatMap((blocker) => ('id' in blocker ? blocker.id : []));
   return ids.length === blockers.length ? ids : null;
 }
 
-export const linking = (issue: Referent, intent: Intent, blockers: Referent[]): Step =>
+export const linking = (issue: IssueOrItem, intent: Intent, blockers: IssueOrItem[]): Step =>
   stepOf('link', intent.identity, ['dependsOn'], { kind: 'link', issue, intent: { ...intent, values: {} }, blockers });

@@ -3,8 +3,8 @@ import type { ItemEdit } from '../model/document.js';
 import { type Issue, membersOf } from '../model/issue.js';
 import { type Item, isFinished, PRIORITIES, STATUSES } from '../model/item.js';
 import { handleOf, type People } from '../model/people.js';
+import type { PlanInput } from './input.js';
 import type { Dispute } from './merge.js';
-import type { Situation } from './situation.js';
 
 /** Owners that the tracker cannot show, such as a team, stay. A stranger's name never enters a document. */
 function ownersAfter({ owners }: Item, { wanted, held }: Dispute, people: People): ItemEdit['set'] {
@@ -28,10 +28,10 @@ export function settlementOf(item: Item, dispute: Dispute, people: People): Item
   return place.field === 'owners' ? ownersAfter(item, dispute, people) : {};
 }
 
-export function editsOf(item: Item, issue: Issue, set: ItemEdit['set'], situation: Situation): ItemEdit[] {
+export function editsOf(item: Item, issue: Issue, set: ItemEdit['set'], input: PlanInput): ItemEdit[] {
   if (Object.keys(set).length === 0) return [];
-  const closedOn = issue.closure ? dayIn(situation.timezone, Date.parse(issue.closure.at)) : situation.today;
+  const closedOn = issue.closure ? dayIn(input.timezone, Date.parse(issue.closure.at)) : input.today;
   // An adopted issue is not closed by its item's leaving, so that item goes only once its issue is closed.
-  const remove = isFinished(set.status) && issue.closure !== null && situation.onRemoved(item.path) === 'close';
+  const remove = isFinished(set.status) && issue.closure !== null && input.onRemoved(item.path) === 'close';
   return [{ item: item.key, set, closedOn, remove }];
 }

@@ -3,9 +3,9 @@ import type { Field, Value } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import type { Identity } from '../model/marker.js';
 import { handleOf } from '../model/people.js';
+import type { PlanInput } from './input.js';
 import { renderBody } from './issue-body.js';
 import type { ItemSide } from './matching/sides.js';
-import type { Situation } from './situation.js';
 
 /** What a document asks of one issue. It is plain data, and travels in the apply job. */
 export interface Intent {
@@ -24,7 +24,7 @@ export interface Intent {
 /** What every intent of a run has in common. */
 export type Stamp = Pick<Intent, 'project' | 'committedAt' | 'branch'>;
 
-type Wording = Pick<Situation, 'today' | 'people' | 'places' | 'webUrl'>;
+type Wording = Pick<PlanInput, 'today' | 'people' | 'places' | 'webUrl'>;
 
 /** A field of the document, or one of the item's own properties, for a board field that is mapped to it. */
 function mappedField(item: Item, name: string): string | null {

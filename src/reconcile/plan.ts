@@ -4,17 +4,17 @@ import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import { type IssueLink, type Item, isFinished } from '../model/item.js';
 import type { Tracked } from '../model/run.js';
-import { isLost, sortArrivals } from './arrivals.js';
-import { decideDepartures, departedLinks, findLosses, type Loss } from './departures.js';
 import { blockersIn, linking } from './dependencies.js';
+import { isSelected, type PlanInput } from './input.js';
 import { intentOf, valuesOf } from './intent.js';
+import { decidePair, dueDateOf, type PlanContext } from './matched-items.js';
+import type { Duplicate } from './matching/duplicates.js';
 import type { Matching } from './matching/match.js';
 import type { ItemSide } from './matching/sides.js';
-import type { Twin } from './matching/twins.js';
 import { draftOf } from './merge.js';
-import { decidePair, dueDateOf, type Planning } from './paired.js';
-import { stalenessOf } from './provenance.js';
-import { isSelected, type Situation } from './situation.js';
+import { isLost, sortArrivals } from './new-items.js';
+import { decideDepartures, departedLinks, findLosses, type Loss } from './removed-items.js';
+import { stalenessOf } from './staleness.js';
 import { type Decision, fieldsOf, quoted, type Step, stepOf } from './step.js';
 
 /** What a run would do if no brake held it. */
@@ -35,7 +35,7 @@ export interface Plan {
 /** A long import must not hold back a close, and a link needs the issues at both its ends. */
 const ORDER: Step['action']['kind'][] = ['close-twin', 'amend', 'create', 'link'];
 
-function decideCreate(side: ItemSide, at: Planning): Decision {
+function decideCreate(side: ItemSide, at: PlanContext): Decision {
   const intent = intentOf(at.stamp, side, valuesOf(side.item, null, at));
   const create = stepOf('create', side.identity, fieldsOf(draftOf(intent, at.places).writes), {
     kind: 'create',
@@ -46,7 +46,7 @@ function decideCreate(side: ItemSide, at: Planning): Decision {
 }
 
 /** A twin that a person made, by copying an issue with its marker, or that they reopened, is theirs to close. */
-function decideTwin({ twin, survivor }: Twin): Decision {
+function decideTwin({ twin, survivor }: Duplicate): Decision {
   const marker = markerOf(survivor);
   if (!marker || twin.closure !== null || twin.standing !== 'live') return {};
   if (twin.createdByUs && !isFinished(markerOf(twin)?.baselines.state?.tracker)) {
@@ -58,7 +58,7 @@ function decideTwin({ twin, survivor }: Twin): Decision {
   return { findings: [runFinding('duplicate-issue', marker, `${message} Close it, or delete the marker.`, twin.ref)] };
 }
 
-function trackedOf(item: Item, issue: Issue, { places, timezone }: Situation): Tracked {
+function trackedOf(item: Item, issue: Issue, { places, timezone }: PlanInput): Tracked {
   const marker = markerOf(issue);
   const slipsTonight = Boolean(item.target && marker?.target && item.target > marker.target);
   return {
@@ -69,14 +69,14 @@ function trackedOf(item: Item, issue: Issue, { places, timezone }: Situation): T
   };
 }
 
-function outlook({ pairs }: Matching, situation: Situation): Pick<Plan, 'items' | 'tracked'> {
+function outlook({ pairs }: Matching, input: PlanInput): Pick<Plan, 'items' | 'tracked'> {
   const issues = new Map([...pairs].map(([{ item }, { issue }]) => [item, issue]));
   const tracked: Plan['tracked'] = {};
-  const items = situation.documents.flatMap((document) =>
+  const items = input.documents.flatMap((document) =>
     document.items.map((item) => {
       const issue = issues.get(item);
       if (!issue) return item;
-      tracked[item.key] = trackedOf(item, issue, situation);
+      tracked[item.key] = trackedOf(item, issue, input);
       const { ref, url } = (issue.closure?.by === 'duplicate' && issue.closure.survivor) || issue;
       return { ...item, issue: { ref, url } };
     }),
@@ -84,15 +84,15 @@ function outlook({ pairs }: Matching, situation: Situation): Pick<Plan, 'items' 
   return { items, tracked };
 }
 
-export function plan(matching: Matching, situation: Situation): Plan {
-  const { project, revision, places, overrides } = situation;
-  const staleness = stalenessOf(situation);
-  const { toCreate, findings } = sortArrivals(matching, situation);
-  const refs = new Map(situation.issues.map(({ id, ref }) => [id, ref]));
+export function plan(matching: Matching, input: PlanInput): Plan {
+  const { project, revision, places, overrides } = input;
+  const staleness = stalenessOf(input);
+  const { toCreate, findings } = sortArrivals(matching, input);
+  const refs = new Map(input.issues.map(({ id, ref }) => [id, ref]));
   // A run that is let through from a feature branch must not make that branch the one to sync from.
   const recorded = staleness === null ? revision : null;
-  const at: Planning = {
-    ...situation,
+  const at: PlanContext = {
+    ...input,
     stamp: { project, committedAt: recorded?.committedAt ?? null, branch: recorded?.branch ?? null },
     blockersOf: places.some(({ field }) => field === 'dependsOn')
       ? blockersIn(
@@ -112,7 +112,7 @@ export function plan(matching: Matching, situation: Situation): Plan {
     ...matching.twins.map(decideTwin),
   ];
 
-  const { items, tracked } = outlook(matching, situation);
+  const { items, tracked } = outlook(matching, input);
   const position = new Map(items.map(({ key }, index) => [key, index]));
   const selected = new Set(items.filter((item) => isSelected(item, overrides.item)).map(({ key }) => key));
   const isMeant = (key: string) => selected.has(key) || isSelected({ key, id: null, path: '' }, overrides.item);

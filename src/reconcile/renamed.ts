@@ -3,7 +3,7 @@ import { type Issue, markerOf } from '../model/issue.js';
 import type { Identity } from '../model/marker.js';
 import { plainTitle } from './matching/words.js';
 
-export interface Namesake {
+export interface FormerName {
   project: string;
   /** How many of the items it already has an issue for. */
   count: number;
@@ -17,7 +17,7 @@ export function findFormerName(
   toCreate: readonly Identity[],
   issues: readonly Issue[],
   isConfigured: (project: string) => boolean,
-): Namesake | null {
+): FormerName | null {
   const markers = issues.flatMap((issue) => markerOf(issue) ?? []).filter(({ project }) => !isConfigured(project));
   const suspects = [...groupBy(markers, ({ project }) => project)].map(([project, theirs]) => {
     const [keys, titles] = [

@@ -7,14 +7,14 @@ import type { Identity, Write } from '../model/marker.js';
 import type { Intent } from './intent.js';
 
 /** An issue by its id, or the one that this run is about to make for an item. */
-export type Referent = { id: string } | { key: string };
+export type IssueOrItem = { id: string } | { key: string };
 
 /** What an apply job is told to do. It is plain data. */
 export type Action =
   | { kind: 'create'; intent: Intent }
   /** The job merges again on a fresh read, and writes no field but these. */
   | { kind: 'amend'; issue: string; intent: Intent; fields: Field[] }
-  | { kind: 'link'; issue: Referent; intent: Intent; blockers: Referent[] }
+  | { kind: 'link'; issue: IssueOrItem; intent: Intent; blockers: IssueOrItem[] }
   | { kind: 'close-twin'; twin: string; survivor: string };
 
 export interface Step {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { people } from '../config/schema.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Ledger } from '../model/ledger.js';
-import { handleOfIssue, identityOf, type Link } from '../reconcile/matching/sides.js';
+import { handleOfIssue, identityOf, type KnownIssue } from '../reconcile/matching/sides.js';
 import { type TrackerOptions, trackerOptions } from '../trackers/options.js';
 import { addressOf } from '../trackers/registry.js';
 import { Records } from './records.js';
@@ -24,23 +24,23 @@ const createSchema = z.object({ run: z.string(), startedAt: z.number(), issue: h
 export type Create = z.infer<typeof createSchema>;
 
 /** The run that planned the project last, and what its apply jobs need in order to reach the tracker. */
-const tenureSchema = z.object({ run: z.string(), project: z.string(), tracker: trackerOptions, people });
-export type Tenure = z.infer<typeof tenureSchema>;
+const tokenSchema = z.object({ run: z.string(), project: z.string(), tracker: trackerOptions, people });
+export type FencingToken = z.infer<typeof tokenSchema>;
 
 /** What the ledger knows of one project in one tracker. */
 export class ProjectState {
   readonly key: string;
   /** By issue id. */
-  readonly links: Records<Link>;
+  readonly links: Records<KnownIssue>;
   /** By item key. */
   readonly creates: Records<Create>;
-  readonly #tenures: Records<Tenure>;
+  readonly #tenures: Records<FencingToken>;
 
   constructor(ledger: Ledger, key: string) {
     this.key = key;
-    this.links = new Records<Link>(ledger, `links/${key}`, linkSchema);
+    this.links = new Records<KnownIssue>(ledger, `links/${key}`, linkSchema);
     this.creates = new Records(ledger, `creates/${key}`, createSchema);
-    this.#tenures = new Records(ledger, 'tenures', tenureSchema);
+    this.#tenures = new Records(ledger, 'tenures', tokenSchema);
   }
 
   static of(ledger: Ledger, ref: { id: string; repository: string | null }, tracker: TrackerOptions): ProjectState {
@@ -53,11 +53,11 @@ export class ProjectState {
    * A plan takes over and then reads `creates`; an apply job writes to `creates` and then checks the tenure.
    * So even if a lease has lapsed, either the plan sees the job's create or the job sees that it is too late.
    */
-  takeOver(tenure: Tenure): Promise<void> {
+  takeOver(tenure: FencingToken): Promise<void> {
     return this.#tenures.write([[this.key, tenure]]);
   }
 
-  tenure(): Promise<Tenure | undefined> {
+  tenure(): Promise<FencingToken | undefined> {
     return this.#tenures.get(this.key);
   }
 
@@ -67,7 +67,7 @@ export class ProjectState {
 }
 
 /** The issue as its marker describes it. */
-export function linkOf(issue: Issue): Link | null {
+export function linkOf(issue: Issue): KnownIssue | null {
   const marker = markerOf(issue);
   return marker && { issue: handleOfIssue(issue), identity: identityOf(marker), adopted: marker.adopted };
 }

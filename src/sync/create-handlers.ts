@@ -6,7 +6,7 @@ import { emptyResult, isComplete } from '../model/run.js';
 import type { Tracker } from '../model/tracker.js';
 import { ScratchLedger } from '../state/ledgers/scratch.js';
 import { credentialOf, openTracker, reachedAs } from '../trackers/registry.js';
-import { type Applier, applyBatch } from './apply/job.js';
+import { type ApplyJobDeps, applyBatch } from './apply/job.js';
 import { batchesOf } from './apply/payload.js';
 import { trackersByCredential } from './credentials.js';
 import { sendDigests } from './digest.js';
@@ -44,7 +44,11 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   /** By memory key. An apply job that gets the plan's own tracker does not have to describe it again. */
   const trackers = new Map<string, { run: string; tracker: Tracker }>();
 
-  const trackerFor: Applier['trackerFor'] = async (memory, { run, project, people, tracker: planned }, credential) => {
+  const trackerFor: ApplyJobDeps['trackerFor'] = async (
+    memory,
+    { run, project, people, tracker: planned },
+    credential,
+  ) => {
     const kept = trackers.get(memory);
     if (kept?.run === run) return kept.tracker;
     const options = reachedAs(planned, reachable.get(credential));

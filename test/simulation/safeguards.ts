@@ -39,14 +39,14 @@ export const SAFEGUARDS = [
   },
   {
     name: 'everything is listed before a create',
-    file: 'src/sync/plan/survey.ts',
+    file: 'src/sync/plan/fetch.ts',
     sound: '  const listedAt',
     broken: '  return quiet;\n  const listedAt',
     tracker: 'github',
   },
   {
     name: "an unanswered create is given the listing's lag",
-    file: 'src/sync/plan/survey.ts',
+    file: 'src/sync/plan/fetch.ts',
     sound: 'settledAt > listedAt',
     broken: 'false',
     tracker: 'github',

@@ -2,7 +2,7 @@ import type { Config, Entry } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
 import { InputError } from '../../model/errors.js';
 import { countOf } from '../../model/words.js';
-import { isSelected } from '../../reconcile/situation.js';
+import { isSelected } from '../../reconcile/input.js';
 import { renderDiff } from '../../reports/terminal/diff.js';
 import { findingLines } from '../../reports/terminal/findings.js';
 import { clean } from '../../reports/wording.js';

@@ -26,27 +26,29 @@ function shiftsIn({ pairs }: Pairing, paths: ReadonlySet<string>) {
  * Returns those that share an ID which may have been handed out twice.
  */
 export function pairById(pairing: Pairing, paths: ReadonlySet<string>): { item: ItemSide; issue: IssueSide }[] {
-  const { likeness } = pairing;
+  const { similarity } = pairing;
   const { renamedTo, renumberedFrom } = shiftsIn(pairing, paths);
-  const neighboursOf = likeness.indexOf(pairing.issues);
+  const neighboursOf = similarity.indexOf(pairing.issues);
 
   const hasPassedOn = (item: ItemSide, issue: IssueSide): boolean => {
     const { path, id } = item.identity;
     const firstShifted = renumberedFrom.get(path);
     if (firstShifted !== undefined && natural.compare(id ?? '', firstShifted) >= 0) return true;
-    if (likeness.of(item, issue).verdict === 'same') return false;
+    if (similarity.of(item, issue).verdict === 'same') return false;
     // A bare row number that comes round again does not reopen finished work.
     if (issue.finished && !item.finished && hasBareNumber(item)) return true;
     // Closing notes resemble each other, so what a finished item looks like proves nothing.
     if (item.finished) return false;
-    return neighboursOf(item).some((other) => pairing.issues.has(other) && likeness.of(item, other).verdict === 'same');
+    return neighboursOf(item).some(
+      (other) => pairing.issues.has(other) && similarity.of(item, other).verdict === 'same',
+    );
   };
 
   // The marker of finished work may hold only its closing note, while the issue still has the title.
   const mayBeReused = (item: ItemSide, side: IssueSide): boolean =>
     !item.finished &&
-    (side.finished || isClosedByHand(side) || (hasBareNumber(item) && likeness.bodiesDisagree(item, side))) &&
-    likeness.of(item, side).verdict === 'other' &&
+    (side.finished || isClosedByHand(side) || (hasBareNumber(item) && similarity.bodiesDisagree(item, side))) &&
+    similarity.of(item, side).verdict === 'other' &&
     item.plainTitle !== (side.issue && plainTitle(titleOf(side.issue)));
 
   const doubts: { item: ItemSide; issue: IssueSide }[] = [];

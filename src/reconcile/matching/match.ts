@@ -3,10 +3,19 @@ import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
 import type { Item } from '../../model/item.js';
 import { pairById } from './by-id.js';
-import { pairByLikeness } from './by-likeness.js';
+import { pairBySimilarity } from './by-similarity.js';
+import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';
 import { Pairing } from './pairing.js';
-import { goneSide, type IssueSide, type ItemSide, isGone, issueSide, itemSide, type Link, type Side } from './sides.js';
-import { findReplaced, findTwins, type Twin } from './twins.js';
+import {
+  goneSide,
+  type IssueSide,
+  type ItemSide,
+  isGone,
+  issueSide,
+  itemSide,
+  type KnownIssue,
+  type Side,
+} from './sides.js';
 
 export interface MatchInput {
   /** The names in markers that mean this project. */
@@ -16,7 +25,7 @@ export interface MatchInput {
   /** By the `referenceOf` the items that name them. */
   named: ReadonlyMap<string, Issue>;
   /** A linked issue that is not among `issues` is taken to be gone. */
-  links: readonly Link[];
+  links: readonly KnownIssue[];
 }
 
 export interface Matching {
@@ -25,15 +34,15 @@ export interface Matching {
   closeCalls: Map<ItemSide, IssueSide[]>;
   newItems: ItemSide[];
   leftIssues: IssueSide[];
-  twins: Twin[];
+  twins: Duplicate[];
 }
 
 export const referenceOf = ({ issue }: Item): string | null => issue && (issue.url ?? issue.ref);
 
-function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[]; twins: Twin[] } {
+function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[]; twins: Duplicate[] } {
   const unseen = new Map(links.map((link) => [link.issue.id, link]));
   const marked = issues.filter((issue) => names.includes(markerOf(issue)?.project ?? ''));
-  const twins = findTwins(marked.filter((issue) => !isGone(issue)));
+  const twins = findDuplicates(marked.filter((issue) => !isGone(issue)));
   const surplus = new Set([...twins.map(({ twin }) => twin), ...findReplaced(marked)]);
   const sides = marked.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   for (const issue of issues) {
@@ -53,11 +62,11 @@ function pairByIssueField(pairing: Pairing, { named }: MatchInput): void {
   const namingNone = [...pairing.items].filter(({ item }) => item.issue === null);
   const itemNames = new Set(namingNone.map(byPlaceAndTitle));
   const issueNames = new Set([...pairing.issues].map(byPlaceAndTitle));
-  // Likeness yields to the field, which is how a close call is settled, unless the claimant has an issue already.
+  // Similarity yields to the field, which is how a close call is settled, unless the claimant has an issue already.
   const isAnothers = (side: IssueSide, claimant: ItemSide): boolean =>
     itemNames.has(byPlaceAndTitle(side)) ||
     (issueNames.has(byPlaceAndTitle(claimant)) &&
-      namingNone.some((item) => pairing.likeness.of(item, side).verdict === 'same'));
+      namingNone.some((item) => pairing.similarity.of(item, side).verdict === 'same'));
   for (const [issue, items] of groupBy(pairing.items, ({ item }) => named.get(referenceOf(item) ?? ''))) {
     if (!issue) continue;
     const side = known.get(issue.id) ?? (issue.claim.kind === 'marked' ? null : issueSide(issue));
@@ -79,19 +88,19 @@ export function match(input: MatchInput): Matching {
     readable.flatMap(({ items }) => items.map(itemSide)),
     sides,
   );
-  const { likeness } = pairing;
+  const { similarity } = pairing;
   const sameFile = (item: Side, issue: Side) => item.identity.path === issue.identity.path;
 
   pairByIssueField(pairing, input);
   pairing.pairBy(({ identity: { path, id, section, sketch }, plainTitle }) =>
     JSON.stringify([path, id, plainTitle, sketch, id === null && section]),
   );
-  pairing.pairBy(byTitle, (item, issue) => likeness.bodiesAgree(item, issue));
+  pairing.pairBy(byTitle, (item, issue) => similarity.bodiesAgree(item, issue));
   pairing.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPlaceAndTitle(side)}`);
   pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) && pairing.hasUsedId(item));
   const reusedIds = pairById(pairing, new Set(input.documents.map(({ path }) => path)));
-  pairing.pairBy(byTitle, (item, issue) => !likeness.bodiesDisagree(item, issue));
-  const resemblances = pairByLikeness(pairing);
+  pairing.pairBy(byTitle, (item, issue) => !similarity.bodiesDisagree(item, issue));
+  const resemblances = pairBySimilarity(pairing);
   // A title alone, over an unrelated text, does not reopen finished work.
   pairing.pairBy(byTitle, (item, issue) => !issue.finished || (item.finished && sameFile(item, issue)));
 

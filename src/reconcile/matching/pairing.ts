@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/group.js';
-import { Likeness } from './likeness.js';
 import type { IssueSide, ItemSide, Side } from './sides.js';
+import { Similarity } from './similarity.js';
 
 /** Past this many comparisons, look-alikes are paired by key and then in order. */
 const MOST_COMPARISONS = 2500;
@@ -10,13 +10,13 @@ export class Pairing {
   readonly pairs = new Map<ItemSide, IssueSide>();
   readonly items: Set<ItemSide>;
   readonly issues: Set<IssueSide>;
-  readonly likeness: Likeness;
+  readonly similarity: Similarity;
   readonly #usedIds: Set<string>;
 
   constructor(items: readonly ItemSide[], issues: readonly IssueSide[]) {
     this.items = new Set(items);
     this.issues = new Set(issues);
-    this.likeness = new Likeness(issues);
+    this.similarity = new Similarity(issues);
     this.#usedIds = new Set(issues.map(({ identity }) => `${identity.path}\n${identity.id}`));
   }
 
@@ -67,7 +67,7 @@ export class Pairing {
     const signs = [
       item.plainTitle === issue.plainTitle,
       item.identity.sketch === issue.identity.sketch,
-      this.likeness.bodiesAgree(item, issue),
+      this.similarity.bodiesAgree(item, issue),
       item.identity.path === issue.identity.path,
       item.identity.section === issue.identity.section,
       issue.issue !== null,

@@ -5,7 +5,7 @@ import { itemTextIn } from '../issue-body.js';
 import { plainTitle, sketchOf } from './words.js';
 
 /** What the ledger remembers of an issue, for when its marker or the issue itself is gone. */
-export interface Link {
+export interface KnownIssue {
   issue: IssueHandle;
   identity: Identity;
   adopted: boolean;
@@ -67,7 +67,7 @@ function guessedIdentity(issue: Issue): Identity {
 }
 
 /** The issue by its marker, else by the ledger's memory of it, else by what it says. */
-export function issueSide(issue: Issue, link?: Link): IssueSide {
+export function issueSide(issue: Issue, link?: KnownIssue): IssueSide {
   const marker = markerOf(issue);
   const known = marker ?? link?.identity;
   const identity = known ? identityOf(known) : guessedIdentity(issue);
@@ -83,7 +83,7 @@ export function issueSide(issue: Issue, link?: Link): IssueSide {
   };
 }
 
-export function goneSide({ issue, identity, adopted }: Link): IssueSide {
+export function goneSide({ issue, identity, adopted }: KnownIssue): IssueSide {
   const title = plainTitle(identity.title);
   return { identity, plainTitle: title, finished: false, handle: issue, issue: null, adopted, certain: true };
 }

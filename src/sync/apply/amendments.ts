@@ -2,21 +2,21 @@ import type { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, type Place } from '../../model/issue.js';
 import type { Amendment } from '../../model/tracker.js';
 import { merge } from '../../reconcile/merge.js';
-import type { Referent } from '../../reconcile/step.js';
+import type { IssueOrItem } from '../../reconcile/step.js';
 import { linkOf } from '../../state/project-state.js';
-import { type Answer, answer, failure, type Task, type Workbench } from './task.js';
+import { type ApplyDeps, failure, resultOf, type Task, type TaskResult } from './task.js';
 
 interface SecondLook {
   task: Task<'amend'>;
   amendment: Amendment | null;
   /** What to answer unless the write fails. */
-  verdict: Answer;
+  verdict: TaskResult;
 }
 
 /** The plan may be hours old, so the merge is made again, and writes nothing that the plan did not show. */
 function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readonly Place[]): SecondLook {
   const { intent, fields } = task;
-  const hold = (reason: string) => ({ task, amendment: null, verdict: answer(task, 'held', issue ?? null, reason) });
+  const hold = (reason: string) => ({ task, amendment: null, verdict: resultOf(task, 'held', issue ?? null, reason) });
   if (issue?.standing !== 'live') return hold('Its issue was deleted, moved or archived after the plan was made.');
   if (intent.committedAt !== null && (markerOf(issue)?.committedAt ?? '') > intent.committedAt) {
     return hold('Its issue was synced from a newer commit after the plan was made.');
@@ -28,20 +28,20 @@ function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readon
   );
   const verdict = isOvertaken
     ? hold('Someone edited its issue after the plan was made. Their edit stays, and the next run reports it.').verdict
-    : answer(task, 'applied', issue);
+    : resultOf(task, 'applied', issue);
   return { task, verdict, amendment: merged.needed ? { issue, marker: merged.marker, writes: merged.writes } : null };
 }
 
-export async function amend(tasks: readonly Task<'amend'>[], bench: Workbench): Promise<Answer[]> {
+export async function amend(tasks: readonly Task<'amend'>[], deps: ApplyDeps): Promise<TaskResult[]> {
   if (tasks.length === 0) return [];
-  const { tracker, memory } = bench;
+  const { tracker, memory } = deps;
   const { places } = await tracker.describe();
   const issues = new Map((await tracker.read(tasks.map(({ issue }) => issue))).map((issue) => [issue.id, issue]));
   const looks = tasks.map((task) => lookAgain(task, issues.get(task.issue), places));
   const amendments = looks.flatMap(({ amendment }) => amendment ?? []);
   if (amendments.length === 0) return looks.map(({ verdict }) => verdict);
 
-  await bench.confirmTenure();
+  await deps.checkToken();
   const results = await tracker.update(amendments);
   const links = results.flatMap(({ issue }) => (issue && linkOf(issue)) ?? []);
   await memory.links.write(links.map((link) => [link.issue.id, link]));
@@ -52,27 +52,27 @@ export async function amend(tasks: readonly Task<'amend'>[], bench: Workbench): 
 }
 
 /** A link is an amendment, once the issues that this run made at its ends are known. */
-export async function link(tasks: readonly Task<'link'>[], bench: Workbench): Promise<Answer[]> {
+export async function link(tasks: readonly Task<'link'>[], deps: ApplyDeps): Promise<TaskResult[]> {
   const ends = tasks.flatMap(({ issue, blockers }) => [issue, ...blockers]);
-  const creates = await bench.memory.creates.some(ends.flatMap((end) => ('key' in end ? end.key : [])));
-  const idOf = (end: Referent) => ('id' in end ? end.id : creates.get(end.key)?.issue?.id);
+  const creates = await deps.memory.creates.some(ends.flatMap((end) => ('key' in end ? end.key : [])));
+  const idOf = (end: IssueOrItem) => ('id' in end ? end.id : creates.get(end.key)?.issue?.id);
   const ready: Task<'amend'>[] = [];
-  const unmade: Answer[] = [];
+  const unmade: TaskResult[] = [];
   for (const task of tasks) {
     const issue = idOf(task.issue);
     const dependsOn = task.blockers.flatMap((blocker) => idOf(blocker) ?? []);
     if (issue === undefined || dependsOn.length < task.blockers.length) {
-      unmade.push(answer(task, 'failed', null, 'An issue at one end was not made. A later run links them.'));
+      unmade.push(resultOf(task, 'failed', null, 'An issue at one end was not made. A later run links them.'));
       continue;
     }
     const intent = { ...task.intent, values: { dependsOn } };
     ready.push({ kind: 'amend', change: task.change, issue, intent, fields: ['dependsOn'] });
   }
-  return [...unmade, ...(await amend(ready, bench))];
+  return [...unmade, ...(await amend(ready, deps))];
 }
 
 /** With this in its marker, a twin that a person reopens is not closed again. */
-async function recordClosing(twin: string, { tracker }: Workbench): Promise<ServiceError | null> {
+async function recordClosing(twin: string, { tracker }: ApplyDeps): Promise<ServiceError | null> {
   const [issue] = await tracker.read([twin]);
   const marker = issue?.standing === 'live' && markerOf(issue);
   if (!marker) return null;
@@ -81,21 +81,21 @@ async function recordClosing(twin: string, { tracker }: Workbench): Promise<Serv
   return result?.error ?? null;
 }
 
-export async function closeTwins(tasks: readonly Task<'close-twin'>[], bench: Workbench): Promise<Answer[]> {
-  const answers: Answer[] = [];
+export async function closeTwins(tasks: readonly Task<'close-twin'>[], deps: ApplyDeps): Promise<TaskResult[]> {
+  const results: TaskResult[] = [];
   for (const task of tasks) {
-    const issues = await bench.tracker.read([task.twin, task.survivor]);
+    const issues = await deps.tracker.read([task.twin, task.survivor]);
     const [twin, survivor] = [task.twin, task.survivor].map((id) => issues.find((issue) => issue.id === id));
     if (survivor?.standing !== 'live' || survivor.closure !== null) {
-      answers.push(answer(task, 'held', null, 'The older issue was closed or deleted after the plan was made.'));
+      results.push(resultOf(task, 'held', null, 'The older issue was closed or deleted after the plan was made.'));
       continue;
     }
     if (twin?.closure === null) {
-      await bench.confirmTenure();
-      await bench.tracker.closeAsDuplicate(twin, survivor);
+      await deps.checkToken();
+      await deps.tracker.closeAsDuplicate(twin, survivor);
     }
-    const error = await recordClosing(task.twin, bench);
-    answers.push(error ? failure(task, survivor, error) : answer(task, 'applied', survivor));
+    const error = await recordClosing(task.twin, deps);
+    results.push(error ? failure(task, survivor, error) : resultOf(task, 'applied', survivor));
   }
-  return answers;
+  return results;
 }

@@ -4,7 +4,7 @@ import { handleOfIssue } from '../../reconcile/matching/sides.js';
 import { draftOf } from '../../reconcile/merge.js';
 import { fieldsOf } from '../../reconcile/step.js';
 import { amend } from './amendments.js';
-import { type Answer, answer, failure, type Task, type Workbench } from './task.js';
+import { type ApplyDeps, failure, resultOf, type Task, type TaskResult } from './task.js';
 
 type CreateTask = Task<'create'>;
 type Made = [CreateTask, IssueHandle];
@@ -17,7 +17,7 @@ const UNANSWERED =
 
 const keyOf = ({ intent }: CreateTask): string => intent.identity.key;
 
-async function record(made: readonly Made[], { memory, run, clock }: Workbench): Promise<void> {
+async function record(made: readonly Made[], { memory, run, clock }: ApplyDeps): Promise<void> {
   const rows = made.map(([task, issue]) => ({ task, issue: handleOfIssue(issue) }));
   // The link goes first: a create that is marked as answered is no longer waited for.
   await memory.links.write(
@@ -27,17 +27,17 @@ async function record(made: readonly Made[], { memory, run, clock }: Workbench):
 }
 
 /** Sends each create once. Those with no answer are returned as doubts, and stay in the ledger as such. */
-async function send(tasks: readonly CreateTask[], bench: Workbench) {
-  const [answers, doubts]: [Answer[], CreateTask[]] = [[], []];
+async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
+  const [answers, doubts]: [TaskResult[], CreateTask[]] = [[], []];
   if (tasks.length === 0) return { answers, doubts };
-  const { tracker, memory, run, clock } = bench;
+  const { tracker, memory, run, clock } = deps;
   const { places } = await tracker.describe();
   const announce = (some: readonly CreateTask[]) =>
     memory.creates.write(some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null }]));
 
   await announce(tasks);
-  const results = await bench
-    .confirmTenure()
+  const results = await deps
+    .checkToken()
     .then(() => tracker.create(tasks.map(({ intent }) => draftOf(intent, places))))
     .catch(async (error: unknown) => {
       if (error instanceof ServiceError) await memory.creates.forget(tasks.map(keyOf));
@@ -53,20 +53,20 @@ async function send(tasks: readonly CreateTask[], bench: Workbench) {
     }
     if (issue) made.push([task, issue]);
     else refused.push(task);
-    answers.push(error ? failure(task, issue, error) : answer(task, 'applied', issue));
+    answers.push(error ? failure(task, issue, error) : resultOf(task, 'applied', issue));
   }
-  await record(made, bench);
+  await record(made, deps);
   await memory.creates.forget(refused.map(keyOf));
   // The request may have waited for the rate limiter, or for its time-out: the listing's lag counts from now.
   await announce(doubts);
   return { answers, doubts };
 }
 
-async function lookFor(doubts: readonly CreateTask[], since: number, bench: Workbench): Promise<Made[]> {
+async function lookFor(doubts: readonly CreateTask[], since: number, deps: ApplyDeps): Promise<Made[]> {
   if (doubts.length === 0) return [];
-  const recent = await bench.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
+  const recent = await deps.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
   // An issue that the plan knew is some other item's, or the one that `--recreate` replaces.
-  const known = await bench.memory.links.some(recent.map(({ id }) => id));
+  const known = await deps.memory.links.some(recent.map(({ id }) => id));
   const strangers = recent.filter(({ id, standing }) => standing === 'live' && !known.has(id));
   const found = doubts.flatMap((task): Made[] => {
     const { project, identity } = task.intent;
@@ -76,42 +76,42 @@ async function lookFor(doubts: readonly CreateTask[], since: number, bench: Work
     });
     return issue ? [[task, issue]] : [];
   });
-  await record(found, bench);
+  await record(found, deps);
   return found;
 }
 
 /** A create takes several requests, and those after the first may not have been made. */
-async function finish(made: readonly Made[], bench: Workbench): Promise<Answer[]> {
-  const { places } = await bench.tracker.describe();
+async function finish(made: readonly Made[], deps: ApplyDeps): Promise<TaskResult[]> {
+  const { places } = await deps.tracker.describe();
   const tasks = made.map(([{ change, intent }, { id }]): Task<'amend'> => {
     return { kind: 'amend', change, issue: id, intent, fields: fieldsOf(draftOf(intent, places).writes) };
   });
-  return amend(tasks, bench);
+  return amend(tasks, deps);
 }
 
 /** A create is sent at most once in a run, however often its job is. */
-export async function create(tasks: readonly CreateTask[], bench: Workbench): Promise<Answer[]> {
+export async function create(tasks: readonly CreateTask[], deps: ApplyDeps): Promise<TaskResult[]> {
   if (tasks.length === 0) return [];
-  const records = await bench.memory.creates.some(tasks.map(keyOf));
+  const records = await deps.memory.creates.some(tasks.map(keyOf));
   const [unsent, unanswered, made]: [CreateTask[], CreateTask[], Made[]] = [[], [], []];
-  let since = bench.clock.now();
+  let since = deps.clock.now();
   for (const task of tasks) {
     const earlier = records.get(keyOf(task));
-    if (earlier?.run !== bench.run) unsent.push(task);
+    if (earlier?.run !== deps.run) unsent.push(task);
     else if (earlier.issue) made.push([task, earlier.issue]);
     else unanswered.push(task);
-    if (earlier?.run === bench.run) since = Math.min(since, earlier.startedAt);
+    if (earlier?.run === deps.run) since = Math.min(since, earlier.startedAt);
   }
 
-  const sent = await send(unsent, bench);
+  const sent = await send(unsent, deps);
   const doubts = [...unanswered, ...sent.doubts];
-  const found = await lookFor(doubts, since, bench);
+  const found = await lookFor(doubts, since, deps);
   // The job's further attempts are further looks.
   const silence = new ServiceError('transient', UNANSWERED);
   const unknown = doubts.filter((task) => !found.some(([each]) => each === task));
   return [
     ...sent.answers,
     ...unknown.map((task) => failure(task, null, silence)),
-    ...(await finish([...made, ...found], bench)),
+    ...(await finish([...made, ...found], deps)),
   ];
 }

@@ -36,9 +36,9 @@ const payloadSchema = z.object({
   memory: z.string(),
   actions: z.array(action),
 });
-export type Payload = z.infer<typeof payloadSchema>;
+export type ApplyPayload = z.infer<typeof payloadSchema>;
 
-export function readPayload({ payload }: Batch): Payload {
+export function readPayload({ payload }: Batch): ApplyPayload {
   const parsed = payloadSchema.safeParse(payload);
   if (parsed.success) return parsed.data;
   throw new ServiceError(
@@ -53,7 +53,7 @@ export function batchesOf(steps: readonly Step[], size: number, memory: string, 
   return [...groupBy(due, ([, step]) => step.action.kind).values()].flatMap((kind) =>
     Array.from({ length: Math.ceil(kind.length / size) }, (_, at) => {
       const part = kind.slice(at * size, (at + 1) * size);
-      const payload: Payload = { version: VERSION, memory, actions: part.map(([, step]) => step.action) };
+      const payload: ApplyPayload = { version: VERSION, memory, actions: part.map(([, step]) => step.action) };
       return { credential, changes: part.map(([index]) => index), payload };
     }),
   );

@@ -10,28 +10,28 @@ import type { Applied } from '../handlers.js';
 /** An action, and the index of its change in the plan. */
 export type Task<Kind extends Action['kind']> = Extract<Action, { kind: Kind }> & { change: number };
 
-export interface Answer extends Applied {
+export interface TaskResult extends Applied {
   error: ServiceError | null;
 }
 
 /** What the tasks of one apply job are done with. */
-export interface Workbench {
+export interface ApplyDeps {
   run: string;
   tracker: Tracker;
   memory: ProjectState;
   clock: Clock;
   /** Throws if another run has planned the project since. Call it last before writing to the tracker. */
-  confirmTenure(): Promise<unknown>;
+  checkToken(): Promise<unknown>;
 }
 
-export const answer = (
+export const resultOf = (
   { change }: { change: number },
   outcome: Outcome,
   issue: IssueHandle | null,
   reason: string | null = null,
-): Answer => ({ change, outcome, reason, issue: issue && { ref: issue.ref, url: issue.url }, error: null });
+): TaskResult => ({ change, outcome, reason, issue: issue && { ref: issue.ref, url: issue.url }, error: null });
 
-export const failure = (task: { change: number }, issue: IssueHandle | null, error: ServiceError): Answer => ({
-  ...answer(task, 'failed', issue, error.message),
+export const failure = (task: { change: number }, issue: IssueHandle | null, error: ServiceError): TaskResult => ({
+  ...resultOf(task, 'failed', issue, error.message),
   error,
 });

@@ -12,11 +12,11 @@ export interface Planned {
   reconciliation: Reconciliation | null;
 }
 
-export async function planProject(setting: ProjectContext, source: Source): Promise<Planned> {
-  const { project, config, documents, snapshot, today } = setting;
+export async function planProject(context: ProjectContext, source: Source): Promise<Planned> {
+  const { project, config, documents, snapshot, today } = context;
   const options = project.entry.findings;
-  if (!project.tracker) requireDocuments(setting);
-  const reconciliation = project.tracker && (await reconcile(setting, project.tracker));
+  if (!project.tracker) requireDocuments(context);
+  const reconciliation = project.tracker && (await reconcile(context, project.tracker));
   const plan = reconciliation?.plan;
   const tracked = plan?.tracked ?? {};
   const inspected = await inspectDocuments({
@@ -30,7 +30,7 @@ export async function planProject(setting: ProjectContext, source: Source): Prom
   });
   // While a document is unreadable its drift is unknown, not gone.
   const isWhole = plan?.staleness === null && documents.every(({ readable }) => readable);
-  const proposal = isWhole ? await proposeEdits(setting, plan.edits) : null;
+  const proposal = isWhole ? await proposeEdits(context, plan.edits) : null;
   const met = withSeverities([...(plan?.findings ?? []), ...(proposal?.findings ?? [])], options);
   const result: ProjectResult = {
     ...emptyResult(project.ref.name),

@@ -2,18 +2,18 @@ import { runFinding } from '../../model/finding.js';
 import { markerOf } from '../../model/issue.js';
 import type { Revision } from '../../model/source.js';
 import type { Tracker, TrackerProfile } from '../../model/tracker.js';
-import { sortArrivals } from '../../reconcile/arrivals.js';
+import type { PlanInput } from '../../reconcile/input.js';
+import { sortArrivals } from '../../reconcile/new-items.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
 import { findFormerName } from '../../reconcile/renamed.js';
-import type { Situation } from '../../reconcile/situation.js';
 import { ProjectState } from '../../state/project-state.js';
 import type { TrackerOptions } from '../../trackers/options.js';
 import { openTracker } from '../../trackers/registry.js';
 import { documentOptions } from '../project.js';
-import { brake } from './braking.js';
+import { brake } from './brakes.js';
 import { type ProjectContext, requireDocuments, withoutBlanks } from './context.js';
-import { linkUpdates } from './remember.js';
-import { type Survey, survey } from './survey.js';
+import { type Survey, survey } from './fetch.js';
+import { linkUpdates } from './known-issues.js';
 
 export interface Reconciliation {
   /** With the brakes applied. */
@@ -33,7 +33,7 @@ function revisionOf({ snapshot: { revision }, context }: ProjectContext): Revisi
   return revision && revision.committedAt > now ? { ...revision, committedAt: now } : revision;
 }
 
-function situationOf(setting: ProjectContext, { places }: TrackerProfile): Situation {
+function situationOf(setting: ProjectContext, { places }: TrackerProfile): PlanInput {
   const { project, config, run, today, snapshot } = setting;
   const { entry } = project;
   const optionsFor = documentOptions(project);
@@ -62,14 +62,14 @@ export async function reconcile(setting: ProjectContext, options: TrackerOptions
   const { id } = project.ref;
   const tracker = await openTracker({ options, project: id, people, env, context });
   const profile = await tracker.describe();
-  const situation = situationOf(setting, profile);
+  const input = situationOf(setting, profile);
 
   const memory = ProjectState.of(setting.ledger, project.ref, options);
   await memory.takeOver({ run: run.id, project: id, tracker: options, people });
   const creates = await memory.creates.all();
   const links = await memory.links.all();
 
-  const toCreate = ({ matching, issues }: Survey) => sortArrivals(matching, { ...situation, issues }).toCreate;
+  const toCreate = ({ matching, issues }: Survey) => sortArrivals(matching, { ...input, issues }).toCreate;
   const isConfigured = (name: string) =>
     config.entries.some((entry) => (entry.organization ? name.startsWith('repository:') : name === entry.name));
   const namesakeIn = (found: Survey) =>
@@ -85,7 +85,7 @@ export async function reconcile(setting: ProjectContext, options: TrackerOptions
   const lagMs = config.runtime.jobs.listingLagSeconds * 1000;
   const found = await survey({
     project: id,
-    documents: situation.documents,
+    documents: input.documents,
     tracker,
     links,
     creates,
@@ -96,7 +96,7 @@ export async function reconcile(setting: ProjectContext, options: TrackerOptions
   });
   if (!found.issues.some((issue) => markerOf(issue)?.project === id)) requireDocuments(setting);
 
-  const unbraked = plan(found.matching, { ...situation, issues: found.issues });
+  const unbraked = plan(found.matching, { ...input, issues: found.issues });
   const braked = await brake(unbraked, setting, profile, namesakeIn(found));
   await memory.links.write(linkUpdates(id, links, found, braked));
   const settled = [...creates].filter(([, each]) => each.issue || each.startedAt + lagMs <= context.clock.now());

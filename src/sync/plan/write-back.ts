@@ -50,15 +50,15 @@ export function writeEdits(
 
 /** Keeps the project's pull request in step. Its failure is a finding: the issues are still synced. */
 export async function proposeEdits(
-  setting: ProjectContext,
+  context: ProjectContext,
   edits: readonly ItemEdit[],
 ): Promise<{ url: string | null; findings: Finding[] }> {
-  const { project, snapshot, run, dryRun } = setting;
+  const { project, snapshot, run, dryRun } = context;
   // A run for one item knows nothing of the other drift that the pull request holds.
   const isWhole = run.overrides.item === undefined;
-  const writeBack = project.entry.writeBack && isWhole ? await openWriteBack(project, setting) : null;
+  const writeBack = project.entry.writeBack && isWhole ? await openWriteBack(project, context) : null;
   if (!writeBack || !snapshot.revision) return { url: null, findings: [] };
-  const { findings, ...proposal } = writeEdits(setting, edits);
+  const { findings, ...proposal } = writeEdits(context, edits);
   if (dryRun) return { url: null, findings };
   try {
     const pullRequest = await writeBack.propose(proposal, snapshot.revision);

@@ -4,14 +4,14 @@ import { isFinished } from '../../model/item.js';
 import type { Clock } from '../../model/service.js';
 import type { Tracker } from '../../model/tracker.js';
 import { type Matching, match, referenceOf } from '../../reconcile/matching/match.js';
-import type { ItemSide, Link } from '../../reconcile/matching/sides.js';
+import type { ItemSide, KnownIssue } from '../../reconcile/matching/sides.js';
 import type { Create } from '../../state/project-state.js';
 
 export interface Surveyor {
   project: string;
   documents: readonly Document[];
   tracker: Tracker;
-  links: ReadonlyMap<string, Link>;
+  links: ReadonlyMap<string, KnownIssue>;
   creates: ReadonlyMap<string, Create>;
   clock: Clock;
   /** How long a new issue may stay out of the listings. */

@@ -3,10 +3,10 @@ import { groupBy } from '../model/group.js';
 import type { Issue } from '../model/issue.js';
 import { type Item, nameOf } from '../model/item.js';
 import { listOf } from '../model/words.js';
+import { isSelected, type PlanInput } from './input.js';
 import type { Matching } from './matching/match.js';
 import { type IssueSide, type ItemSide, titleOf } from './matching/sides.js';
 import { plainTitle } from './matching/words.js';
-import { isSelected, type Situation } from './situation.js';
 import { quoted } from './step.js';
 
 /** Items that have no issue to write to: those that get one, and findings on those that a person must look at first. */
@@ -15,7 +15,7 @@ export interface Arrivals {
   findings: Finding[];
 }
 
-function isWanted({ item, finished }: ItemSide, { minPriority }: Situation): boolean {
+function isWanted({ item, finished }: ItemSide, { minPriority }: PlanInput): boolean {
   return !finished && (minPriority === null || (item.priority !== null && item.priority <= minPriority));
 }
 
@@ -41,19 +41,19 @@ function closeCallFinding(item: Item, candidates: readonly IssueSide[]): Finding
 }
 
 /** Open issues that people made and no item has taken. One with a forged marker must not be able to block a create. */
-function unlinkedByTitle({ issues }: Situation, { pairs }: Matching): Map<string, Issue[]> {
+function unlinkedByTitle({ issues }: PlanInput, { pairs }: Matching): Map<string, Issue[]> {
   const taken = new Set([...pairs.values()].map(({ issue }) => issue));
   const isUnlinked = (issue: Issue) => issue.claim.kind === 'none' && issue.closure === null && !taken.has(issue);
   return groupBy(issues.filter(isUnlinked), (issue) => plainTitle(titleOf(issue)));
 }
 
-export function sortArrivals(matching: Matching, situation: Situation): Arrivals {
-  const { overrides } = situation;
+export function sortArrivals(matching: Matching, input: PlanInput): Arrivals {
+  const { overrides } = input;
   const lifts = (flag: boolean | undefined, { item }: ItemSide) => Boolean(flag) && isSelected(item, overrides.item);
   const arrivals: Arrivals = { toCreate: [], findings: [] };
   const admit = (side: ItemSide, objection: Finding | null) => {
     if (objection) arrivals.findings.push(objection);
-    else if (isWanted(side, situation)) arrivals.toCreate.push(side);
+    else if (isWanted(side, input)) arrivals.toCreate.push(side);
   };
 
   for (const [side, issue] of matching.pairs) {
@@ -61,11 +61,11 @@ export function sortArrivals(matching: Matching, situation: Situation): Arrivals
     admit(side, lifts(overrides.recreate, side) ? null : goneFinding(side.item, issue));
   }
   for (const [side, candidates] of matching.closeCalls) {
-    if (!isWanted(side, situation)) continue;
+    if (!isWanted(side, input)) continue;
     admit(side, lifts(overrides.allowSameTitle, side) ? null : closeCallFinding(side.item, candidates));
   }
-  const wanted = matching.newItems.filter((side) => isWanted(side, situation));
-  const unlinked = wanted.length > 0 && situation.namesakesBlock ? unlinkedByTitle(situation, matching) : null;
+  const wanted = matching.newItems.filter((side) => isWanted(side, input));
+  const unlinked = wanted.length > 0 && input.namesakesBlock ? unlinkedByTitle(input, matching) : null;
   for (const side of wanted) {
     const { item } = side;
     const [namesake] = unlinked?.get(side.plainTitle) ?? unlinked?.get(plainTitle(nameOf(item))) ?? [];

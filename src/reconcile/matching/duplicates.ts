@@ -4,7 +4,7 @@ import { isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
 import { isGone } from './sides.js';
 
-export interface Twin {
+export interface Duplicate {
   twin: Issue;
   survivor: Issue;
 }
@@ -26,7 +26,7 @@ const areGenerations = (a: Issue, b: Issue): boolean =>
  * Issues that were made for the same item, by two runs that knew nothing of each other or by a person copying one.
  * The key alone would not show it: a renumbered row takes the key of the row that was deleted.
  */
-export function findTwins(marked: readonly Issue[]): Twin[] {
+export function findDuplicates(marked: readonly Issue[]): Duplicate[] {
   const families = groupBy(marked, (issue) => {
     const marker = markerOf(issue);
     return JSON.stringify([marker?.born, marker?.key, marker?.title, marker?.section]);

@@ -10,7 +10,7 @@ const MOST_NEIGHBOURS = 24;
 const BODY = { same: 0.6, near: 0.4, other: 0.25 };
 const TITLE = { same: 0.8, near: 0.6 };
 
-export interface Resemblance {
+export interface Score {
   verdict: 'same' | 'unsure' | 'other';
   /** Only for choosing between rivals. */
   rank: number;
@@ -29,7 +29,7 @@ const runsOnFrom = (title: string, start: string): boolean =>
   title.startsWith(start) && /^[.,:;]?\s/.test(title.slice(start.length)) && wordsOf(start).length > 2;
 
 /** Compares items with issues. A word counts for less the more of the project's issues have it. */
-export class Likeness {
+export class Similarity {
   readonly #issues: readonly IssueSide[];
   readonly #features = new Map<Side, Features>();
   #frequencies: Map<string, number> | undefined;
@@ -56,7 +56,7 @@ export class Likeness {
     return (this.ofBodies(a, b) ?? 1) < BODY.other;
   }
 
-  of(item: ItemSide, issue: Side): Resemblance {
+  of(item: ItemSide, issue: Side): Score {
     const isNoted = item.finished && runsOnFrom(item.identity.title, issue.identity.title);
     const title = Math.max(this.#ofTitles(item, issue), isNoted ? TITLE.same : 0);
     const body = this.ofBodies(item, issue);
@@ -142,7 +142,7 @@ export class Likeness {
   }
 }
 
-function judge(title: number, body: number | null): Resemblance['verdict'] {
+function judge(title: number, body: number | null): Score['verdict'] {
   if (body !== null && body >= (title >= TITLE.near ? BODY.near : BODY.same)) return 'same';
   if (body !== null && body < BODY.other) return title >= TITLE.same ? 'unsure' : 'other';
   if (title >= TITLE.same) return 'same';

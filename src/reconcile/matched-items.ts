@@ -7,13 +7,13 @@ import { fingerprint } from '../model/marker.js';
 import { type BlockersOf, idsOf, linking } from './dependencies.js';
 import { disputeFinding } from './disputes.js';
 import { editsOf, settlementOf } from './edits.js';
+import { isSelected, type PlanInput } from './input.js';
 import { type Intent, intentOf, type Stamp, valuesOf } from './intent.js';
 import type { ItemSide } from './matching/sides.js';
 import { type Dispute, merge } from './merge.js';
-import { isSelected, type Situation } from './situation.js';
 import { amendment, type Decision, quoted } from './step.js';
 
-export interface Planning extends Situation {
+export interface PlanContext extends PlanInput {
   stamp: Stamp;
   /** Null when the tracker has no blocking links. */
   blockersOf: BlockersOf | null;
@@ -34,7 +34,7 @@ function allEditsIn(issue: Issue, places: readonly Place[]): Intent['overrule'] 
 }
 
 /** The work goes on in the survivor, which is not ours to write to. */
-function decideDuplicate(item: Item, issue: Issue, closure: Closure & { by: 'duplicate' }, at: Planning): Decision {
+function decideDuplicate(item: Item, issue: Issue, closure: Closure & { by: 'duplicate' }, at: PlanContext): Decision {
   const { survivor } = closure;
   const closed = `${issue.ref} was closed as a duplicate${survivor ? ` of ${survivor.ref}` : ''}`;
   if (!survivor || !isFinished(survivor.status)) {
@@ -47,7 +47,7 @@ function decideDuplicate(item: Item, issue: Issue, closure: Closure & { by: 'dup
   return { findings: [runFinding('drift', item, message, 'status')], edits: editsOf(item, issue, { status }, at) };
 }
 
-function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], at: Planning): Decision {
+function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], at: PlanContext): Decision {
   if (disputes.length > 0 && issue.closure?.by === 'automation') {
     const remedy = 'Reopen it, or mark the item done or dropped.';
     const message = `${quoted(item)} is open, but ${issue.ref} was closed automatically, not by a person. ${remedy}`;
@@ -64,7 +64,7 @@ function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], 
 }
 
 /** An item and the issue that it was matched to. */
-export function decidePair(side: ItemSide, issue: Issue, adopted: boolean, at: Planning): Decision {
+export function decidePair(side: ItemSide, issue: Issue, adopted: boolean, at: PlanContext): Decision {
   const { item } = side;
   const { places, overrides } = at;
   const isOpen = !side.finished;

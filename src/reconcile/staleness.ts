@@ -1,11 +1,11 @@
 import { markerOf } from '../model/issue.js';
 import type { Marker } from '../model/marker.js';
-import type { Situation } from './situation.js';
+import type { PlanInput } from './input.js';
 
 const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 
 /** Why the documents must not be written from, or null if they are the latest of the right branch. */
-export function stalenessOf({ revision, issues, project }: Situation): string | null {
+export function stalenessOf({ revision, issues, project }: PlanInput): string | null {
   if (revision === null) return null;
   let last: Marker | null = null;
   for (const marker of issues.map(markerOf)) {

@@ -20,7 +20,7 @@ export interface Overrides {
 }
 
 /** All that a plan is made from, beside the matching. */
-export interface Situation {
+export interface PlanInput {
   /** The project's permanent id. */
   project: string;
   today: Day;

@@ -9,16 +9,16 @@ import {
   staleBrake,
 } from '../../reconcile/brakes.js';
 import type { Plan } from '../../reconcile/plan.js';
-import type { Namesake } from '../../reconcile/renamed.js';
+import type { FormerName } from '../../reconcile/renamed.js';
 import { openGitHub } from '../project.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
-async function arePrivate(setting: ProjectContext): Promise<boolean> {
-  const { isPrivate, repository } = setting.snapshot;
+async function arePrivate(context: ProjectContext): Promise<boolean> {
+  const { isPrivate, repository } = context.snapshot;
   if (isPrivate !== null || repository === null) return isPrivate === true;
   const { isRepositoryPrivate } = await import('../../sources/github/repositories.js');
-  return isRepositoryPrivate(await openGitHub(setting.project.entry, setting), repository);
+  return isRepositoryPrivate(await openGitHub(context.project.entry, context), repository);
 }
 
 /** The run's limit comes last, so that creates which another brake holds take none of it. */
@@ -29,17 +29,17 @@ async function withinRunLimit(plan: Plan, { config, run, project, runLimit }: Pr
   return applyBrakes(plan, [runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit))]);
 }
 
-export async function brake(plan: Plan, setting: ProjectContext, tracker: TrackerProfile, former: Namesake | null) {
-  const { entry } = setting.project;
-  const { overrides } = setting.run;
+export async function brake(plan: Plan, context: ProjectContext, tracker: TrackerProfile, former: FormerName | null) {
+  const { entry } = context.project;
+  const { overrides } = context.run;
   const mayLeak = tracker.isPublic && !entry.allowPublic && !overrides.allowPublic && plan.steps.length > 0;
   const braked = applyBrakes(plan, [
     staleBrake(plan, overrides),
-    publicBrake(mayLeak && (await arePrivate(setting)) ? tracker.name : null),
+    publicBrake(mayLeak && (await arePrivate(context)) ? tracker.name : null),
     renamedBrake(former, overrides),
     ...plan.losses.map((loss) => lossBrake(loss, overrides)),
     limitBrake('create', overrides.allowCreates ?? entry.limits.creates),
     limitBrake('close', overrides.allowCloses ?? entry.limits.closes),
   ]);
-  return withinRunLimit(braked, setting);
+  return withinRunLimit(braked, context);
 }

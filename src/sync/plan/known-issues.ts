@@ -1,17 +1,17 @@
 import { markerOf } from '../../model/issue.js';
-import type { Link } from '../../reconcile/matching/sides.js';
+import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import type { Plan } from '../../reconcile/plan.js';
 import { linkOf } from '../../state/project-state.js';
-import type { Survey } from './survey.js';
+import type { Survey } from './fetch.js';
 
 /** The rows of the links table that a plan changes. A quiet night changes none. */
 export function linkUpdates(
   project: string,
-  known: ReadonlyMap<string, Link>,
+  known: ReadonlyMap<string, KnownIssue>,
   { issues, matching }: Survey,
   { staleness, losses }: Pick<Plan, 'staleness' | 'losses'>,
-): [string, Link | null][] {
-  const next = new Map<string, Link | null>();
+): [string, KnownIssue | null][] {
+  const next = new Map<string, KnownIssue | null>();
   for (const issue of issues) {
     const marker = markerOf(issue);
     if (marker) next.set(issue.id, marker.project === project ? linkOf(issue) : null);

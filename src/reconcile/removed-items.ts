@@ -3,10 +3,10 @@ import { groupBy } from '../model/group.js';
 import type { Issue } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
 import type { Intent } from './intent.js';
+import type { PlanContext } from './matched-items.js';
 import type { Matching } from './matching/match.js';
 import type { IssueSide } from './matching/sides.js';
 import { merge } from './merge.js';
-import type { Planning } from './paired.js';
 import { amendment, type Decision, quoted } from './step.js';
 
 /** A document that seems to have lost its items, rather than finished them. */
@@ -34,7 +34,7 @@ function departedIn({ leftIssues, closeCalls }: Matching): OpenSide[] {
 export const departedLinks = (matching: Matching): Record<string, IssueLink> =>
   Object.fromEntries(departedIn(matching).map(({ identity, issue: { ref, url } }) => [identity.key, { ref, url }]));
 
-export function findLosses(matching: Matching, { documents }: Planning): Loss[] {
+export function findLosses(matching: Matching, { documents }: PlanContext): Loss[] {
   const pathOf = ({ identity }: IssueSide) => identity.path;
   const departed = groupBy(departedIn(matching), pathOf);
   const all = groupBy([...matching.leftIssues, ...matching.pairs.values()].filter(isOpen), pathOf);
@@ -47,7 +47,7 @@ export function findLosses(matching: Matching, { documents }: Planning): Loss[] 
   });
 }
 
-function closing({ identity, issue }: OpenSide, { stamp, places }: Planning): Decision | null {
+function closing({ identity, issue }: OpenSide, { stamp, places }: PlanContext): Decision | null {
   const values = { status: 'done', overdue: null };
   const intent: Intent = { ...stamp, identity, adopted: false, target: null, values, overrule: {} };
   const { writes } = merge(intent, issue, places);
@@ -55,7 +55,7 @@ function closing({ identity, issue }: OpenSide, { stamp, places }: Planning): De
   return writes.some(({ place }) => place === 'state') ? { steps: [amendment(issue, intent, writes)] } : null;
 }
 
-export function decideDepartures(matching: Matching, losses: readonly Loss[], at: Planning): Decision[] {
+export function decideDepartures(matching: Matching, losses: readonly Loss[], at: PlanContext): Decision[] {
   const lossOf = new Map(losses.map(({ path, how }) => [path, how]));
   const adopters = new Map(
     [...matching.pairs].flatMap(([{ item }, side]) => (side.adopted ? [[item.key, { item, side }] as const] : [])),

@@ -3,108 +3,119 @@ import type { Checkup } from '../src/model/checkup.js';
 import type { Day } from '../src/model/day.js';
 import { ServiceError } from '../src/model/errors.js';
 import type { Ledger } from '../src/model/ledger.js';
-import type { RunResult } from '../src/model/run.js';
-import type { Clock, Environment, Logger, ServiceContext } from '../src/model/service.js';
+import { type Clock, type Environment, type Logger, type ServiceContext, silentLogger } from '../src/model/service.js';
 import { FileLedger } from '../src/state/ledgers/file.js';
 import { ScratchLedger } from '../src/state/ledgers/scratch.js';
-import type { JobHandlers, Run } from '../src/sync/handlers.js';
+import { RunHistory, type RunRecord } from '../src/state/run-history.js';
+import { type JobHandlers, newRun, type Run } from '../src/sync/handlers.js';
 import { FileLeases } from './local/file-leases.js';
 import { MemoryLeases } from './local/memory-leases.js';
 import { MemoryRateLimiter } from './local/rate-limiter.js';
 import { InProcessRunner } from './local/runner.js';
-import { History, type RunRecord } from './ops/history.js';
-import { Journal } from './ops/journal.js';
-import type { Parts } from './parts.js';
-import { type Commission, Conductor, newRun, type RunOutcome } from './run/conductor.js';
+import { RunRecorder } from './ops/recorder.js';
+import type { Connection } from './redis/connection.js';
+import { RunCoordinator, type RunOutcome, type RunRequest } from './run/coordinator.js';
 import { type Leases, projectLease } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 import { awaitLease } from './run/waiting.js';
 import { systemClock } from './system-clock.js';
 
-export interface SyncRequest extends Pick<Commission, 'entries' | 'signal' | 'onProgress'> {
-  today?: Day | null | undefined;
-  overrides?: Run['overrides'];
+export interface RuntimeDeps {
+  ledger: Ledger;
+  context: ServiceContext;
+  options: RuntimeOptions;
+  /** By default they hold within this runtime only. */
+  leases?: Leases;
+  /** By default jobs run in this process. */
+  runner?: Runner;
+  /** `sync` plans, and neither applies nor reports. */
+  readOnly?: boolean | undefined;
+  connection?: Connection;
+  onClose?: () => Promise<void>;
 }
 
-/** Where and when jobs run. `openRuntime` builds the real one; a simulation builds its own from parts. */
+export interface ManualRunRequest extends Pick<RunRequest, 'entries' | 'projects' | 'signal' | 'onProgress'> {
+  today?: Day | null | undefined;
+  overrides?: Run['overrides'] | undefined;
+  /** Hears how the run ended, even if `sync` then throws. */
+  onEnd?: (outcome: RunOutcome) => void;
+}
+
+/** Where and when jobs run. `openRuntime` builds the real one; a simulation builds its own. */
 export class Runtime {
   readonly ledger: Ledger;
   readonly context: ServiceContext;
   readonly options: RuntimeOptions;
   readonly leases: Leases;
   readonly runner: Runner;
-  readonly history: History;
-  readonly #parts: Parts;
+  readonly history: RunHistory;
+  readonly #deps: RuntimeDeps;
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-    this.ledger = parts.ledger;
-    this.history = new History(parts.ledger);
-    this.context = parts.context;
-    this.options = parts.options;
-    this.leases = parts.leases ?? new MemoryLeases();
-    this.runner = parts.runner ?? new InProcessRunner(this.leases, parts.context, parts.options);
+  constructor(deps: RuntimeDeps) {
+    this.#deps = deps;
+    this.ledger = deps.ledger;
+    this.history = new RunHistory(deps.ledger, deps.context.clock);
+    this.context = deps.context;
+    this.options = deps.options;
+    this.leases = deps.leases ?? new MemoryLeases();
+    this.runner = deps.runner ?? new InProcessRunner(this.leases, deps.context, deps.options);
   }
 
-  /** One whole run. If bad input is all that it meets, it reports that and then throws the `InputError`. */
-  async sync(
-    work: JobHandlers,
-    request: SyncRequest,
-  ): Promise<{ runId: string; result: RunResult; failures: ServiceError[] }> {
-    const run = newRun(this.context.clock.now(), request.today ?? null, request.overrides ?? {});
-    const { result, failures, inputError, isStopped } = await this.unlessCutOff(
-      this.conduct(work, { ...request, run }, 'sync'),
-    );
+  /** One run by hand. If bad input is all that it meets, it reports that and then throws the `InputError`. */
+  async sync(handlers: JobHandlers, { today, overrides, onEnd, ...request }: ManualRunRequest) {
+    const run = newRun(this.context.clock.now(), today ?? null, overrides ?? {});
+    const abandon = new AbortController();
+    const signal = AbortSignal.any([abandon.signal, request.signal ?? abandon.signal]);
+    const running = this.run(handlers, { ...request, run, signal, busyWaitMs: this.#busyWaitMs }, 'sync');
+    const outcome = await this.unlessRedisFails(running).finally(() => abandon.abort());
+    onEnd?.(outcome);
+    const { result, failures, inputError, isStopped } = outcome;
     if (inputError) throw inputError;
     const stopped = isStopped ? [new ServiceError('transient', 'The run was stopped. The next one takes it up.')] : [];
     return { runId: run.id, result, failures: [...failures, ...stopped] };
   }
 
-  async conduct(work: JobHandlers, commission: Commission, trigger: RunRecord['trigger']): Promise<RunOutcome> {
+  /** One run, recorded in the log and the history unless it only plans. */
+  async run(handlers: JobHandlers, request: RunRequest, trigger: RunRecord['trigger']): Promise<RunOutcome> {
     const { runner, leases, context, options } = this;
-    const venue = { ...context, runner, leases, options: options.jobs, planOnly: this.#parts.readOnly ?? false };
-    runner.serve(work);
-    const journal = new Journal(this.history, context, commission, trigger);
-    const onProgress: Commission['onProgress'] = (...progress) => {
-      journal.progress(...progress);
-      commission.onProgress?.(...progress);
-    };
-    const onReported: Commission['onReported'] = (sofar) => {
-      if (sofar) journal.interim(sofar);
-      commission.onReported?.(sofar);
-    };
-    const outcome = await new Conductor(work, venue, { ...commission, onProgress, onReported }).conduct();
-    await journal.end(outcome);
+    const deps = { ...context, handlers, runner, leases, options: options.jobs };
+    runner.serve(handlers);
+    if (this.#deps.readOnly) return new RunCoordinator(deps, { ...request, planOnly: true }).run();
+    const recorder = new RunRecorder(this.history, context, request, trigger);
+    const outcome = await new RunCoordinator(deps, recorder.request).run();
+    await recorder.end(outcome);
     return outcome;
   }
 
-  /** False while Redis is away. */
-  get isConnected(): boolean {
-    return this.#parts.link?.isUp ?? true;
+  /** Why Redis cannot be used now, if it cannot. */
+  get redisProblem(): string | null {
+    return this.#deps.connection?.problem ?? null;
   }
 
-  /** The task's result, or a `ServiceError` once Redis has been away for `patienceMs`. */
-  unlessCutOff<T>(task: Promise<T>, patienceMs = this.options.jobs.busyWaitSeconds * 1000): Promise<T> {
-    return this.#parts.link?.unlessCutOff(task, patienceMs) ?? task;
+  /** The task's result, or a `ServiceError` once Redis has been down, silent or full for `waitMs`. */
+  unlessRedisFails<T>(task: Promise<T>, waitMs = this.#busyWaitMs): Promise<T> {
+    return this.#deps.connection?.unlessFailing(task, waitMs) ?? task;
   }
 
   /** Runs the task while no run can touch the project. */
-  async exclusively<T>(projectId: string, task: () => Promise<T>): Promise<T> {
-    const { clock } = this.context;
-    const deadline = clock.now() + this.options.jobs.busyWaitSeconds * 1000;
+  exclusively<T>(projectId: string, task: () => Promise<T>): Promise<T> {
+    const [deps, name] = [{ leases: this.leases, clock: this.context.clock }, projectLease(projectId)];
     const waiter = { signal: new AbortController().signal, onWait() {} };
-    const lease = await awaitLease({ leases: this.leases, clock }, projectLease(projectId), deadline, waiter);
-    if (!lease) throw new ServiceError('transient', `A run is working on ${projectId}. Try again when it is over.`);
-    try {
-      return await task();
-    } finally {
-      await lease.release();
-    }
+    const running = awaitLease(deps, name, this.#busyWaitMs, waiter).then((lease) => {
+      if (!lease) throw new ServiceError('transient', `A run is working on ${projectId}. Try again when it is over.`);
+      return task().finally(() => lease.release());
+    });
+    return this.unlessRedisFails(running);
   }
 
   async close(): Promise<void> {
     await this.runner.close();
-    await this.#parts.onClose?.();
+    this.#deps.connection?.close();
+    await this.#deps.onClose?.();
+  }
+
+  get #busyWaitMs(): number {
+    return this.options.jobs.busyWaitSeconds * 1000;
   }
 }
 
@@ -112,37 +123,37 @@ export interface RuntimeRequest {
   env: Environment;
   stateDir: string;
   options: RuntimeOptions;
-  logger?: Logger;
+  logger?: Logger | undefined;
   clock?: Clock;
   /** Writes nothing and takes no lease. */
   readOnly?: boolean;
   countRequest?: ServiceContext['countRequest'];
 }
 
-const silentLogger: Logger = { debug() {}, info() {}, warn() {}, error() {} };
-
 const redisUrlOf = (env: Environment): string | null => env.REDIS_URL?.trim() || null;
 
-function localParts(stateDir: string, base: Omit<Parts, 'ledger'>): Parts {
+function localBackend(stateDir: string, base: Omit<RuntimeDeps, 'ledger'>): RuntimeDeps {
   const ledger = new FileLedger(stateDir);
   if (base.readOnly) return { ...base, ledger };
   const leases = new FileLeases(stateDir, base.options.jobs.leaseSeconds * 1000);
   return { ...base, ledger, leases, onClose: () => leases.tidy() };
 }
 
+/** Enough for a command that only reads, and shares nothing with a worker. */
+export function localContext(request: Pick<RuntimeRequest, 'clock' | 'logger' | 'countRequest'> = {}): ServiceContext {
+  const { clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
+  return { clock, logger, countRequest, rateLimiter: new MemoryRateLimiter(clock) };
+}
+
 /** BullMQ and Redis with `REDIS_URL`; otherwise this process and `stateDir`. */
 export async function openRuntime(request: RuntimeRequest): Promise<Runtime> {
-  const { options, readOnly, clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
-  const base = {
-    options,
-    readOnly,
-    context: { clock, logger, countRequest, rateLimiter: new MemoryRateLimiter(clock) },
-  };
+  const { options, readOnly } = request;
+  const base = { options, readOnly, context: localContext(request) };
   const url = redisUrlOf(request.env);
-  const parts = url
-    ? await (await import('./redis/parts.js')).redisParts(url, base)
-    : localParts(request.stateDir, base);
-  return new Runtime(readOnly ? { ...parts, ledger: new ScratchLedger(parts.ledger) } : parts);
+  const deps = url
+    ? await (await import('./redis/backend.js')).redisBackend(url, base)
+    : localBackend(request.stateDir, base);
+  return new Runtime(readOnly ? { ...deps, ledger: new ScratchLedger(deps.ledger) } : deps);
 }
 
 /** For `doctor`. It writes nothing, does not throw, and has nothing to say without `REDIS_URL`. */

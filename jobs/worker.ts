@@ -1,23 +1,31 @@
 import { once } from 'node:events';
-import type { Config, Entry } from '../src/config/config.js';
+import type { Config } from '../src/config/config.js';
 import type { Day } from '../src/model/day.js';
+import { messageOf } from '../src/model/errors.js';
 import type { Environment, Logger } from '../src/model/service.js';
 import { createHandlers } from '../src/sync/create-handlers.js';
 import { requireChannels, requireSecrets } from '../src/sync/credentials.js';
+import { isOutage, OutageAlert } from '../src/sync/outage-alert.js';
+import { selectProjects } from '../src/sync/selection.js';
 import { beat, heartbeatAddress } from './ops/heartbeat.js';
-import { stateOf } from './ops/journal.js';
 import { createLogger, withRunIds } from './ops/logger.js';
 import { Metrics } from './ops/metrics.js';
-import { serveVitals } from './ops/server.js';
-import { openRuntime } from './runtime.js';
-import { type Duty, Scheduler } from './schedule/scheduler.js';
+import { stateOf } from './ops/recorder.js';
+import { serveHealth } from './ops/server.js';
+import { localContext, openRuntime } from './runtime.js';
+import { scheduledEntries } from './schedule/schedule.js';
+import { Scheduler, type SchedulerOptions } from './schedule/scheduler.js';
 
+const WATCH_EVERY_MS = 250;
+/** How often an alert that a channel refused is offered again. */
+const ALERT_RETRY_MS = 60_000;
 /** How long a worker that is stopping waits for a Redis that has gone away. */
 const LAST_WAIT_MS = 3000;
 
 export interface WorkerRequest {
   config: Config;
-  entries: Entry[];
+  /** Names of entries, or `owner/name` for one repository. All projects, without it. */
+  projects?: readonly string[] | undefined;
   env: Environment;
   today: Day | null;
   runNow: boolean;
@@ -34,37 +42,75 @@ function announce(scheduler: Scheduler, url: string, logger: Logger): void {
   logger.info({ url, nextRun }, 'The worker is ready.');
 }
 
+/** Raises the alert once a problem has lasted `graceMs`, so that a restart of Redis alarms nobody. */
+function watchForOutage(problemNow: () => string | null, alert: OutageAlert, graceMs: number): NodeJS.Timeout {
+  let raiseAt: number | null = null;
+  // An earlier process may have raised it.
+  let isRaised = true;
+  return setInterval(() => {
+    const [problem, now] = [problemNow(), performance.now()];
+    if (problem === null) {
+      if (isRaised) void alert.clear();
+      [raiseAt, isRaised] = [null, false];
+      return;
+    }
+    raiseAt ??= now + graceMs;
+    if (now < raiseAt) return;
+    [raiseAt, isRaised] = [now + ALERT_RETRY_MS, true];
+    void alert.raise(problem);
+  }, WATCH_EVERY_MS);
+}
+
 /** Keeps the schedule and takes jobs until `signal` is aborted. What is wrong from the start is thrown at once. */
-export async function runWorker({ config, entries, env, today, runNow, signal }: WorkerRequest): Promise<void> {
-  requireSecrets(entries, env);
+export async function runWorker({ config, projects, env, today, runNow, signal }: WorkerRequest): Promise<void> {
+  const selection = selectProjects(config, projects);
+  requireSecrets(selection.entries, env);
   const heartbeat = heartbeatAddress(config.runtime.heartbeatUrlEnv, env);
   const logger = createLogger(config, env);
   const metrics = new Metrics();
+  const { countRequest } = metrics;
   const { stateDir, runtime: options } = config;
-  const runtime = await openRuntime({ env, stateDir, options, logger, countRequest: metrics.countRequest });
+  const alert = new OutageAlert(config, { env, context: localContext({ logger, countRequest }) }, projects);
+  const failToStart = async (error: unknown): Promise<never> => {
+    if (isOutage(error)) await alert.raise(messageOf(error));
+    throw error;
+  };
+  const runtime = await openRuntime({ env, stateDir, options, logger, countRequest }).catch(failToStart);
   const { ledger, context } = runtime;
-  let server: Awaited<ReturnType<typeof serveVitals>> | undefined;
+  let server: Awaited<ReturnType<typeof serveHealth>> | undefined;
+  let watchdog: NodeJS.Timeout | undefined;
   try {
     requireChannels(config, { env, context });
-    const onRunEnd: Duty['onRunEnd'] = async (outcome, runId) => {
-      metrics.countRun(stateOf(outcome));
-      if (heartbeat && stateOf(outcome) === 'complete') await beat(heartbeat, runId, context);
+    const onRunEnd: SchedulerOptions['onRunEnd'] = async (outcome, runId) => {
+      const state = stateOf(outcome);
+      metrics.countRun(state);
+      if (outcome.reportFailure !== null) await alert.raise(outcome.reportFailure);
+      else if (state !== 'stopped') await alert.clear();
+      if (heartbeat && state === 'complete') await beat(heartbeat, runId, context);
     };
-    const work = withRunIds(createHandlers({ config, env, ledger, context }));
-    const scheduler = new Scheduler(runtime, work, { entries, today, runNow, onRunEnd });
-    const vitals = {
-      trouble: () => (runtime.isConnected ? scheduler.trouble : 'Redis cannot be reached.'),
+    const onRunError = (error: unknown) => alert.raise(messageOf(error));
+    const handlers = withRunIds(createHandlers({ config, env, ledger, context }));
+    const entries = scheduledEntries(selection);
+    const scheduler = new Scheduler(runtime, handlers, { entries, today, runNow, onRunEnd, onRunError });
+    const health = {
+      problem: () => runtime.redisProblem ?? scheduler.problem,
       metrics: () => metrics.render(runtime, scheduler.nextSlots()),
       metricsType: metrics.contentType,
     };
-    server = await serveVitals(options.server, vitals, logger);
-    if (!signal.aborted) await runtime.unlessCutOff(scheduler.start(), LAST_WAIT_MS);
+    server = await serveHealth(options.server, health, logger);
+    if (!signal.aborted) await runtime.unlessRedisFails(scheduler.start(), LAST_WAIT_MS).catch(failToStart);
     announce(scheduler, server.url, logger);
+    watchdog = watchForOutage(
+      () => runtime.redisProblem ?? scheduler.checkProblem,
+      alert,
+      options.jobs.busyWaitSeconds * 1000,
+    );
 
     if (!signal.aborted) await once(signal, 'abort');
     logger.info({}, 'Stopping after the jobs in hand.');
-    await runtime.unlessCutOff(scheduler.stop(), LAST_WAIT_MS);
+    await runtime.unlessRedisFails(scheduler.stop(), LAST_WAIT_MS);
   } finally {
+    clearInterval(watchdog);
     await runtime.close();
     server?.close();
   }

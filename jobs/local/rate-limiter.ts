@@ -1,4 +1,10 @@
-import type { Charge, Clock, RateLimiter } from '../../src/model/service.js';
+import {
+  type Charge,
+  type Clock,
+  isFromFastClock,
+  LONGEST_THROTTLE_MS,
+  type RateLimiter,
+} from '../../src/model/service.js';
 
 interface Spend {
   at: number;
@@ -17,7 +23,7 @@ export class MemoryRateLimiter implements RateLimiter {
 
   async take(credential: string, charges: readonly Charge[]): Promise<number> {
     const now = this.#clock.now();
-    const held = (this.#holds.get(credential) ?? 0) - now;
+    const held = this.#heldUntil(credential, now) - now;
     const wait = Math.max(0, held, ...charges.map((charge) => this.#waitFor(credential, charge, now)));
     if (wait > 0) return wait;
     for (const charge of charges) {
@@ -29,7 +35,13 @@ export class MemoryRateLimiter implements RateLimiter {
   }
 
   async hold(credential: string, until: number): Promise<void> {
-    this.#holds.set(credential, Math.max(until, this.#holds.get(credential) ?? 0));
+    const now = this.#clock.now();
+    this.#holds.set(credential, Math.max(Math.min(until, now + LONGEST_THROTTLE_MS), this.#heldUntil(credential, now)));
+  }
+
+  #heldUntil(credential: string, now: number): number {
+    const until = this.#holds.get(credential) ?? 0;
+    return isFromFastClock(until - LONGEST_THROTTLE_MS, now) ? 0 : until;
   }
 
   #window(credential: string, { budget }: Charge) {
@@ -42,7 +54,8 @@ export class MemoryRateLimiter implements RateLimiter {
   /** A charge larger than the whole limit passes once the window is empty. */
   #waitFor(credential: string, charge: Charge, now: number): number {
     const window = this.#window(credential, charge);
-    while (window.spends[0] && window.spends[0].at + charge.windowMs <= now) {
+    const waitOf = ({ at }: Spend) => (isFromFastClock(at, now) ? 0 : at + charge.windowMs - now);
+    while (window.spends[0] && waitOf(window.spends[0]) <= 0) {
       window.total -= window.spends.shift()?.cost ?? 0;
     }
     let excess = window.total + charge.cost - charge.limit;
@@ -50,7 +63,7 @@ export class MemoryRateLimiter implements RateLimiter {
     for (const spend of window.spends) {
       if (excess <= 0) break;
       excess -= spend.cost;
-      wait = spend.at + charge.windowMs - now;
+      wait = Math.max(wait, waitOf(spend));
     }
     return wait;
   }

@@ -53,11 +53,11 @@ export function createLogger(config: unknown, env: Environment, stream?: Destina
 }
 
 /** Whatever a job logs, however deep in an adapter, then carries its run's id. */
-export function withRunIds(work: JobHandlers): JobHandlers {
+export function withRunIds(handlers: JobHandlers): JobHandlers {
   return {
-    ...work,
-    plan: (run, project) => currentRun.run({ runId: run.id, project: project.name }, () => work.plan(run, project)),
-    apply: (run, batch) => currentRun.run({ runId: run.id }, () => work.apply(run, batch)),
-    report: (run, result) => currentRun.run({ runId: run.id }, () => work.report(run, result)),
+    ...handlers,
+    plan: (run, project) => currentRun.run({ runId: run.id, project: project.name }, () => handlers.plan(run, project)),
+    apply: (run, batch) => currentRun.run({ runId: run.id }, () => handlers.apply(run, batch)),
+    report: (run, result) => currentRun.run({ runId: run.id }, () => handlers.report(run, result)),
   };
 }

@@ -1,7 +1,8 @@
 import { Counter, collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import type { ServiceContext } from '../../src/model/service.js';
+import type { ProjectRecord, RunRecord } from '../../src/state/run-history.js';
+import { isNamed } from '../../src/sync/selection.js';
 import type { Runtime } from '../runtime.js';
-import type { RunRecord } from './history.js';
 
 /** Counters are this process's own. Gauges are read from the ledger and the queues, and are alike on every replica. */
 export class Metrics {
@@ -24,7 +25,7 @@ export class Metrics {
   /** While Redis is away the gauges are left out: a stale figure would hide the outage. */
   async render(runtime: Runtime, nextSlots: ReadonlyMap<string, number | null>): Promise<string> {
     const shared = new Registry();
-    if (runtime.isConnected) await runtime.unlessCutOff(measure(shared, runtime, nextSlots), 0);
+    if (runtime.redisProblem === null) await runtime.unlessRedisFails(measure(shared, runtime, nextSlots), 0);
     return Registry.merge([shared, this.#registry]).metrics();
   }
 
@@ -44,14 +45,17 @@ async function measure(
     const metric = new Gauge({ name: `debtsync_${name}`, help, labelNames: [label], registers: [registry] });
     for (const [key, value] of samples) if (typeof value === 'number') metric.set({ [label]: key }, value);
   };
+  const names = [...nextSlots.keys()];
   // A project that has left the configuration must not go on raising alerts.
-  const standings = (await history.standings()).filter(({ entry }) => entry === null || nextSlots.has(entry));
-  const perProject = (name: string, help: string, valueOf: (standing: (typeof standings)[number]) => Sample[1]) =>
+  const projects = (await history.projects()).filter(
+    ({ name, entry }) => entry === null || isNamed({ name, entry }, names),
+  );
+  const perProject = (name: string, help: string, valueOf: (project: ProjectRecord) => Sample[1]) =>
     gauge(
       name,
       help,
       'project',
-      standings.map((each) => [each.name, valueOf(each)]),
+      projects.map((each) => [each.name, valueOf(each)]),
     );
 
   perProject(

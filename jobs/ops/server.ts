@@ -6,29 +6,33 @@ import { InputError, messageOf } from '../../src/model/errors.js';
 import type { Logger } from '../../src/model/service.js';
 import { hasCode } from '../../src/state/state-folder.js';
 
-export interface Vitals {
+export interface WorkerHealth {
   /** Why the worker cannot take work now, if it cannot. */
-  trouble(): string | null;
+  problem(): string | null;
   metrics(): Promise<string>;
   metricsType: string;
 }
 
-interface Reply {
+interface HealthResponse {
   status: number;
   text: string;
   headers?: Record<string, string>;
 }
 
-async function answer(method: string | undefined, path: string | undefined, vitals: Vitals): Promise<Reply> {
+async function respond(
+  method: string | undefined,
+  path: string | undefined,
+  health: WorkerHealth,
+): Promise<HealthResponse> {
   if (method !== 'GET' && method !== 'HEAD')
     return { status: 405, text: 'Use GET.\n', headers: { allow: 'GET, HEAD' } };
   if (path === '/healthz') return { status: 200, text: 'ok\n' };
   if (path === '/metrics') {
-    return { status: 200, text: await vitals.metrics(), headers: { 'content-type': vitals.metricsType } };
+    return { status: 200, text: await health.metrics(), headers: { 'content-type': health.metricsType } };
   }
   if (path !== '/readyz') return { status: 404, text: 'There is /healthz, /readyz and /metrics.\n' };
-  const trouble = vitals.trouble();
-  return { status: trouble === null ? 200 : 503, text: `${trouble ?? 'ok'}\n` };
+  const problem = health.problem();
+  return { status: problem === null ? 200 : 503, text: `${problem ?? 'ok'}\n` };
 }
 
 async function listen(server: Server, { host, port }: RuntimeOptions['server'], logger: Logger): Promise<void> {
@@ -45,10 +49,10 @@ async function listen(server: Server, { host, port }: RuntimeOptions['server'], 
 }
 
 /** Serves `/healthz`, `/readyz` and `/metrics`. */
-export async function serveVitals(options: RuntimeOptions['server'], vitals: Vitals, logger: Logger) {
+export async function serveHealth(options: RuntimeOptions['server'], health: WorkerHealth, logger: Logger) {
   const server = createServer(({ method, url }, response) => {
-    void answer(method, url?.split('?')[0], vitals)
-      .catch((error: unknown): Reply => {
+    void respond(method, url?.split('?')[0], health)
+      .catch((error: unknown): HealthResponse => {
         logger.warn({}, `The metrics could not be read: ${messageOf(error)}`);
         return { status: 500, text: 'The metrics could not be read.\n' };
       })

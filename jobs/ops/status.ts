@@ -1,10 +1,11 @@
 import type { Ledger } from '../../src/model/ledger.js';
+import { isFromFastClock } from '../../src/model/service.js';
 import { ScratchLedger } from '../../src/state/ledgers/scratch.js';
-import type { JobHandlers } from '../../src/sync/handlers.js';
-import { Rota } from '../schedule/rota.js';
-import { History, type RunRecord } from './history.js';
+import { RunHistory, type RunRecord } from '../../src/state/run-history.js';
+import { isNamed } from '../../src/sync/selection.js';
+import { Schedule, type ScheduledEntry } from '../schedule/schedule.js';
 
-/** A run gives word every few seconds while it waits, and after each job. */
+/** A run saves its progress every few seconds while it waits, and after each job. */
 const SILENT_MS = 10 * 60_000;
 /** A worker starts a run within seconds of its slot. */
 const LATE_MS = 60_000;
@@ -18,7 +19,7 @@ function describeRun({ id, trigger, entries, startedAt, seenAt, state, done, tot
     id,
     trigger,
     entries,
-    state: isOpen && now - seenAt > SILENT_MS ? ('interrupted' as const) : state,
+    state: isOpen && (now - seenAt > SILENT_MS || isFromFastClock(seenAt, now)) ? ('interrupted' as const) : state,
     startedAt: iso(startedAt),
     endedAt: isOpen ? null : iso(seenAt),
     changes: { done, total },
@@ -27,22 +28,26 @@ function describeRun({ id, trigger, entries, startedAt, seenAt, state, done, tot
 }
 
 /** The last and next runs of these entries. This is also the JSON of `debtsync status`. */
-export async function readStatus(ledger: Ledger, entries: JobHandlers['entries'], now: number) {
-  const [history, rota] = [new History(ledger), new Rota(new ScratchLedger(ledger), entries)];
-  await rota.refresh(now);
-  const names = new Set(rota.names);
-  const isSelected = ({ entry }: { entry: string | null }) => entry === null || names.has(entry);
+export async function readStatus(ledger: Ledger, entries: readonly ScheduledEntry[], now: number) {
+  const [history, slots] = [
+    new RunHistory(ledger, { now: () => now }),
+    new Schedule(new ScratchLedger(ledger), entries),
+  ];
+  await slots.refresh(now);
+  const listed = entries.flatMap(({ name, entries = [name] }) => entries);
+  const isSelected = (name: string | null, entry: string | null) =>
+    entry === null || isNamed({ name: name ?? entry, entry }, slots.names);
   return {
     version: 1,
     schedule: entries.map(({ name, schedule, timezone }) => ({
       name,
       schedule,
       timezone,
-      nextRun: isoOrNull(rota.nextSlot(name)),
-      isLate: rota.isDue(name, now - LATE_MS),
+      nextRun: isoOrNull(slots.nextSlot(name)),
+      isLate: slots.isDue(name, now - LATE_MS),
     })),
-    projects: (await history.standings())
-      .filter(isSelected)
+    projects: (await history.projects())
+      .filter(({ name, entry }) => isSelected(name, entry))
       .map(({ name, runId, at, succeededAt, problem, counts }) => ({
         name,
         runId,
@@ -54,10 +59,10 @@ export async function readStatus(ledger: Ledger, entries: JobHandlers['entries']
         drifted: counts?.drifted ?? null,
       })),
     runs: (await history.runs())
-      .filter((run) => run.entries.some((name) => names.has(name)))
+      .filter((run) => run.entries.some((name) => listed.includes(name)))
       .map((run) => describeRun(run, now)),
     failedJobs: (await history.failedJobs())
-      .filter(isSelected)
+      .filter(({ project, entry }) => isSelected(project, entry))
       .map(({ runId, at, kind, project, message }) => ({ runId, at: iso(at), kind, project, message })),
   };
 }

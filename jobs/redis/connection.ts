@@ -1,12 +1,23 @@
 import { isIP } from 'node:net';
 import { Redis, type RedisOptions } from 'ioredis';
 import { InputError, messageOf, ServiceError } from '../../src/model/errors.js';
-import type { Logger } from '../../src/model/service.js';
-import type { Link } from '../parts.js';
+import { type Logger, silentLogger } from '../../src/model/service.js';
+import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
 
 const CONNECT_TIMEOUT_MS = 4000;
 /** Longer than any blocking command or parse, so only a connection that has died in silence meets it. */
-const SILENCE_TIMEOUT_MS = 120_000;
+const SOCKET_TIMEOUT_MS = 120_000;
+const PROBE_EVERY_MS = 250;
+/** A Redis that leaves a probe unanswered for this long counts as frozen. */
+const SILENT_MS = 2000;
+
+interface ConnectionOptions {
+  logger?: Logger;
+  /** A Redis that takes no writes is good enough. */
+  readOnly?: boolean;
+  /** Shortens the wait for the first answer. */
+  waitMs?: number;
+}
 
 /** No message quotes the URL: it may hold a password. */
 function parseUrl(text: string): URL {
@@ -35,12 +46,16 @@ function refusal(address: string, error: unknown): ServiceError {
 }
 
 /** Fails within seconds at the start. After that it reconnects for ever, and commands wait for it. */
-export class Connection implements Link {
+export class Connection {
   readonly redis: Redis;
   /** Safe to show. */
   readonly address: string;
   #isInUse = false;
-  #downSince: number | null = null;
+  readonly #copies = new Set<Redis>();
+  #problem: string | null = null;
+  /** Since the last probe that passed. */
+  #failingMs = 0;
+  #probes: NodeJS.Timeout | undefined;
 
   private constructor(url: URL) {
     this.address = `${url.hostname}:${url.port || 6379}`;
@@ -48,7 +63,7 @@ export class Connection implements Link {
     this.redis = new Redis(url.href, {
       lazyConnect: true,
       connectTimeout: CONNECT_TIMEOUT_MS,
-      socketTimeout: SILENCE_TIMEOUT_MS,
+      socketTimeout: SOCKET_TIMEOUT_MS,
       // The default would keep a closing process alive for two seconds when the socket is already dead.
       disconnectTimeout: 100,
       maxRetriesPerRequest: null,
@@ -59,43 +74,51 @@ export class Connection implements Link {
     });
     // This connection reports outages. A copy that BullMQ no longer listens to would print a stack for each try.
     const duplicate = this.redis.duplicate.bind(this.redis);
-    this.redis.duplicate = ((options?: Partial<RedisOptions>) =>
-      duplicate(options).on('error', () => {})) as Redis['duplicate'];
+    this.redis.duplicate = ((options?: Partial<RedisOptions>) => {
+      const copy = duplicate(options).on('error', () => {});
+      this.#copies.add(copy);
+      return copy;
+    }) as Redis['duplicate'];
     // Every queue listens to this one connection.
     this.redis.setMaxListeners(0);
   }
 
-  static async open(url: string, logger?: Logger): Promise<Connection> {
+  static async open(url: string, options: ConnectionOptions = {}): Promise<Connection> {
+    const { logger = silentLogger, readOnly = true, waitMs = CONNECT_TIMEOUT_MS } = options;
     const connection = new Connection(parseUrl(url));
-    await connection.#establish();
-    connection.#watch(logger);
+    await connection.#establish(Math.min(CONNECT_TIMEOUT_MS, Math.max(SILENT_MS, waitMs)));
+    connection.#keepProbing(logger, readOnly);
     return connection;
   }
 
-  get isUp(): boolean {
-    return this.#downSince === null;
+  /** Why Redis cannot be used now, if it cannot. */
+  get problem(): string | null {
+    return this.#problem;
   }
 
-  async unlessCutOff<T>(task: Promise<T>, patienceMs: number): Promise<T> {
-    const message = `Redis at ${this.address} has gone away. Nothing is lost: run again when it is back.`;
-    const isCutOff = () => this.#downSince !== null && performance.now() - this.#downSince > patienceMs;
+  /** Commands wait without limit, which suits a worker. This rejects once Redis has been failing for `waitMs`. */
+  async unlessFailing<T>(task: Promise<T>, waitMs: number): Promise<T> {
     let timer: NodeJS.Timeout | undefined;
-    const cutOff = new Promise<never>((_resolve, reject) => {
-      timer = setInterval(() => isCutOff() && reject(new ServiceError('transient', message)), 100);
+    const failure = new Promise<never>((_resolve, reject) => {
+      timer = setInterval(() => {
+        if (this.#problem === null || this.#failingMs < waitMs) return;
+        reject(new ServiceError('transient', `${this.#problem} Nothing is lost: run again when it is back.`));
+      }, 50);
     });
-    return Promise.race([task, cutOff]).finally(() => clearInterval(timer));
+    return Promise.race([task, failure]).finally(() => clearInterval(timer));
   }
 
   close(): void {
     this.#isInUse = false;
-    this.redis.disconnect();
+    clearInterval(this.#probes);
+    for (const redis of [this.redis, ...this.#copies]) redis.disconnect();
   }
 
-  async #establish(): Promise<void> {
+  async #establish(timeoutMs: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     try {
       await new Promise<void>((resolve, reject) => {
-        timer = setTimeout(reject, CONNECT_TIMEOUT_MS, new Error(`no answer in ${CONNECT_TIMEOUT_MS / 1000} s`));
+        timer = setTimeout(reject, timeoutMs, new Error(`no answer in ${timeoutMs / 1000} s`));
         // The event gives the cause, and is the only word of a database that could not be selected.
         this.redis.on('error', reject);
         this.redis.connect().then(resolve, reject);
@@ -109,14 +132,31 @@ export class Connection implements Link {
     }
   }
 
-  #watch(logger: Logger | undefined): void {
-    this.redis.on('reconnecting', () => {
-      if (this.#downSince === null) logger?.error({}, `Lost Redis at ${this.address}. Work waits until it is back.`);
-      this.#downSince ??= performance.now();
-    });
-    this.redis.on('ready', () => {
-      if (this.#downSince !== null) logger?.info({}, `Redis at ${this.address} is back.`);
-      this.#downSince = null;
-    });
+  /** The probe is a write that changes nothing, so a Redis that is full, or cannot save, refuses it. */
+  #keepProbing(logger: Logger, readOnly: boolean): void {
+    const { redis, address } = this;
+    const setProblem = (problem: string | null) => {
+      if (!this.#isInUse) return;
+      if (problem === null && this.#problem !== null) logger.info({}, `Redis at ${address} is back.`);
+      if (problem !== null && this.#problem === null) logger.error({}, `${problem} Work waits until it is back.`);
+      if (problem === null) this.#failingMs = 0;
+      this.#problem = problem;
+    };
+    let unansweredMs: number | null = null;
+    const probe = async () => {
+      unansweredMs = 0;
+      const reply = readOnly ? redis.ping() : redis.set(`${KEY_PREFIX}:probe`, '', 'XX');
+      const refused = (error: unknown) => `Redis at ${address} refuses commands: ${reasonOf(error)}.`;
+      setProblem(await reply.then(() => null, refused));
+      unansweredMs = null;
+    };
+    // Time is counted in ticks, so that a long parse in this process is not taken for silence on the part of Redis.
+    this.#probes = setInterval(() => {
+      this.#failingMs += PROBE_EVERY_MS;
+      if (unansweredMs === null) return void probe();
+      unansweredMs += PROBE_EVERY_MS;
+      if (unansweredMs >= SILENT_MS && redis.status === 'ready') setProblem(`Redis at ${address} does not answer.`);
+    }, PROBE_EVERY_MS).unref();
+    redis.on('reconnecting', () => setProblem(`Redis at ${address} has gone away.`));
   }
 }

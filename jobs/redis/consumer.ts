@@ -6,21 +6,21 @@ import type { ServiceContext } from '../../src/model/service.js';
 import type { JobHandlers } from '../../src/sync/handlers.js';
 import { failureIn } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
-import { perform, retryFor } from '../run/perform.js';
-import type { Inbox } from './inbox.js';
+import { attemptJob, retryFor } from '../run/perform.js';
 import { payloadSchema, QUEUE_PREFIX, type Queues } from './queues.js';
+import type { Replies } from './replies.js';
 
-export interface Workshop {
+export interface QueueDeps {
   redis: Redis;
   queues: Queues;
-  inbox: Inbox;
+  replies: Replies;
   leases: Leases;
   context: ServiceContext;
   options: RuntimeOptions;
 }
 
 /** Spends an attempt, and tells BullMQ's backoff how long to wait. */
-class Setback extends Error {
+class RetryableError extends Error {
   readonly waitMs: number;
 
   constructor(message: string, waitMs: number) {
@@ -29,19 +29,19 @@ class Setback extends Error {
   }
 }
 
-/** Takes jobs from one queue, and sends each answer to the process that queued the job. */
+/** Takes jobs from one queue, and sends each result to the process that queued the job. */
 export class Consumer {
-  work: JobHandlers;
+  handlers: JobHandlers;
   readonly #name: string;
-  readonly #workshop: Workshop;
+  readonly #deps: QueueDeps;
   readonly #worker: Worker;
-  readonly #inHand = new Set<Promise<void>>();
+  readonly #active = new Set<Promise<void>>();
 
-  constructor(name: string, concurrency: number, work: JobHandlers, workshop: Workshop) {
-    this.work = work;
+  constructor(name: string, concurrency: number, handlers: JobHandlers, deps: QueueDeps) {
+    this.handlers = handlers;
     this.#name = name;
-    this.#workshop = workshop;
-    const { redis, context, options } = workshop;
+    this.#deps = deps;
+    const { redis, context, options } = deps;
     const termMs = Math.ceil(options.jobs.leaseSeconds * 1000);
     this.#worker = new Worker(name, (job, token) => this.#take(job, token), {
       connection: redis,
@@ -57,7 +57,7 @@ export class Consumer {
       maximumRateLimitDelay: 2000,
       // The rate limiter does the limiting. BullMQ honours `rateLimit` only where a limiter is set.
       limiter: { max: 1e9, duration: 1 },
-      settings: { backoffStrategy: (_made, _type, error) => (error instanceof Setback ? error.waitMs : 1000) },
+      settings: { backoffStrategy: (_made, _type, error) => (error instanceof RetryableError ? error.waitMs : 1000) },
     });
     this.#worker.on('error', (error) => {
       // The connection reports an outage once; BullMQ would at every try.
@@ -65,16 +65,16 @@ export class Consumer {
     });
   }
 
-  /** Takes no more jobs, and finishes those in hand. BullMQ's own wait never ends if it begins during a reconnection. */
+  /** Takes no more jobs, and finishes the active ones. BullMQ's own wait never ends if it begins during a reconnection. */
   async drain(): Promise<void> {
     await this.#worker.pause(true);
     do {
-      await Promise.allSettled(this.#inHand);
+      await Promise.allSettled(this.#active);
       // BullMQ shares this connection, so the ping follows its last word on a job, and any job that it was fetching.
       await setImmediate();
-      await this.#workshop.redis.ping();
+      await this.#deps.redis.ping();
       await setImmediate();
-    } while (this.#inHand.size > 0);
+    } while (this.#active.size > 0);
   }
 
   close(): Promise<void> {
@@ -82,25 +82,25 @@ export class Consumer {
   }
 
   #take(queued: BullJob, token: string | undefined): Promise<void> {
-    const processing = this.#process(queued, token).finally(() => this.#inHand.delete(processing));
-    this.#inHand.add(processing);
+    const processing = this.#process(queued, token).finally(() => this.#active.delete(processing));
+    this.#active.add(processing);
     return processing;
   }
 
   async #process(queued: BullJob, token: string | undefined): Promise<void> {
-    const { queues, inbox, leases, context, options } = this.#workshop;
+    const { queues, replies, leases, context, options } = this.#deps;
     const payload = payloadSchema.safeParse(queued.data).data;
     if (!payload) {
       context.logger.error({ queue: this.#name, jobId: queued.id }, 'A job was refused: its payload is not valid.');
       throw new UnrecoverableError('The payload is not valid.');
     }
-    const answer = await perform(this.work, payload.job, leases, context.logger);
-    const retry = retryFor(answer, queued.attemptsMade, options.jobs, context.clock.now());
-    await inbox.send(payload.replyTo, { jobId: queued.id ?? '', isFinal: retry === null, answer });
-    const failure = failureIn(answer);
+    const result = await attemptJob(this.handlers, payload.job, leases, context.logger);
+    const retry = retryFor(result, queued.attemptsMade, options.jobs, context.clock.now());
+    await replies.send(payload.replyTo, { jobId: queued.id ?? '', isFinal: retry === null, answer: result });
+    const failure = failureIn(result);
     if (failure === null) return;
     if (!retry) throw new UnrecoverableError(failure);
-    if (!retry.isThrottled) throw new Setback(failure, retry.waitMs);
+    if (!retry.isThrottled) throw new RetryableError(failure, retry.waitMs);
     // An apply queue has one credential, so it waits as a whole. The others serve every tracker, so only the job does.
     if (payload.job.kind === 'apply') {
       await queues.named(this.#name).rateLimit(retry.waitMs);

@@ -3,7 +3,7 @@ import type { Redis } from 'ioredis';
 import { z } from 'zod';
 import { hashOf } from '../../src/model/marker.js';
 import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
-import { FAILED_JOBS_KEPT } from '../ops/retention.js';
+import { FAILED_JOBS_KEPT } from '../../src/state/run-history.js';
 import { JOB_VERSION, jobSchema } from '../run/job.js';
 
 export const QUEUE_PREFIX = `${KEY_PREFIX}:jobs:v${JOB_VERSION}`;

@@ -1,17 +1,28 @@
 import type { Redis } from 'ioredis';
-import type { Charge, Clock, RateLimiter } from '../../src/model/service.js';
+import {
+  type Charge,
+  CLOCK_SKEW_MS,
+  type Clock,
+  LONGEST_THROTTLE_MS,
+  type RateLimiter,
+} from '../../src/model/service.js';
 import { KEY_PREFIX } from '../../src/state/ledgers/redis.js';
+
+/** KEYS[1] is the hold and ARGV[1] is now. What a fast clock dated counts as past, as in `isFromFastClock`. */
+const PRELUDE = `
+local now = tonumber(ARGV[1])
+local function trusted(time, ahead) return time > now + ahead + ${CLOCK_SKEW_MS} and -math.huge or time end
+local heldUntil = trusted(tonumber(redis.call('GET', KEYS[1]) or 0), ${LONGEST_THROTTLE_MS})`;
 
 /**
  * KEYS: the hold, then a list of "time cost" spends and its total for each charge.
  * ARGV: now, then each charge's cost, limit and window. It mirrors `MemoryRateLimiter`, and a test holds the two equal.
  */
-const TAKE = `
-local now = tonumber(ARGV[1])
-local wait = math.max(0, tonumber(redis.call('GET', KEYS[1]) or 0) - now)
+const TAKE = `${PRELUDE}
+local wait = math.max(0, heldUntil - now)
 local function spendAt(spends, index)
   local at, cost = string.match(redis.call('LINDEX', spends, index) or '', '(%S+) (%S+)')
-  return tonumber(at or ''), tonumber(cost or '')
+  return at and trusted(tonumber(at), 0), tonumber(cost or '')
 end
 local count, totals = (#KEYS - 1) / 2, {}
 for i = 1, count do
@@ -40,10 +51,8 @@ for i = 1, count do
 end
 return 0`;
 
-const HOLD = `
-if tonumber(ARGV[1]) > tonumber(redis.call('GET', KEYS[1]) or 0) then
-  redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
-end`;
+const HOLD = `${PRELUDE}
+if tonumber(ARGV[2]) > heldUntil then redis.call('SET', KEYS[1], ARGV[2], 'PX', ARGV[3]) end`;
 
 const keyOf = (credential: string, name: string): string => `${KEY_PREFIX}:pace:v1:${credential}:${name}`;
 
@@ -65,7 +74,8 @@ export class RedisRateLimiter implements RateLimiter {
   }
 
   async hold(credential: string, until: number): Promise<void> {
-    const ms = Math.ceil(until - this.#clock.now());
-    if (ms > 0) await this.#redis.eval(HOLD, 1, keyOf(credential, 'hold'), until, ms + 60_000);
+    const now = this.#clock.now();
+    const ms = Math.min(Math.ceil(until - now), LONGEST_THROTTLE_MS);
+    if (ms > 0) await this.#redis.eval(HOLD, 1, keyOf(credential, 'hold'), now, now + ms, ms + 60_000);
   }
 }

@@ -2,23 +2,23 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import { messageOf } from '../../src/model/errors.js';
-import type { ServiceContext } from '../../src/model/service.js';
+import { LONGEST_THROTTLE_MS, type ServiceContext } from '../../src/model/service.js';
 import type { JobHandlers } from '../../src/sync/handlers.js';
-import { type Answer, JOB_VERSION, type Job, lostAnswer } from '../run/job.js';
+import { JOB_VERSION, type Job, type JobResult, lostResult } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
-import { applyQueue, queueOf, type Runner, type Watcher } from '../run/runner.js';
+import { applyQueue, type JobObserver, queueOf, type Runner } from '../run/runner.js';
 import type { Connection } from './connection.js';
-import { Consumer, type Workshop } from './consumer.js';
-import { Inbox } from './inbox.js';
+import { Consumer, type QueueDeps } from './consumer.js';
 import { nameInRedis, Queues } from './queues.js';
+import { Replies } from './replies.js';
 
-const PATROL_MS = 250;
+const WATCHDOG_MS = 250;
 const ENDED = ['unknown', 'failed', 'completed'];
 
-interface Awaited {
+interface PendingJob {
   queue: string;
-  watcher: Watcher;
-  settle(answer: Answer | null): void;
+  observer: JobObserver;
+  settle(result: JobResult | null): void;
   isQueued: boolean;
   /** Its run has been told why it waits. */
   isExplained: boolean;
@@ -27,47 +27,47 @@ interface Awaited {
 /** Hands jobs to BullMQ, where any process with the same files or credentials may take them, this one included. */
 export class BullRunner implements Runner {
   readonly #connection: Connection;
-  readonly #workshop: Workshop;
+  readonly #deps: QueueDeps;
   readonly #consumers = new Map<string, Consumer>();
-  readonly #awaited = new Map<string, Awaited>();
+  readonly #pending = new Map<string, PendingJob>();
   readonly #loops = new Set<string>();
   #isClosed = false;
-  #countedAt = 0;
+  #checkedAt = 0;
 
   constructor(connection: Connection, leases: Leases, context: ServiceContext, options: RuntimeOptions) {
     const { redis } = connection;
     this.#connection = connection;
     const queues = new Queues(redis, options.jobs.attempts);
-    this.#workshop = { redis, queues, inbox: new Inbox(redis), leases, context, options };
+    this.#deps = { redis, queues, replies: new Replies(redis), leases, context, options };
   }
 
-  serve(work: JobHandlers): void {
-    for (const queue of ['plan', 'report', ...work.credentials.map(applyQueue)]) this.#consume(queue, work);
+  serve(handlers: JobHandlers): void {
+    for (const queue of ['plan', 'report', ...handlers.credentials.map(applyQueue)]) this.#consume(queue, handlers);
   }
 
-  async run(work: JobHandlers, job: Job, watcher: Watcher): Promise<Answer | null> {
-    const { queues, inbox } = this.#workshop;
-    const queue = this.#consume(queueOf(job), work);
+  async run(handlers: JobHandlers, job: Job, observer: JobObserver): Promise<JobResult | null> {
+    const { queues, replies } = this.#deps;
+    const queue = this.#consume(queueOf(job), handlers);
     const jobId = `${job.run.id}-${job.kind}-${randomBytes(6).toString('hex')}`;
-    const awaited: Awaited = { queue, watcher, settle() {}, isQueued: false, isExplained: false };
-    const answer = new Promise<Answer | null>((resolve) => {
-      awaited.settle = resolve;
+    const pending: PendingJob = { queue, observer, settle() {}, isQueued: false, isExplained: false };
+    const result = new Promise<JobResult | null>((resolve) => {
+      pending.settle = resolve;
     });
-    this.#awaited.set(jobId, awaited);
+    this.#pending.set(jobId, pending);
     try {
       if (job.kind === 'discover') await queues.prune();
-      await queues.add(queue, jobId, { version: JOB_VERSION, replyTo: inbox.address, job });
-      awaited.isQueued = true;
-      void this.#keepUp('listening', () => this.#receive());
-      void this.#keepUp('patrolling', () => this.#patrol());
-      return await answer;
+      await queues.add(queue, jobId, { version: JOB_VERSION, replyTo: replies.address, job });
+      pending.isQueued = true;
+      void this.#repeat('listening', () => this.#receive());
+      void this.#repeat('watchdog', () => this.#watch());
+      return await result;
     } finally {
-      this.#awaited.delete(jobId);
+      this.#pending.delete(jobId);
     }
   }
 
   async depths(): Promise<Map<string, number>> {
-    const { queues } = this.#workshop;
+    const { queues } = this.#deps;
     const names = [...this.#consumers.keys()];
     return new Map(await Promise.all(names.map(async (name) => [name, await queues.depth(name)] as const)));
   }
@@ -75,32 +75,32 @@ export class BullRunner implements Runner {
   async close(): Promise<void> {
     if (this.#isClosed) return;
     this.#isClosed = true;
-    this.#workshop.inbox.close();
+    this.#deps.replies.close();
     const consumers = [...this.#consumers.values()];
-    await this.#connection.unlessCutOff(Promise.all(consumers.map((consumer) => consumer.drain())), 1000).catch(() => {
-      // What cannot be handed back to Redis lapses by itself.
-    });
-    await Promise.all(consumers.map((consumer) => consumer.close()));
-    await this.#workshop.queues.close();
+    // What cannot be handed back to Redis lapses by itself.
+    const tryTo = (steps: Promise<void>[]) => this.#connection.unlessFailing(Promise.all(steps), 1000).catch(() => {});
+    await tryTo(consumers.map((consumer) => consumer.drain()));
+    await tryTo([...consumers.map((consumer) => consumer.close()), this.#deps.queues.close()]);
+    for (const pending of this.#pending.values()) pending.settle(null);
   }
 
-  #consume(queue: string, work: JobHandlers): string {
-    const name = nameInRedis(queue, work.scope);
-    const concurrency = queue === 'plan' ? this.#workshop.options.concurrency : 1;
-    const consumer = this.#consumers.get(name) ?? new Consumer(name, concurrency, work, this.#workshop);
-    consumer.work = work;
+  #consume(queue: string, handlers: JobHandlers): string {
+    const name = nameInRedis(queue, handlers.scope);
+    const concurrency = queue === 'plan' ? this.#deps.options.concurrency : 1;
+    const consumer = this.#consumers.get(name) ?? new Consumer(name, concurrency, handlers, this.#deps);
+    consumer.handlers = handlers;
     this.#consumers.set(name, consumer);
     return name;
   }
 
   /** Repeats the step for as long as a job is awaited, unless that is being done already. */
-  async #keepUp(name: string, step: () => Promise<void>): Promise<void> {
+  async #repeat(name: string, step: () => Promise<void>): Promise<void> {
     if (this.#loops.has(name)) return;
     this.#loops.add(name);
-    while (this.#awaited.size > 0 && !this.#isClosed) {
+    while (this.#pending.size > 0 && !this.#isClosed) {
       await step().catch(async (error: unknown) => {
         if (this.#isClosed) return;
-        this.#workshop.context.logger.warn({}, `Redis refused a command: ${messageOf(error)}`);
+        this.#deps.context.logger.warn({}, `Redis refused a command: ${messageOf(error)}`);
         await setTimeout(1000);
       });
     }
@@ -108,44 +108,46 @@ export class BullRunner implements Runner {
   }
 
   async #receive(): Promise<void> {
-    const letter = await this.#workshop.inbox.receive();
-    const awaited = letter && this.#awaited.get(letter.jobId);
-    if (!letter || !awaited) return;
-    const isWithdrawn = awaited.watcher.signal.aborted && letter.answer.fault?.kind === 'lost';
-    if (letter.isFinal) awaited.settle(isWithdrawn ? null : letter.answer);
-    else awaited.watcher.onSetback(letter.answer);
-    awaited.isExplained = true;
+    const reply = await this.#deps.replies.receive();
+    const pending = reply && this.#pending.get(reply.jobId);
+    if (!reply || !pending) return;
+    const isWithdrawn = pending.observer.signal.aborted && reply.answer.fault?.kind === 'lost';
+    if (reply.isFinal) pending.settle(isWithdrawn ? null : reply.answer);
+    else pending.observer.onRetry(reply.answer);
+    pending.isExplained = true;
   }
 
   /** A queue that another run's job has paused would otherwise keep this one waiting, perhaps for an hour, in silence. */
-  async #explainPause(awaited: Awaited): Promise<void> {
-    const { queues, context } = this.#workshop;
-    const pausedMs = await queues.named(awaited.queue).getRateLimitTtl();
-    if (pausedMs < 1000 || awaited.isExplained) return;
-    awaited.isExplained = true;
+  async #explainPause(pending: PendingJob): Promise<void> {
+    const { queues, context } = this.#deps;
+    const pausedMs = await queues.named(pending.queue).getRateLimitTtl();
+    // Only a Redis whose clock ran fast has a pause this long.
+    if (pausedMs > LONGEST_THROTTLE_MS) return void (await queues.named(pending.queue).removeRateLimitKey());
+    if (pausedMs < 1000 || pending.isExplained) return;
+    pending.isExplained = true;
     const retryAt = context.clock.now() + pausedMs;
     const message = `A rate limit has paused the queue until ${new Date(retryAt).toISOString()}.`;
-    awaited.watcher.onSetback({ fault: { kind: 'throttled', message, retryAt } });
+    pending.observer.onRetry({ fault: { kind: 'throttled', message, retryAt } });
   }
 
   /** Withdraws the jobs of stopped runs and, less often, looks for those that vanished. */
-  async #patrol(): Promise<void> {
-    await setTimeout(PATROL_MS, undefined, { ref: false });
-    const { queues, inbox, options } = this.#workshop;
-    const isRollCall = performance.now() - this.#countedAt > (options.jobs.leaseSeconds * 1000) / 6;
-    const check = async ([jobId, awaited]: [string, Awaited]) => {
-      const { queue, watcher } = awaited;
-      if (isRollCall && !awaited.isExplained) await this.#explainPause(awaited);
-      watcher.onWait();
-      // BullMQ does not remove a job that is in hand.
-      const isGone = watcher.signal.aborted
+  async #watch(): Promise<void> {
+    await setTimeout(WATCHDOG_MS, undefined, { ref: false });
+    const { queues, replies, options } = this.#deps;
+    const isLivenessCheck = performance.now() - this.#checkedAt > (options.jobs.leaseSeconds * 1000) / 6;
+    const check = async ([jobId, pending]: [string, PendingJob]) => {
+      const { queue, observer } = pending;
+      if (isLivenessCheck && !pending.isExplained) await this.#explainPause(pending);
+      observer.onWait();
+      // BullMQ does not remove a job that is active.
+      const isGone = observer.signal.aborted
         ? (await queues.named(queue).remove(jobId)) === 1
-        : isRollCall && ENDED.includes(await queues.named(queue).getJobState(jobId));
-      // A job answers before it leaves its queue, so a real answer is ahead of this one in the inbox, and wins.
+        : isLivenessCheck && ENDED.includes(await queues.named(queue).getJobState(jobId));
+      // A job replies before it leaves its queue, so a real reply arrives before this one, and wins.
       if (isGone)
-        await inbox.send(inbox.address, { jobId, isFinal: true, answer: lostAnswer('A job vanished from Redis.') });
+        await replies.send(replies.address, { jobId, isFinal: true, answer: lostResult('A job vanished from Redis.') });
     };
-    await Promise.all([...this.#awaited].filter(([, { isQueued }]) => isQueued).map(check));
-    if (isRollCall) this.#countedAt = performance.now();
+    await Promise.all([...this.#pending].filter(([, { isQueued }]) => isQueued).map(check));
+    if (isLivenessCheck) this.#checkedAt = performance.now();
   }
 }

@@ -32,7 +32,7 @@ const faultSchema = z.object({
   message: z.string(),
   retryAt: z.number().nullable(),
 });
-export type Fault = z.infer<typeof faultSchema>;
+export type JobFault = z.infer<typeof faultSchema>;
 
 const appliedSchema = z.object({
   change: z.number(),
@@ -42,29 +42,29 @@ const appliedSchema = z.object({
 });
 
 /** What one attempt at a job came to. Each kind of job fills in its own property. */
-export const answerSchema = z.object({
+export const jobResultSchema = z.object({
   fault: faultSchema.optional(),
   discovery: z.object({ projects: z.array(projectRefSchema), lost: z.array(projectResult) }).optional(),
   plan: z.object({ result: projectResult, batches: z.array(batchSchema) }).nullish(),
   applied: z.array(appliedSchema).optional(),
   untold: z.array(faultSchema).optional(),
 });
-export type Answer = z.infer<typeof answerSchema>;
+export type JobResult = z.infer<typeof jobResultSchema>;
 
-export function faultOf(error: unknown): Fault {
+export function faultOf(error: unknown): JobFault {
   if (error instanceof ServiceError) return { kind: error.kind, message: error.message, retryAt: error.retryAt };
   return { kind: error instanceof InputError ? 'input' : 'bug', message: messageOf(error), retryAt: null };
 }
 
-export const lostAnswer = (message: string): Answer => ({ fault: { kind: 'lost', message, retryAt: null } });
+export const lostResult = (message: string): JobResult => ({ fault: { kind: 'lost', message, retryAt: null } });
 
-export function serviceErrorOf({ kind, message, retryAt }: Fault): ServiceError {
+export function serviceErrorOf({ kind, message, retryAt }: JobFault): ServiceError {
   const isOurs = kind === 'input' || kind === 'bug' || kind === 'lost';
   return new ServiceError(isOurs ? 'permanent' : kind, message, retryAt === null ? {} : { retryAt });
 }
 
 /** Why the attempt counts as failed, if it does. */
-export function failureIn({ fault, applied, untold }: Answer): string | null {
+export function failureIn({ fault, applied, untold }: JobResult): string | null {
   if (fault) return fault.kind === 'lost' ? null : fault.message;
   if (untold?.length) return untold.map(({ message }) => message).join(' ');
   return applied?.find(({ outcome }) => outcome === 'failed')?.reason ?? null;

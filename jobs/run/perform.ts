@@ -1,38 +1,38 @@
 import type { RuntimeOptions } from '../../src/config/runtime-options.js';
-import type { Logger } from '../../src/model/service.js';
+import { LONGEST_THROTTLE_MS, type Logger } from '../../src/model/service.js';
 import type { JobHandlers } from '../../src/sync/handlers.js';
-import { type Answer, failureIn, faultOf, type Job, lostAnswer } from './job.js';
+import { failureIn, faultOf, type Job, type JobResult, lostResult } from './job.js';
 import { type Leases, projectLease } from './leases.js';
 
 const LEAST_THROTTLE_MS = 100;
 const UNSTATED_THROTTLE_MS = 60_000;
 
-async function call(work: JobHandlers, job: Job): Promise<Answer> {
+async function call(handlers: JobHandlers, job: Job): Promise<JobResult> {
   switch (job.kind) {
     case 'discover':
-      return { discovery: await work.discover(job.entries) };
+      return { discovery: await handlers.discover(job.entries) };
     case 'plan':
-      return { plan: await work.plan(job.run, job.project) };
+      return { plan: await handlers.plan(job.run, job.project) };
     case 'apply': {
-      const { applied, retry } = await work.apply(job.run, job.batch);
+      const { applied, retry } = await handlers.apply(job.run, job.batch);
       return retry ? { applied, fault: faultOf(retry) } : { applied };
     }
     case 'report':
       // Each channel has made its own retries, and what it missed is still news for the next run.
-      return { untold: (await work.report(job.run, job.result)).map(faultOf) };
+      return { untold: (await handlers.report(job.run, job.result)).map(faultOf) };
   }
 }
 
 /** One attempt at a job. */
-export async function perform(work: JobHandlers, job: Job, leases: Leases, logger: Logger): Promise<Answer> {
+export async function attemptJob(handlers: JobHandlers, job: Job, leases: Leases, logger: Logger): Promise<JobResult> {
   try {
-    if (!('holder' in job)) return await call(work, job);
+    if (!('holder' in job)) return await call(handlers, job);
     const lease = projectLease(job.project.id);
-    const answer = await leases.under(lease, job.holder, () => call(work, job));
+    const result = await leases.under(lease, job.holder, () => call(handlers, job));
     // A failure that comes with the loss of the lease is most likely due to it, and a fresh plan mends it.
-    if (answer && (failureIn(answer) === null || (await leases.under(lease, job.holder, async () => true))))
-      return answer;
-    return { ...answer, ...lostAnswer(`The run no longer holds ${job.project.name}.`) };
+    if (result && (failureIn(result) === null || (await leases.under(lease, job.holder, async () => true))))
+      return result;
+    return { ...result, ...lostResult(`The run no longer holds ${job.project.name}.`) };
   } catch (error) {
     const fault = faultOf(error);
     if (fault.kind === 'bug') logger.error({ runId: job.run.id, job: job.kind, err: error }, 'A job crashed.');
@@ -40,19 +40,28 @@ export async function perform(work: JobHandlers, job: Job, leases: Leases, logge
   }
 }
 
-export interface Retry {
-  /** A throttled job spends no attempt. */
+export interface RetryDelay {
+  /** A throttled job spends no attempt. The `Dispatcher` limits how often it is tried. */
   isThrottled: boolean;
   waitMs: number;
 }
 
-/** Null when the answer is final. `spent` counts the attempts before this one. */
-export function retryFor({ fault }: Answer, spent: number, options: RuntimeOptions['jobs'], now: number): Retry | null {
+/** Null when the result is final. `spent` counts the attempts before this one. */
+export function retryFor(
+  { fault }: JobResult,
+  spent: number,
+  options: RuntimeOptions['jobs'],
+  now: number,
+): RetryDelay | null {
   if (fault?.kind === 'throttled') {
     const waitMs = fault.retryAt === null ? UNSTATED_THROTTLE_MS : fault.retryAt - now;
+    if (waitMs > LONGEST_THROTTLE_MS) return null;
     return { isThrottled: true, waitMs: Math.ceil(Math.max(LEAST_THROTTLE_MS, waitMs)) };
   }
   if (fault?.kind !== 'transient' || spent + 1 >= options.attempts) return null;
   const backoffMs = options.backoffSeconds * 1000 * 2 ** spent;
-  return { isThrottled: false, waitMs: Math.ceil(Math.max(backoffMs, (fault.retryAt ?? now) - now)) };
+  return {
+    isThrottled: false,
+    waitMs: Math.ceil(Math.max(backoffMs, Math.min(LONGEST_THROTTLE_MS, (fault.retryAt ?? now) - now))),
+  };
 }

@@ -1,9 +1,9 @@
 import { IANAZone } from 'luxon';
 import { createTask, parse } from 'node-cron';
+import { DAY_MS } from '../../src/model/day.js';
 
 const SECOND_MS = 1000;
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 /** The calendar repeats within this many days, so a pattern that has not matched by then never will. */
 const HORIZON_DAYS = 28 * 366;
 

@@ -10,8 +10,14 @@ const serverOptions = z.strictObject({
 const jobOptions = z.strictObject({
   attempts: z.int().min(1).max(10).default(4).describe('How often a job is tried while a service keeps failing.'),
   backoffSeconds: seconds(1).describe('The wait after the first failed attempt. It doubles after each further one.'),
+  throttleRetries: z
+    .int()
+    .min(1)
+    .max(1000)
+    .default(10)
+    .describe('How often in a row a run waits for a rate limit, with nothing getting through, before it gives up.'),
   leaseSeconds: seconds(30).describe('How long a process that has died keeps hold of its projects and jobs.'),
-  busyWaitSeconds: seconds(45).describe('How long a run waits for a project that another run holds.'),
+  busyWaitSeconds: seconds(45).describe('How long a run waits for a project that another run holds, or for Redis.'),
   listingLagSeconds: seconds(30).describe("How long a new issue may stay out of the tracker's listings."),
   reportAfterSeconds: seconds(600).describe('How long the digest waits for changes that are still being applied.'),
 });

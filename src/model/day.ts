@@ -1,7 +1,7 @@
 /** A calendar day as `YYYY-MM-DD`. It has no zone, and sorts as text. */
 export type Day = string;
 
-const MS_PER_DAY = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 const midnight = (day: Day): number => Date.parse(`${day}T00:00:00Z`);
 
@@ -12,12 +12,12 @@ export function isDay(text: string): boolean {
 }
 
 export function addDays(day: Day, count: number): Day {
-  return new Date(midnight(day) + count * MS_PER_DAY).toISOString().slice(0, 10);
+  return new Date(midnight(day) + count * DAY_MS).toISOString().slice(0, 10);
 }
 
 /** Positive when `to` is the later day. */
 export function daysBetween(from: Day, to: Day): number {
-  return Math.round((midnight(to) - midnight(from)) / MS_PER_DAY);
+  return Math.round((midnight(to) - midnight(from)) / DAY_MS);
 }
 
 /** By zone. Making one costs far more than using it. */

@@ -4,6 +4,15 @@ export interface Clock {
   sleep(ms: number): Promise<void>;
 }
 
+/** How far the clocks of two machines may disagree. */
+export const CLOCK_SKEW_MS = 15 * 60_000;
+
+/** A record of the past that is dated in the future was written on a clock that ran fast. Its time means nothing. */
+export const isFromFastClock = (time: number, now: number): boolean => time > now + CLOCK_SKEW_MS;
+
+/** Rate limits are counted by the hour. A longer wait comes from a wrong clock, or is not worth making. */
+export const LONGEST_THROTTLE_MS = 2 * 3_600_000;
+
 type LogMethod = (fields: Record<string, unknown>, message: string) => void;
 
 export interface Logger {
@@ -12,6 +21,8 @@ export interface Logger {
   warn: LogMethod;
   error: LogMethod;
 }
+
+export const silentLogger: Logger = { debug() {}, info() {}, warn() {}, error() {} };
 
 /** `cost` units of a budget that allows `limit` in any `windowMs`. */
 export interface Charge {

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync, utimesSync } from 'node:fs';
 import { InputError, messageOf } from '../model/errors.js';
 import { hashOf } from '../model/marker.js';
 
@@ -10,9 +10,23 @@ export function fileNameOf(name: string): string {
   return `${name.replace(/[^\w-]+/g, '-').slice(0, 60)}-${hashOf(name)}`;
 }
 
+export class StateFolderError extends InputError {}
+
 export function unusable(folder: string, error: unknown): InputError {
   if (error instanceof InputError) return error;
-  return new InputError(`State cannot be kept in ${folder} (${messageOf(error)}). Make it writable, or set REDIS_URL.`);
+  return new StateFolderError(
+    `State cannot be kept in ${folder} (${messageOf(error)}). Make it writable, or set REDIS_URL.`,
+  );
+}
+
+/** A lock goes stale by its date, so one that a process left on a fast clock would last until then. */
+function redateIfAhead(lock: string, staleMs: number): null {
+  try {
+    if (statSync(lock).mtimeMs > Date.now() + staleMs) utimesSync(lock, new Date(), new Date());
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT')) throw error;
+  }
+  return null;
 }
 
 /** Locks `path` against other processes. Null while one of them has it. */
@@ -41,7 +55,7 @@ export async function lockPath(
         }
       };
     } catch (error) {
-      if (hasCode(error, 'ELOCKED')) return null;
+      if (hasCode(error, 'ELOCKED')) return redateIfAhead(`${path}.lock`, staleMs);
       // Another process has just tidied the empty folder away.
       if (!hasCode(error, 'ENOENT')) throw error;
     }

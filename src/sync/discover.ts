@@ -2,6 +2,7 @@ import picomatch from 'picomatch';
 import type { Config, Entry } from '../config/config.js';
 import type { ProjectRef } from './handlers.js';
 import { openGitHub, refOf, type Services } from './project.js';
+import { isNamed } from './selection.js';
 
 interface Repository {
   /** `owner/name`. */
@@ -27,12 +28,18 @@ function entryFor({ entries }: Config, repository: Repository): Entry | undefine
   return candidates.find(({ organization }) => !organization) ?? candidates[0];
 }
 
-/** An organisation's projects are known by repository id, so that a rename changes nothing. */
-export async function projectsOf(config: Config, entry: Entry, services: Services): Promise<ProjectRef[]> {
+/** An organisation's projects are known by repository id, so that a rename changes nothing. `names` narrows them. */
+export async function projectsOf(
+  config: Config,
+  entry: Entry,
+  services: Services,
+  names: readonly string[] = [entry.name],
+): Promise<ProjectRef[]> {
   if (!entry.organization) return [refOf(entry)];
   const { listRepositories } = await import('../sources/github/repositories.js');
   const repositories = await listRepositories(await openGitHub(entry, services), entry.organization.name);
   return repositories
     .filter((repository) => !repository.isFork && !repository.isArchived && entryFor(config, repository) === entry)
-    .map(({ id, name }) => ({ id: `repository:${id}`, name, entry: entry.name, repository: name }));
+    .map(({ id, name }) => ({ id: `repository:${id}`, name, entry: entry.name, repository: name }))
+    .filter((project) => isNamed(project, names));
 }

@@ -1,31 +1,18 @@
+import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Outcome } from '../model/change.js';
 import type { ServiceError } from '../model/errors.js';
 import type { IssueLink } from '../model/item.js';
 import type { ProjectResult, RunResult } from '../model/run.js';
+import type { Run } from '../state/stored-run.js';
 
-/** What a person lifts or narrows for one `sync` by hand. A scheduled run has none. */
-export const overridesSchema = z.object({
-  prefer: z.literal('doc').optional(),
-  item: z.string().optional(),
-  allowCreates: z.number().optional(),
-  allowCloses: z.number().optional(),
-  allowLostDocuments: z.boolean().optional(),
-  allowStale: z.boolean().optional(),
-  allowPublic: z.boolean().optional(),
-  allowSameTitle: z.boolean().optional(),
-  recreate: z.boolean().optional(),
-  renamedFrom: z.string().optional(),
-});
+export { overridesSchema, type Run, runSchema } from '../state/stored-run.js';
 
-export const runSchema = z.object({
-  id: z.string(),
-  /** Epoch milliseconds. Each project's day is this instant in its own zone, unless `today` is given. */
-  startedAt: z.number(),
-  today: z.string().nullable(),
-  overrides: overridesSchema,
-});
-export type Run = z.infer<typeof runSchema>;
+/** Its id sorts by time. */
+export function newRun(now: number, today: Run['today'], overrides: Run['overrides']): Run {
+  const stamp = new Date(now).toISOString().replace(/[-:]|\.\d+/g, '');
+  return { id: `${stamp}-${randomBytes(3).toString('hex')}`, startedAt: now, today, overrides };
+}
 
 /** Enough for any process with the same configuration to rebuild a project. */
 export const projectRefSchema = z.object({

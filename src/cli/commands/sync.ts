@@ -29,7 +29,7 @@ export const run: CommandHandler = async (flags) => {
       .finally(() => progress.stop());
     const exitCode = printRun(result, flags);
     if (config.channels.length > 0 && (flags.format ?? 'text') === 'text') {
-      const told = await runtime.unlessCutOff(channelsTold(runId, config.channels, runtime.ledger));
+      const told = await runtime.unlessRedisFails(channelsTold(runId, config.channels, runtime.ledger));
       if (told.length > 0) print(`Sent the digest to ${listOf(told)}.`);
       else if (failures.length === 0) print('No digest was sent: there is no news.');
     }

@@ -1,4 +1,3 @@
-import { selectEntries } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
 import { type CommandHandler, EXIT } from '../flags.js';
 import { stopSignal } from '../signals.js';
@@ -7,8 +6,8 @@ export const run: CommandHandler = async ({ config: file, project, today = null,
   // Before the slow imports: as a container's first process, Node ignores a SIGTERM that it has no handler for.
   const signal = stopSignal();
   const config = await loadConfig(file);
-  const entries = selectEntries(config, project);
+  const projects = project === undefined ? undefined : [project];
   const { runWorker } = await import('../../../jobs/worker.js');
-  await runWorker({ config, entries, env: process.env, today, runNow, signal });
+  await runWorker({ config, projects, env: process.env, today, runNow, signal });
   return EXIT.done;
 };

@@ -35,7 +35,7 @@ describe('the history of runs', () => {
     await runtime.context.clock.sleep(DAY_MS);
     await runtime.sync(scriptedWork({ shop: {} }, { plan: refuse }), { entries: ['shop'] });
     const counts = { open: 2, overdue: 1, drifted: 1 };
-    expect(await runtime.history.standings()).toMatchObject([{ succeededAt, counts, problem: 'Bad token.' }]);
+    expect(await runtime.history.projects()).toMatchObject([{ succeededAt, counts, problem: 'Bad token.' }]);
   });
 
   it('measures no repository that was renamed, and no project that left the configuration', async () => {
@@ -52,7 +52,7 @@ describe('the history of runs', () => {
   it('calls a run interrupted once it has long been silent', async () => {
     const { history, ledger } = aRuntime();
     const progress = { state: 'running', done: 1, total: 2, note: null };
-    await history.noteRun({
+    await history.saveProgress({
       version: 1,
       id: 'r',
       trigger: 'sync',

@@ -27,21 +27,21 @@ describe.each(['in-process', 'BullMQ'])('the schedule, under the %s runner', (ru
     await redis.flush();
   });
 
-  async function aReplica(work, duty = {}) {
+  async function aReplica(work, more = {}) {
     const env = runner === 'BullMQ' ? { REDIS_URL: redis.url } : {};
     const options = quickOptions({ jobs: { leaseSeconds: 30 } });
     const runtime = await openRuntime({ env, stateDir: join(folder.path, 'state'), options, clock });
-    const scheduler = new Scheduler(runtime, work, { entries: work.entries, today: null, runNow: false, ...duty });
+    const scheduler = new Scheduler(runtime, work, { entries: work.entries, today: null, runNow: false, ...more });
     const stop = () => scheduler.stop().then(() => runtime.close());
     onTestFinished(stop);
-    await scheduler.look();
+    await scheduler.check();
     return { runtime, scheduler, stop };
   }
 
   /** Every replica looks at once, and its runs are waited for. */
   async function at(time, ...replicas) {
     travelTo(time);
-    await Promise.all(replicas.map(({ scheduler }) => scheduler.look().then(() => scheduler.idle())));
+    await Promise.all(replicas.map(({ scheduler }) => scheduler.check().then(() => scheduler.idle())));
   }
 
   const digestsOf = (work) =>
@@ -138,7 +138,7 @@ describe.each(['in-process', 'BullMQ'])('the schedule, under the %s runner', (ru
       expect(runs).toMatchObject([{ state: 'running', changes: { done: 1, total: 3 }, waitingFor: 'Limit.' }]);
       const standing = { counts: { open: 3 }, succeededAt: null, problem: 'Its changes are still being applied.' };
       await vi.waitFor(
-        async () => expect(await replica.runtime.history.standings()).toMatchObject([standing]),
+        async () => expect(await replica.runtime.history.projects()).toMatchObject([standing]),
         PATIENTLY,
       );
       await replica.stop();

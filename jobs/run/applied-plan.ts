@@ -10,14 +10,14 @@ export function failedResult(name: string, error: string): ProjectResult {
 const identityOf = ({ type, item }: Change): string => `${type} ${item}`;
 
 /** A project's plan, and what has become of its changes. */
-export class Tally {
+export class AppliedPlan {
   readonly #plan: ProjectResult;
   readonly #changes: Change[];
   readonly #earlier: Change[];
   readonly #issues = new Map<string, IssueLink>();
 
   /** What a `previous` plan of the same run had already done is not in this one, and still belongs in the result. */
-  constructor(plan: ProjectResult, previous: Tally | null) {
+  constructor(plan: ProjectResult, previous: AppliedPlan | null) {
     this.#plan = plan;
     this.#changes = [...plan.changes];
     const done = previous?.result().changes.filter(({ outcome }) => outcome === 'applied') ?? [];

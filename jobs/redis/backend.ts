@@ -1,12 +1,14 @@
 import { messageOf, ServiceError } from '../../src/model/errors.js';
 import { RedisLedger } from '../../src/state/ledgers/redis.js';
-import type { Parts } from '../parts.js';
+import type { RuntimeDeps } from '../runtime.js';
 import { judgeServer } from './checkup.js';
 import { Connection } from './connection.js';
 import { RedisLeases } from './leases.js';
 import { RedisRateLimiter } from './rate-limiter.js';
 
-async function sharedParts(connection: Connection, base: Omit<Parts, 'ledger'>): Promise<Partial<Parts>> {
+type BaseDeps = Omit<RuntimeDeps, 'ledger'>;
+
+async function sharedDeps(connection: Connection, base: BaseDeps): Promise<Partial<RuntimeDeps>> {
   const { redis, address } = connection;
   const { clock, logger } = base.context;
   const { subject, verdict, message } = judgeServer(address, await redis.info());
@@ -19,14 +21,16 @@ async function sharedParts(connection: Connection, base: Omit<Parts, 'ledger'>):
 }
 
 /** A read-only runtime needs only the ledger, and never loads BullMQ. */
-export async function redisParts(url: string, base: Omit<Parts, 'ledger'>): Promise<Parts> {
-  const connection = await Connection.open(url, base.context.logger);
+export async function redisBackend(url: string, base: BaseDeps): Promise<RuntimeDeps> {
+  const { readOnly = false, context, options } = base;
+  const waitMs = options.jobs.busyWaitSeconds * 1000;
+  const connection = await Connection.open(url, { logger: context.logger, readOnly, waitMs });
   try {
-    const shared = base.readOnly ? {} : await sharedParts(connection, base);
-    const ledger = new RedisLedger(connection.redis);
-    return { ...base, ...shared, ledger, link: connection, onClose: async () => connection.close() };
+    const shared = readOnly ? {} : await connection.unlessFailing(sharedDeps(connection, base), 0);
+    return { ...base, ...shared, ledger: new RedisLedger(connection.redis), connection };
   } catch (error) {
     connection.close();
+    if (error instanceof ServiceError) throw error;
     throw new ServiceError('permanent', `Redis at ${connection.address} cannot be used. ${messageOf(error)}`);
   }
 }

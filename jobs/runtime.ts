@@ -13,7 +13,7 @@ import { MemoryLeases } from './local/memory-leases.js';
 import { MemoryRateLimiter } from './local/rate-limiter.js';
 import { InProcessRunner } from './local/runner.js';
 import { RunRecorder } from './ops/recorder.js';
-import type { Connection } from './redis/connection.js';
+import type { RedisConnection } from './redis/connection.js';
 import { RunCoordinator, type RunOutcome, type RunRequest } from './run/coordinator.js';
 import { type Leases, projectLease } from './run/leases.js';
 import type { Runner } from './run/runner.js';
@@ -30,7 +30,7 @@ export interface RuntimeDeps {
   runner?: Runner;
   /** `sync` plans, and neither applies nor reports. */
   readOnly?: boolean | undefined;
-  connection?: Connection;
+  connection?: RedisConnection;
   onClose?: () => Promise<void>;
 }
 

@@ -34,14 +34,14 @@ export class Metrics {
   }
 }
 
-type Sample = readonly [label: string, value: number | null | undefined];
+type GaugeSample = readonly [label: string, value: number | null | undefined];
 
 async function measure(
   registry: Registry,
   { history, runner }: Runtime,
   nextSlots: ReadonlyMap<string, number | null>,
 ) {
-  const gauge = (name: string, help: string, label: string, samples: Iterable<Sample>) => {
+  const gauge = (name: string, help: string, label: string, samples: Iterable<GaugeSample>) => {
     const metric = new Gauge({ name: `debtsync_${name}`, help, labelNames: [label], registers: [registry] });
     for (const [key, value] of samples) if (typeof value === 'number') metric.set({ [label]: key }, value);
   };
@@ -50,7 +50,7 @@ async function measure(
   const projects = (await history.projects()).filter(
     ({ name, entry }) => entry === null || isNamed({ name, entry }, names),
   );
-  const perProject = (name: string, help: string, valueOf: (project: ProjectRecord) => Sample[1]) =>
+  const perProject = (name: string, help: string, valueOf: (project: ProjectRecord) => GaugeSample[1]) =>
     gauge(
       name,
       help,
@@ -67,7 +67,7 @@ async function measure(
   perProject('open_items', 'Items that are neither done nor dropped.', ({ counts }) => counts?.open);
   perProject('overdue_items', 'Items past their target.', ({ counts }) => counts?.overdue);
   perProject('drifted_items', 'Items with drift or a conflict.', ({ counts }) => counts?.drifted);
-  const slots = [...nextSlots].map(([name, slot]): Sample => [name, slot === null ? null : slot / 1000]);
+  const slots = [...nextSlots].map(([name, slot]): GaugeSample => [name, slot === null ? null : slot / 1000]);
   gauge('next_run_timestamp_seconds', 'When the entry is next due.', 'entry', slots);
   gauge('queue_depth', 'Jobs that are waiting or in hand.', 'queue', await runner.depths());
 }

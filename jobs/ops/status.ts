@@ -66,4 +66,4 @@ export async function readStatus(ledger: Ledger, entries: readonly ScheduledEntr
       .map(({ runId, at, kind, project, message }) => ({ runId, at: iso(at), kind, project, message })),
   };
 }
-export type Status = Awaited<ReturnType<typeof readStatus>>;
+export type StatusReport = Awaited<ReturnType<typeof readStatus>>;

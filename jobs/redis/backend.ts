@@ -2,13 +2,13 @@ import { messageOf, ServiceError } from '../../src/model/errors.js';
 import { RedisLedger } from '../../src/state/ledgers/redis.js';
 import type { RuntimeDeps } from '../runtime.js';
 import { judgeServer } from './checkup.js';
-import { Connection } from './connection.js';
+import { RedisConnection } from './connection.js';
 import { RedisLeases } from './leases.js';
 import { RedisRateLimiter } from './rate-limiter.js';
 
 type BaseDeps = Omit<RuntimeDeps, 'ledger'>;
 
-async function sharedDeps(connection: Connection, base: BaseDeps): Promise<Partial<RuntimeDeps>> {
+async function sharedDeps(connection: RedisConnection, base: BaseDeps): Promise<Partial<RuntimeDeps>> {
   const { redis, address } = connection;
   const { clock, logger } = base.context;
   const { subject, verdict, message } = judgeServer(address, await redis.info());
@@ -24,7 +24,7 @@ async function sharedDeps(connection: Connection, base: BaseDeps): Promise<Parti
 export async function redisBackend(url: string, base: BaseDeps): Promise<RuntimeDeps> {
   const { readOnly = false, context, options } = base;
   const waitMs = options.jobs.busyWaitSeconds * 1000;
-  const connection = await Connection.open(url, { logger: context.logger, readOnly, waitMs });
+  const connection = await RedisConnection.open(url, { logger: context.logger, readOnly, waitMs });
   try {
     const shared = readOnly ? {} : await connection.unlessFailing(sharedDeps(connection, base), 0);
     return { ...base, ...shared, ledger: new RedisLedger(connection.redis), connection };

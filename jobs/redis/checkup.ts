@@ -1,6 +1,6 @@
 import type { Checkup } from '../../src/model/checkup.js';
 import { messageOf } from '../../src/model/errors.js';
-import { Connection } from './connection.js';
+import { RedisConnection } from './connection.js';
 
 /** What the text of Redis's `INFO` says about its fitness. */
 export function judgeServer(address: string, info: string): Checkup {
@@ -24,9 +24,9 @@ export function judgeServer(address: string, info: string): Checkup {
 }
 
 export async function checkServer(url: string): Promise<Checkup> {
-  let connection: Connection | undefined;
+  let connection: RedisConnection | undefined;
   try {
-    connection = await Connection.open(url);
+    connection = await RedisConnection.open(url);
     return judgeServer(connection.address, await connection.redis.info());
   } catch (error) {
     return { subject: 'Redis', verdict: 'failed', message: messageOf(error) };

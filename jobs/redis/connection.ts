@@ -11,7 +11,7 @@ const PROBE_EVERY_MS = 250;
 /** A Redis that leaves a probe unanswered for this long counts as frozen. */
 const SILENT_MS = 2000;
 
-interface ConnectionOptions {
+interface RedisConnectionOptions {
   logger?: Logger;
   /** A Redis that takes no writes is good enough. */
   readOnly?: boolean;
@@ -46,7 +46,7 @@ function refusal(address: string, error: unknown): ServiceError {
 }
 
 /** Fails within seconds at the start. After that it reconnects for ever, and commands wait for it. */
-export class Connection {
+export class RedisConnection {
   readonly redis: Redis;
   /** Safe to show. */
   readonly address: string;
@@ -83,9 +83,9 @@ export class Connection {
     this.redis.setMaxListeners(0);
   }
 
-  static async open(url: string, options: ConnectionOptions = {}): Promise<Connection> {
+  static async open(url: string, options: RedisConnectionOptions = {}): Promise<RedisConnection> {
     const { logger = silentLogger, readOnly = true, waitMs = CONNECT_TIMEOUT_MS } = options;
-    const connection = new Connection(parseUrl(url));
+    const connection = new RedisConnection(parseUrl(url));
     await connection.#establish(Math.min(CONNECT_TIMEOUT_MS, Math.max(SILENT_MS, waitMs)));
     connection.#keepProbing(logger, readOnly);
     return connection;

@@ -11,7 +11,7 @@ export const QUEUE_PREFIX = `${KEY_PREFIX}:jobs:v${JOB_VERSION}`;
 const REGISTRY = `${QUEUE_PREFIX}-queues`;
 
 export const payloadSchema = z.object({ version: z.literal(JOB_VERSION), replyTo: z.string(), job: jobSchema });
-export type Payload = z.infer<typeof payloadSchema>;
+export type JobPayload = z.infer<typeof payloadSchema>;
 
 /** Plans and reports need the configuration and its files, so only processes of one scope share those queues. */
 export function nameInRedis(queue: string, scope: string): string {
@@ -35,7 +35,7 @@ export class Queues {
     return queue;
   }
 
-  async add(name: string, jobId: string, payload: Payload): Promise<void> {
+  async add(name: string, jobId: string, payload: JobPayload): Promise<void> {
     const queue = this.named(name);
     const { kind } = payload.job;
     // Said again with every job, since a flush forgets it.

@@ -7,7 +7,7 @@ import type { JobHandlers } from '../../src/sync/handlers.js';
 import { JOB_VERSION, type Job, type JobResult, lostResult } from '../run/job.js';
 import type { Leases } from '../run/leases.js';
 import { applyQueue, type JobObserver, queueOf, type Runner } from '../run/runner.js';
-import type { Connection } from './connection.js';
+import type { RedisConnection } from './connection.js';
 import { Consumer, type QueueDeps } from './consumer.js';
 import { nameInRedis, Queues } from './queues.js';
 import { Replies } from './replies.js';
@@ -26,7 +26,7 @@ interface PendingJob {
 
 /** Hands jobs to BullMQ, where any process with the same files or credentials may take them, this one included. */
 export class BullRunner implements Runner {
-  readonly #connection: Connection;
+  readonly #connection: RedisConnection;
   readonly #deps: QueueDeps;
   readonly #consumers = new Map<string, Consumer>();
   readonly #pending = new Map<string, PendingJob>();
@@ -34,7 +34,7 @@ export class BullRunner implements Runner {
   #isClosed = false;
   #checkedAt = 0;
 
-  constructor(connection: Connection, leases: Leases, context: ServiceContext, options: RuntimeOptions) {
+  constructor(connection: RedisConnection, leases: Leases, context: ServiceContext, options: RuntimeOptions) {
     const { redis } = connection;
     this.#connection = connection;
     const queues = new Queues(redis, options.jobs.attempts);

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Status } from '../../jobs/ops/status.js';
+import type { StatusReport } from '../../jobs/ops/status.js';
 import { abridge } from '../model/group.js';
 import { countOf, figure } from '../model/words.js';
 import { alignRows, clean, type Style } from '../reports/terminal/style.js';
@@ -10,7 +10,7 @@ const timeIn = (zone: string, iso: string): string =>
   DateTime.fromISO(iso, { zone, locale: 'en' }).toFormat('yyyy-MM-dd HH:mm ZZZZ');
 
 /** Next runs are in each entry's own zone; all else is in `timezone`. */
-export function renderStatus(status: Status, timezone: string, style: Style): string {
+export function renderStatus(status: StatusReport, timezone: string, style: Style): string {
   const { bold, dim, red, green, yellow } = style;
   const at = (iso: string) => timeIn(timezone, iso);
   const section = (title: string, rows: string[][], limit = rows.length): string[] => {

@@ -1,6 +1,6 @@
 import { lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import pLimit from 'p-limit';
 import { type ChannelOptions, channelName } from '../channels/options.js';
 import { openChannel } from '../channels/registry.js';
@@ -11,12 +11,12 @@ import { groupBy } from '../model/group.js';
 import { hashOf } from '../model/marker.js';
 import { emptyResult } from '../model/run.js';
 import { listOf } from '../model/words.js';
-import { wantsProject } from '../reports/digest/audience.js';
+import { wantsProject } from '../reports/digest/filters.js';
 import { hasCode, StateFolderError } from '../state/state-folder.js';
 import type { Services } from './project.js';
 import { selectProjects } from './selection.js';
 
-const HEADINGS = { alerts: 'Needs attention', recovered: 'Working again' };
+const HEADINGS = { alerts: 'Needs attention', recovered: 'Back to normal' };
 
 /** Bad input is for the person who gave it. Any other error that ends a run has kept its digest from being sent. */
 export const isOutage = (error: unknown): boolean =>
@@ -71,7 +71,7 @@ export class OutageAlert {
           return alike.some((channel) => wantsProject(channel, project));
         })
         .map((entry) => entry.name);
-      const path = join(env.TMPDIR || tmpdir(), `debtsync-outage-${hashOf(`${resolve(root, file)}\n${name}`)}`);
+      const path = join(env.TMPDIR || tmpdir(), `debtsync-outage-${hashOf(`${join(root, basename(file))}\n${name}`)}`);
       if (projects.length > 0) await task(alike[0], path, projects);
     };
     const complain = (error: unknown) => context.logger.warn({}, `A channel could not be told: ${messageOf(error)}`);

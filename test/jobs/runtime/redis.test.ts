@@ -7,7 +7,7 @@ import { Redis } from 'ioredis';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { MemoryRateLimiter } from '../../../jobs/local/rate-limiter.js';
 import { judgeServer } from '../../../jobs/redis/checkup.js';
-import { Connection } from '../../../jobs/redis/connection.js';
+import { RedisConnection } from '../../../jobs/redis/connection.js';
 import { QUEUE_PREFIX } from '../../../jobs/redis/queues.js';
 import { RedisRateLimiter } from '../../../jobs/redis/rate-limiter.js';
 import { checkRedis, openRuntime } from '../../../jobs/runtime.js';
@@ -258,7 +258,7 @@ describe('the connection', () => {
 
   it('lets no copy of itself go on reconnecting once it is closed', async () => {
     const own = await aServer();
-    const connection = await Connection.open(own.url);
+    const connection = await RedisConnection.open(own.url);
     const copy = connection.redis.duplicate().on('error', () => {});
     await copy.ping();
     await own.kill();

@@ -2,7 +2,7 @@ import { type Day, daysBetween } from '../../model/day.js';
 import type { Finding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { type Item, isFinished } from '../../model/item.js';
-import { type ProjectResult, type RunResult, targetOf } from '../../model/run.js';
+import { dueOn, type ProjectResult, type RunResult, targetOf } from '../../model/run.js';
 import { documentUrl } from '../../model/source.js';
 
 /** An item, with what its project and the day add to it. */
@@ -55,6 +55,7 @@ function entriesOfProject(project: ProjectResult, today: Day, spell: (owner: str
     const isOpen = !isFinished(item.status);
     const heading = item.section.at(-1);
     const target = targetOf(item, project.tracked);
+    const due = dueOn(item, project.tracked);
     return {
       item,
       project: project.name,
@@ -62,7 +63,7 @@ function entriesOfProject(project: ProjectResult, today: Day, spell: (owner: str
       owners: [...new Set(item.owners.map(spell))],
       section: (isOneDocument && heading) || [item.path, heading].filter(Boolean).join(' › '),
       target,
-      daysLeft: isOpen && target !== null ? daysBetween(today, target) : null,
+      daysLeft: isOpen && due !== null ? daysBetween(today, due) : null,
       closedOn: isOpen ? null : (item.closedOn ?? project.tracked[item.key]?.closedOn ?? null),
       url: urlOf(project.webUrl, item),
       findings: findings.get(item.key) ?? [],

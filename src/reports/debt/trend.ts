@@ -1,6 +1,6 @@
 import { addDays, type Day, daysBetween } from '../../model/day.js';
 import { isFinished } from '../../model/item.js';
-import { type ProjectResult, targetOf } from '../../model/run.js';
+import { dueOn, type ProjectResult, targetOf } from '../../model/run.js';
 
 /** One version of a project's documents: for each item that was open, its target. */
 export interface PastDebt {
@@ -34,7 +34,7 @@ const MAX_POINTS = 120;
 function fromGit({ items, tracked }: ProjectResult, past: readonly PastDebt[], today: Day): Series {
   // Today is taken from the files as they are, committed or not, so that the line ends at the headline count.
   const open = items.filter(({ status }) => !isFinished(status));
-  const versions = [...past, { day: today, targets: open.map((item) => targetOf(item, tracked)) }];
+  const versions = [...past, { day: today, targets: open.map((item) => dueOn(item, tracked)) }];
   return {
     source: 'git',
     days: versions.map(({ day }) => day),

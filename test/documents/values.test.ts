@@ -55,6 +55,20 @@ describe("a title's line", () => {
     ['[ ] Slow search (found 2026-01-05)', 'Slow search (found 2026-01-05)'],
     ['[ ] Remove every `@ts-ignore`', 'Remove every @ts-ignore'],
     ['[ ] Upgrade @types/node soon', 'Upgrade @types/node soon'],
+    ['[ ] Upgrade @types/node', 'Upgrade @types/node'],
+    ['[ ] Remove the unused package @acme/ui', 'Remove the unused package @acme/ui'],
+    ['[ ] Upgrade Postgres @acme/platform', 'Upgrade Postgres | @acme/platform'],
+    ['[ ] Postgres upgrade @ana', 'Postgres upgrade | @ana'],
+    ['[ ] Stop using @Cached', 'Stop using @Cached'],
+    ['[ ] Parse the hints (@inline, @pure, etc.)', 'Parse the hints (@inline, @pure, etc.)'],
+    ['[ ] Slow search @ana #perf +shop', 'Slow search #perf +shop | @ana'],
+    ['[ ] Slow search (@ana/@bo)', 'Slow search | @ana+@bo'],
+    ['[ ] Slow search (Ana Lima, due 2026-03-01)', 'Slow search | Ana Lima | 2026-03-01'],
+    ['[ ] Slow search (Owner: data team, Due date: 2026-03-01)', 'Slow search | data team | 2026-03-01'],
+    ['[ ] Slow search (Owner: QA + Search, due 2026-03-01)', 'Slow search | QA+Search | 2026-03-01'],
+    ['[ ] Slow search (#12, June 2026)', 'Slow search (#12, June 2026)'],
+    ['[ ] P1-7: Slow search', 'P1-7 | Slow search | P1'],
+    ['[ ] P1-7: Slow search [P3]', 'P1-7 | Slow search | P3'],
     ['[ ] Team: no index on the names', 'Team: no index on the names'],
     [
       '[ ] Type `Vec<T>` in user_name_map, *all* of it &amp; **/*.ts',
@@ -127,6 +141,21 @@ describe('fields', () => {
     ['Impact: High', { priority: null }],
     ['Owner: [@ana](https://github.com/ana), Data team / @acme/ops', { owners: ['@ana', 'Data team', '@acme/ops'] }],
     ['Assignee: Ana (until May)', { owners: ['Ana'] }],
+    ['Owner:@ana', { owners: ['@ana'] }],
+    ['Suggested owner: Search/Storage', { owners: ['Search', 'Storage'] }],
+    ['Owner: CI/CD', { owners: ['CI/CD'] }],
+    ['Previous owner: Ana', { owners: [] }],
+    ...['UNCONFIRMED', 'n/a', 'shipped', '@XXXX', 'help wanted', 'decided in planning'].map(
+      (text): [string, object] => [`Owner: ${text}`, { owners: [] }],
+    ),
+    ['Labels: bug, priority:P0', { priority: 'P0' }],
+    ['Goal date: 2026-03-01', { target: '2026-03-01' }],
+    ['Expiry: when the importer goes, or by 2026-03-01', { target: '2026-03-01' }],
+    ['Next step: drop the index by 2026-03-01', { target: '2026-03-01' }],
+    ['Impact: the disk is full by 2026-03-01', { target: null }],
+    ['Target users: 2000', { target: null }],
+    ['Target: after Q1 2026', { target: null }],
+    ["Target: Won't do", { target: null, status: 'dropped' }],
     ['Target: v4.3 (Q2 2025)', { target: '2025-06-30', milestone: 'v4.3' }],
     ['Target: Sprint 12', { target: null, milestone: 'Sprint 12' }],
     ['Target: when traffic doubles', { target: null, fields: { Target: 'when traffic doubles' } }],
@@ -172,10 +201,19 @@ describe('sections', () => {
     ['Stage 1 (Target: 2026-02-10)', '2026-02-10'],
     ['Found in the audit of 2026-02-10', ''],
     ['Search (@ana)', '@ana'],
+    ['2027', '2027-12-31'],
+    ['Phase 3 (2027)', '2027-12-31'],
+    ['Q4 2026 (November)', '2026-11-30'],
+    ['Tests conducted (May 2026)', ''],
+    ['Major features', ''],
   ])('%s hands down %j', (heading, handed) => {
     expect(summaryOf(lines('# Debt', `## ${heading}`, '- TD-1: Index'))).toEqual([
       ['TD-1 | Index', handed].filter(Boolean).join(' | '),
     ]);
+  });
+
+  test('a quarter is in the year of the heading above it', () => {
+    expect(summaryOf(lines('# Plan for 2026', '## 2027', '### Q1', '- [ ] Index'))).toEqual(['Index | 2027-03-31']);
   });
 
   test("an item's own word wins", () => {
@@ -207,6 +245,9 @@ describe('dates', () => {
       '2026년 3월 15일',
       '~~2026-01-01~~ **2026-03-15**',
       '2026-W11',
+      'March 9-15, 2026',
+      'Sun Mar 15 09:00:00 UTC 2026',
+      'Q1 2026 (by 15 March)',
     ].map((text) => [text, '2026-03-15']),
     ...[
       'Q1 2026',
@@ -221,10 +262,16 @@ describe('dates', () => {
       'end of Mar 2026',
       'Feb-Mar 2026',
       '2026年3月',
+      '2026年第一季度',
+      'first quarter of 2026',
+      '1er trimestre 2026',
     ].map((text) => [text, '2026-03-31']),
     ['February 2028', '2028-02-29'],
     ['H1 2026', '2026-06-30'],
-    ['2026', '2026-12-31'],
+    ...['2026', 'end of 2026', '2025–2026', 'Q3-4 2026', '2026 Q3-Q4', '2026年下半年'].map((text) => [
+      text,
+      '2026-12-31',
+    ]),
     ['03.04.2026', '2026-04-03'],
     ['04/04/2026', '2026-04-04'],
     ...['TBD', 'v1.2.26', '2 weeks', 'Week 3', '1.2.3'].map((text) => [text, null]),
@@ -254,6 +301,7 @@ describe('dates', () => {
 
   test("a date without a year takes the document's", () => {
     expect(dated('26 fév', {}, '', 'Updated: 2026-01-10').items[0].target).toBe('2026-02-26');
+    expect(dated('JUNE', {}, '', 'Updated: 2026-01-10').items[0].target).toBe('2026-06-30');
     expect(dated('Q1', {}, '', 'Updated: 2026-11-10').items[0].target).toBe('2027-03-31');
   });
 });

@@ -6,6 +6,7 @@ import { bare } from '../markdown/inline.js';
 import { part, type Span } from '../markdown/span.js';
 import { isMark } from '../vocabulary/lexicon.js';
 import { STATUS_MARKS } from '../vocabulary/marks.js';
+import { isBox } from '../vocabulary/vocabulary.js';
 import { casedLike, commonest, type HouseStyle } from './house-style.js';
 import { replace, type Splice } from './splice.js';
 
@@ -25,7 +26,7 @@ const usual = (status: Status, piece: 'mark' | 'words', style: HouseStyle): stri
   );
 
 export function statusWords(status: Status, beside: string, style: HouseStyle): string {
-  const own = style.context.options.statuses?.[status]?.[0];
+  const own = style.context.options.statuses?.[status]?.find((phrase) => !isBox(phrase));
   return (
     usual(status, 'words', style) ??
     own ??
@@ -46,7 +47,8 @@ export function statusText(status: Status, beside: string, style: HouseStyle): s
 export function boxFor(status: Status, style: HouseStyle): { inside: string; saysAll: boolean } {
   const used = (of: Status) =>
     commonest(style.sayings(of).flatMap(({ at }) => (/^\[[^\]]\]$/.test(at.text) ? at.text.charAt(1) : [])));
-  const own = status === 'open' ? ' ' : used(status);
+  const configured = style.context.options.statuses?.[status]?.find(isBox)?.slice(1, -1);
+  const own = status === 'open' ? ' ' : (configured ?? used(status));
   if (own) return { inside: own, saysAll: true };
   return {
     inside: status === 'done' || status === 'dropped' ? (used('done') ?? 'x') : ' ',
@@ -82,6 +84,7 @@ export function rewritePriority(text: Span, priority: Priority, style: HouseStyl
     const written = part(view, token.start, token.end);
     const phrase = vocabulary.priorities.at(tokens, at);
     if (written.start < (splices.at(-1)?.end ?? 0)) continue;
+    if (/^#[ABC]$/.test(view.text)) return [replace(view, `#${'AABCC'.charAt(Number(priority.slice(1)))}`)];
     if (/^p?[0-4]$/.test(token.word)) {
       splices.push(replace(part(written, written.text.length - 1), priority.slice(1)));
     } else if (phrase) {

@@ -7,6 +7,7 @@ import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
 import { bare } from '../markdown/inline.js';
 import { contains, type Range } from '../markdown/span.js';
+import { KEYWORDS } from '../vocabulary/marks.js';
 import { addField, addTag, fillField, removeField, removeTag } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { boxFor, dayLike, rewriteBox, rewriteStatus, statusText, statusWords } from './spelling.js';
@@ -26,16 +27,19 @@ function restate(
 ): { splices: Splice[]; isSaid: boolean } {
   const facts = factsNamed(statement.facts, 'status');
   const box = boxFor(status, style);
+  const keyword =
+    facts.some(({ form, at }) => form === 'box' && at.text in KEYWORDS) &&
+    Object.keys(KEYWORDS).find((word) => KEYWORDS[word] === status);
   const hasField = facts.some(({ form }) => form === 'field' || form === 'column');
   // An empty box takes on its section's status.
   const boxSaysAll =
     statement.shape === 'checklist' &&
-    box.saysAll &&
+    (box.saysAll || Boolean(keyword)) &&
     (status !== 'open' || isByDefault || factsNamed(statement.place.facts, 'status')[0]?.value === 'done');
   const isBoxed = statement.shape === 'checklist';
   let isSaid = hasField || boxSaysAll;
   const splices = facts.flatMap(({ form, at, whole, value }): Splice[] => {
-    if (form === 'box') return [rewriteBox(at, box.inside)];
+    if (form === 'box') return [keyword ? replace(at, keyword) : rewriteBox(at, box.inside)];
     if (form === 'field' || form === 'column') return value === status ? [] : rewriteStatus(at, status, style);
     if (form === 'strike')
       return isFinished(status)

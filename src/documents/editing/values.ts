@@ -27,7 +27,7 @@ function editValue<Name extends 'priority' | 'target' | 'owners'>(
   style: HouseStyle,
 ): Splice[] {
   const splices = witnessesOf(read).flatMap((statement) => {
-    const [said] = factsNamed(statement.facts, how.name);
+    const said = factsNamed(statement.facts, how.name).find(({ form }) => form !== 'implied');
     return said
       ? how.rewrite(
           said,
@@ -69,7 +69,7 @@ export const editTarget = (read: ReadItem, day: Day, style: HouseStyle): Splice[
       rewrite: ({ at, form, whole }) => [
         replace(
           at,
-          `${form === 'tag' && !/\p{L}|\p{Extended_Pictographic}/u.test(style.text.slice(whole.start, at.start)) ? 'target: ' : ''}${dayLike(at.text, day, style)}`,
+          `${form === 'tag' && !/[\p{L}\p{Extended_Pictographic}@/>]/u.test(style.text.slice(whole.start, at.start)) ? 'target: ' : ''}${dayLike(at.text, day, style)}`,
         ),
       ],
     },

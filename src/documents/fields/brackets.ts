@@ -10,6 +10,13 @@ import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
 
 const BETWEEN_TAGS = /[;|·，]|\s[—–]\s|,(?!\s?\d{4}(?![-/.\d]))(?!(?<=@[\w/-]{1,40},)\s?@)/g;
 
+/** One or two words with capitals, as in `(Ana Lima, due 2026-03-01)`. */
+const NAME = /^(?!Optional|Phase|Sprint)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?$/u;
+
+/** A date that is called a target, rather than one that stands alone. */
+const isDeadline = (tag: Tag | null | undefined): boolean =>
+  tag?.facts.some(({ name, at, whole }) => name === 'target' && whole.start < at.start) ?? false;
+
 export function wholeDay(span: Span, { calendar }: Context): Day | null {
   const date = span.text.length < 30 ? findDate(span, calendar) : null;
   return date?.hasYear && date.at.text === span.text ? date.day : null;
@@ -39,7 +46,14 @@ export function bracketFacts(inside: Span, context: Context): { facts: Fact[]; i
   const [first] = labelledTags(inside, context);
   if (first?.start === inside.start && first.end === inside.end) return { facts: first.facts, isAll: true };
   const pieces = splitSpan(inside, BETWEEN_TAGS).map(trimmed);
+  if (pieces.some(({ text }) => /^(?:etc\b|e\.g\.|…|\.{3})/.test(text))) return { facts: [], isAll: false };
   const named = pieces.map((piece) => oneTag(piece, context));
+  const [name, due] = pieces;
+  if (name && due && pieces.length === 2 && !named[0] && isDeadline(named[1]) && NAME.test(name.text))
+    named[0] = tagOf(name, fact('owners', [name.text], 'tag', name));
+  // Beside a pull request, a month is when that was merged.
+  if (/(?:^|\s)#\d/.test(inside.text))
+    for (const [at, tag] of named.entries()) if (tag && has(tag.facts, 'target') && !isDeadline(tag)) named[at] = null;
   // A day beside an owner is when it is due from them. Beside anything else, it is when the item was noted.
   const isOwned = named.some((tag) => tag && has(tag.facts, 'owners'));
   const tags = pieces.map((piece, at) => {

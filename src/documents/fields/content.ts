@@ -178,5 +178,8 @@ class Sorter {
 export function readContent(blocks: readonly Block[], context: Context): Content {
   const sorter = new Sorter(context);
   sorter.sort(blocks);
+  // In Logseq, SCHEDULED is when work starts and DEADLINE when it must end.
+  const targets = sorter.fields.filter(({ role }) => role === 'target');
+  for (const field of targets) if (targets.length > 1 && /^scheduled$/i.test(field.name)) field.role = 'detail';
   return { fields: sorter.fields, passages: sorter.passages, body: sorter.body };
 }

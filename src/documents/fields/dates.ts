@@ -39,11 +39,16 @@ const FORMS = [
   `${DAY}${GAP}?${NAME}${GAP}?${YEAR}`,
   `${DAY}-${NAME}-${ANY_YEAR}`,
   `${NAME}${GAP}${DAY}${GAP}${YEAR}`,
+  String.raw`${NAME}\s\d{1,2}\s?[-–]\s?${DAY}${GAP}${YEAR}`,
+  String.raw`${NAME}\s{1,2}${DAY}\s[\d:]{5,8}(?:\s[A-Z]{3,4})?\s${YEAR}`,
   String.raw`${YEAR}-?W(?<week>\d\d)`,
-  String.raw`${YEAR}[\s/年-]{0,3}${PERIOD}`,
+  String.raw`${YEAR}[\s/年년-]{0,3}(?:[QH][1-3]\s?[-–/~]\s?)?${PERIOD}`,
+  String.raw`(?<unit>Q)[1-3][-–/](?<period>[2-4])${GAP}${YEAR}`,
   String.raw`${PERIOD}(?:${GAP}?(?:FY\s?)?${YEAR}|\s?(?:['’/-]|FY)(?<short>[2-4]\d))`,
   String.raw`(?<period>[1-4])(?<unit>[QH])\s?${ANY_YEAR}`,
-  String.raw`(?:${YEAR}\s?[年년]\s?)第?(?<period>[1-4])\s?(?:季度|四半期|분기)`,
+  String.raw`(?:${YEAR}\s?[年년]\s?)第?(?<period>[1-4一二三四])\s?(?:季度|四半期|분기)`,
+  String.raw`${YEAR}\s?[年년]\s?(?<period>[上下상하])(?<unit>半年|半期|반기)`,
+  String.raw`(?<period>[1-4]|first|second|third|fourth)(?:st|nd|rd|th|er?|º|\.)?\s(?<unit>quarter|half|trimestre|semestre|quartal|квартал)${GAP}${YEAR}`,
   `${NAME}${GAP}${YEAR}`,
   String.raw`${NAME}\s?['’](?<short>[2-4]\d)`,
   `${YEAR}${GAP}${NAME}`,
@@ -64,6 +69,12 @@ export const MONTH_NAMES =
 
 type Parts = Partial<Record<string, string>>;
 
+const HALF = /^(?:h|sem|半|반)/i;
+const ORDINALS = ['1 first 一 上 상', '2 second 二 下 하', '3 third 三', '4 fourth 四'].map((each) => each.split(' '));
+
+/** Zero for any other word. */
+const ordinalOf = (word: string): number => ORDINALS.findIndex((words) => words.includes(word.toLowerCase())) + 1;
+
 const dayOf = (year: number, month: number, day: number): Day =>
   `${year}-${String(month).padStart(2, '0')}-${String(day).padStart(2, '0')}`;
 
@@ -79,7 +90,7 @@ function sundayOf(year: number, week: number): Day {
 function daysOf(parts: Parts, year: number, calendar: Calendar): Day[] {
   const { first, second, by, name, day, week, period, unit = 'Q' } = parts;
   if (week) return [sundayOf(year, Number(week))];
-  if (period) return [lastOf(year, Number(period) * (unit.toUpperCase() === 'H' ? 6 : 3))];
+  if (period) return [lastOf(year, ordinalOf(period) * (HALF.test(unit) ? 6 : 3))];
   if (first && second) {
     const [a, b] = [Number(first), Number(second)];
     const [mdy, dmy] = [dayOf(year, a, b), dayOf(year, b, a)];
@@ -114,7 +125,8 @@ function formAt(text: string, index: number, { months }: Calendar): RegExpExecAr
     form.lastIndex = index;
     const match = form.exec(text);
     const { name, unit, period } = match?.groups ?? {};
-    if (match && (!name || months.has(fold(name))) && !(/h/i.test(unit ?? '') && Number(period) > 2)) return match;
+    if (match && (!name || months.has(fold(name))) && !(HALF.test(unit ?? '') && ordinalOf(period ?? '') > 2))
+      return match;
   }
   return null;
 }
@@ -130,7 +142,8 @@ export function findDate(span: Span, calendar: Calendar): FoundDate | null {
   let found = null as { from: number; to: number; parts: Parts; yearBefore: string | undefined } | null;
   for (const { 0: word, index } of text.matchAll(WORD_START)) {
     if (found && index < found.to) continue;
-    const match = /\d/.test(word) || calendar.months.has(fold(word)) ? formAt(text, index, calendar) : null;
+    const match =
+      /\d/.test(word) || ordinalOf(word) > 0 || calendar.months.has(fold(word)) ? formAt(text, index, calendar) : null;
     if (!match) continue;
     if (found && !RANGE.test(text.slice(found.to, index))) break;
     const [lead = '', month = ''] =

@@ -4,6 +4,8 @@ import type { Range, Span } from '../markdown/span.js';
 
 export interface Values {
   id: string;
+  /** A name that only other items' dependencies use, such as the `🆔` of Obsidian Tasks. */
+  alias: string;
   status: Status;
   priority: Priority;
   owners: string[];

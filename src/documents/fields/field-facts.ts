@@ -1,7 +1,7 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { bare, plain, unstruck } from '../markdown/inline.js';
-import { blanked, part, type Span } from '../markdown/span.js';
+import { blanked, part, type Span, trimmed } from '../markdown/span.js';
 import { PAST } from '../vocabulary/cues.js';
 import type { Role } from '../vocabulary/language.js';
 import { findDate } from './dates.js';
@@ -12,10 +12,15 @@ import { ownersOf } from './owners.js';
 import { isPlaceholder } from './placeholder.js';
 import { priorityOf } from './priority.js';
 import { BOX, leadingStatus, statusOf } from './status.js';
+import { statusTag } from './tags.js';
+import { findTarget } from './target.js';
 
 const LONGEST_VALUE = 600;
 const RELEASE =
   /^(?:(?:before|by|for|in)\s)?(?:v\d+(?:\.[\dx]+){0,3}|\d+(?:\.[\dx]+){1,3})(?:-[a-z\d.]{1,12})?(?![\w.]\w)/i;
+/** Logseq adds one to a block when something links to it. */
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+const PRIORITY_LABEL = /(?<![\w-])(?:(?:priority|prio|severity)\s?[:/-]{1,2}\s?\w+|P[0-4](?![\w-]))/i;
 const YES = /^(?:yes|y|x|true|sí|si|sim|oui|ja|да|是|はい|예)$/i;
 
 /** Reads one field. `view` is its value without markup or what was struck out. */
@@ -41,8 +46,8 @@ class Reading {
     this.facts.push(fact('status', status, 'implied', this.field.value, this.field.whole));
   }
 
-  date(name: 'target' | 'closedOn' | 'revisitOn' | 'snoozedUntil'): Span | null {
-    const found = findDate(this.view, this.context.calendar);
+  date(name: 'target' | 'closedOn' | 'revisitOn' | 'snoozedUntil', find = findDate): Span | null {
+    const found = find(this.view, this.context.calendar);
     if (found?.problem) this.say('problem', `${this.field.name.toLowerCase()} ${found.problem}`, found.at);
     this.say(name, found?.day, found?.at);
     return found?.at ?? null;
@@ -55,18 +60,22 @@ function priority(reading: Reading): void {
 }
 
 function target(reading: Reading): void {
-  const date = reading.date('target');
-  const rest = plain(blanked(reading.view, date ? [date] : []).text).replace(/^[\s(—–,-]+/, '');
-  if (/^20\d\d$/.test(rest) && !date) return reading.say('target', `${rest}-12-31`);
+  const { view, context } = reading;
+  // A column of targets says "Done" or "Won't do" once there is none.
+  const ending = statusTag(trimmed(view), context)?.facts[0];
+  if (ending?.name === 'status' && isFinished(ending.value) && /\p{L}/u.test(ending.at.text))
+    return reading.imply(ending.value);
+  const date = reading.date('target', findTarget);
+  const rest = plain(blanked(view, date ? [date] : []).text).replace(/^[\s(—–,-]+/, '');
   const [stage] = /^\p{L}+ ?#?\d{1,3}\b/u.exec(rest) ?? [];
-  const isStage = stage && reading.context.vocabulary.stages.exactly(stage.replace(/\P{L}/gu, ''));
+  const isStage = stage && context.vocabulary.stages.exactly(stage.replace(/\P{L}/gu, ''));
   reading.say('milestone', RELEASE.exec(rest)?.[0] ?? (isStage ? stage : null));
 }
 
 const READERS: Partial<Record<Role, (reading: Reading) => void>> = {
   id(reading) {
     const id = plain(reading.field.value.text).replace(/^\[(.*)\]$/, '$1');
-    if (/^[\p{L}\p{N}#][\p{L}\p{N}_.#‑-]{0,40}$/u.test(id)) reading.say('id', id.replace(/\.$/, ''));
+    if (!UUID.test(id) && /^[\p{L}\p{N}#][\p{L}\p{N}_.#‑-]{0,40}$/u.test(id)) reading.say('id', id.replace(/\.$/, ''));
   },
   status(reading) {
     const found = statusOf(reading.view, reading.context);
@@ -132,13 +141,24 @@ const READERS: Partial<Record<Role, (reading: Reading) => void>> = {
   issue: (reading) => reading.say('issue', issueOf(reading.field.value)),
 };
 
+/** `Labels: bug, priority:P0`. */
+function priorityLabel({ name, value }: Field, context: Context): Fact[] {
+  const label = /^(?:labels?|tags?)$/i.test(name) ? PRIORITY_LABEL.exec(value.text) : null;
+  const found = label && priorityOf(part(value, label.index, label.index + label[0].length), context);
+  return found ? [fact('priority', found.value, 'implied', found.at)] : [];
+}
+
 /** More words than this beside a value are worth keeping. */
 const MOST_DROPPED_WORDS = 1;
 
 /** What a field says, and whether that is all that it says. One that says more is also kept as written. */
 export function readField(field: Field, context: Context): { facts: Fact[]; isSpent: boolean } {
   const reader = field.role && READERS[field.role];
-  if (!reader) return { facts: [], isSpent: field.role === 'title' || field.role === 'number' };
+  if (!reader)
+    return {
+      facts: field.role === 'detail' ? priorityLabel(field, context) : [],
+      isSpent: field.role === 'title' || field.role === 'number',
+    };
   const reading = new Reading(field, context);
   const isBox = field.role === 'status' && BOX.test(reading.view.text);
   if (!isBox && isPlaceholder(field.more ? textOf(field) : reading.view.text, context))

@@ -1,10 +1,10 @@
 import type { Context } from '../context.js';
 import { bare, codeIn, plain } from '../markdown/inline.js';
 import { blanked, part, type Range, type Span, trimmed } from '../markdown/span.js';
-import { NOT_THE_END } from '../vocabulary/cues.js';
+import { BEFORE_DEADLINE, NAMES_A_REMEDY, NOT_THE_END, QUALIFIED_OWNER } from '../vocabulary/cues.js';
 import type { Role } from '../vocabulary/language.js';
 import { isMark, keyOf, tokenize } from '../vocabulary/lexicon.js';
-import { findDate } from './dates.js';
+import { findTarget } from './target.js';
 
 /** A name and a value: a labelled line or bullet, or a cell under its column's name. */
 export interface Field {
@@ -28,7 +28,8 @@ function lookUp(name: string, { vocabulary }: Context): Role | null {
   const words = tokens.filter((token) => !isMark(token));
   if (name === '№' || keyOf(words) === '') return vocabulary.fields.exactly(tokens) ?? null;
   const [first = '', second] = name.split(/[/&]/);
-  return vocabulary.fields.exactly(words) ?? (second ? vocabulary.fields.exactly(first) : null) ?? null;
+  const known = vocabulary.fields.exactly(words) ?? (second ? vocabulary.fields.exactly(first) : undefined);
+  return known ?? (QUALIFIED_OWNER.test(words.map(({ word }) => word).join(' ')) ? 'owner' : null);
 }
 
 /** A document uses the same few names for every item. */
@@ -41,7 +42,7 @@ export function roleOf(name: string, context: Context): Role | null {
 }
 
 const BOLD_LABEL = String.raw`(?<mark>\*\*|__|\*|_)(?<bold>[^\s*_:：\x60](?:[^*:：\x60]{0,48}))(?:[:：]\s?\k<mark>|\k<mark>\s?[:：])`;
-const BARE_LABEL = String.raw`(?<bare>[\p{L}#][\p{L}\p{M}\p{N} '’/&()_-]{0,40})(?:：|::?(?=\s|$))`;
+const BARE_LABEL = String.raw`(?<bare>[\p{L}#][\p{L}\p{M}\p{N} '’/&()_-]{0,40})(?:：|::?(?=[\s@]|$|20\d\d-))`;
 const FIRST = new RegExp(String.raw`^(?:\p{Extended_Pictographic}\ufe0f?\s?)?(?:${BOLD_LABEL}|${BARE_LABEL})`, 'u');
 const LATER = new RegExp(
   String.raw`(?:\s?[|·•;,，；]|\s[—–/-]|\.|<br ?/?>|\s)\s{0,3}${BOLD_LABEL}|(?:\s?[|·•;,，；]|\s[—–-]|\.|\s)\s{1,3}${BARE_LABEL}`,
@@ -103,14 +104,19 @@ export function fieldsOn(line: Span, context: Context): Field[] {
 
 /** "Planned fix: August 2026" is a target and "Planned fix: a queue" is not, so it takes both the name and the value. */
 export function withTargetRole(field: Field, { vocabulary, calendar }: Context): Field {
-  if ((field.role !== null && field.role !== 'aim') || !/\d/.test(field.value.text)) return field;
+  if (field.role !== null && field.role !== 'aim' && field.role !== 'detail') return field;
+  if (NOT_THE_END.test(field.name) || (field.value.text.length > 20 && !/\d/.test(field.value.text))) return field;
   const name = tokenize(field.name, 100);
-  if (!name.some((_, at) => vocabulary.ahead.at(name, at)) || NOT_THE_END.test(field.name)) return field;
-  const value = bare(part(field.value, 0, 60));
-  const date = findDate(value, calendar);
-  const opensValue =
-    date !== null && tokenize(value.text.slice(0, date.at.start - value.start)).length <= MOST_BEFORE_DATE;
-  return opensValue ? { ...field, role: 'target' } : field;
+  const looksAhead = field.role !== 'detail' && name.some((_, at) => vocabulary.ahead.at(name, at));
+  if (!looksAhead && !NAMES_A_REMEDY.test(field.name)) return field;
+  const value = bare(part(field.value, 0, 300));
+  const date = findTarget(value, calendar);
+  if (!date) return field;
+  const before = value.text.slice(0, date.at.start - value.start);
+  // "Target users: 2000" is a number.
+  const isFigure = /^\d{4}$/.test(date.at.text) && !/date|year|time|release|complet/i.test(field.name);
+  const opensValue = looksAhead && !isFigure && tokenize(before).length <= MOST_BEFORE_DATE;
+  return opensValue || (date.hasYear && BEFORE_DEADLINE.test(before)) ? { ...field, role: 'target' } : field;
 }
 
 export const textOf = ({ value, more }: Field): string => [value.text, more].filter(Boolean).join('\n');

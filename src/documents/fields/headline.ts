@@ -1,8 +1,9 @@
+import { PRIORITIES } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { bare, codeIn, type Link, linksIn, struckIn, withoutComments } from '../markdown/inline.js';
 import { blanked, contains, part, type Range, type Span, spanAt } from '../markdown/span.js';
 import { USUAL_PREFIXES } from '../vocabulary/marks.js';
-import { type Fact, fact, has } from './fact.js';
+import { type Fact, fact, factsNamed, has } from './fact.js';
 import { roleOf } from './field.js';
 import { issueAt } from './issue-link.js';
 import { findTags } from './line-tags.js';
@@ -136,13 +137,20 @@ export function readHeadline(at: Span, context: Context, { isHeading = false } =
       (tag) => tag.facts,
     ),
   ];
+  const [id] = factsNamed(prefix.facts, 'id');
+  const ranked = id && PRIORITIES.find((each) => id.value.startsWith(`${each}-`));
+  if (ranked) facts.push(fact('priority', ranked, 'implied', part(id.at, 0, 2)));
   const struck = strikeOf(text, view, titleAt);
   if (struck) facts.push(fact('status', 'done', 'strike', context.page.span(struck)));
 
   // Past the title, words such as "Fixed in #12" belong to a sentence, which the body keeps whole.
   const isSpoken = (tag: Tag) =>
-    tag.start >= at.start + end && isBare(tag) && goesOn(tag) && WORD.test(context.page.span(tag).text);
-  const asides = tags.filter((tag) => !isBare(tag) && saysMoreThanStatus(tag, context));
+    !tag.staysInBody &&
+    tag.start >= at.start + end &&
+    isBare(tag) &&
+    goesOn(tag) &&
+    WORD.test(context.page.span(tag).text);
+  const asides = tags.filter((tag) => tag.staysInBody || (!isBare(tag) && saysMoreThanStatus(tag, context)));
   const body = cut(text, view, [front, ...tags.filter((tag) => !isSpoken(tag))]).text;
   const losesLink = !has(facts, 'issue') && links.some(({ start, url }) => start < titleAt.end && !url.startsWith('#'));
   const isRetold = !isClean || title.endsWith('…') || losesLink;

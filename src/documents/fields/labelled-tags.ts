@@ -11,6 +11,7 @@ import { isPlaceholder } from './placeholder.js';
 import { priorityOf } from './priority.js';
 import { leadingStatus, tokensOf } from './status.js';
 import { ownerTag, type Tag } from './tags.js';
+import { findTarget } from './target.js';
 
 /** What follows a field's name in the middle of a line. */
 interface Sequel {
@@ -24,9 +25,11 @@ interface Sequel {
 type Reader = (sequel: Sequel, context: Context) => Fact | null | false;
 
 const COLON = /^\s{0,3}(?:::?|：|=)/;
-const CLAUSE_END = /[|·;]|(?<![([][^()[\]]{0,200})[)\]]|\.(?:\s|$)|\s[—–]\s|[,\s]\s{0,3}\p{L}{2,12}:\s|$/u;
+const CLAUSE_END =
+  /[|·;]|(?<![([][^()[\]]{0,200})[)\]]|\.(?:\s|$)|\s[—–]\s|(?:,\s{0,3}\p{L}{2,12} |[,\s]\s{0,3})\p{L}{2,12}:\s|,\s(?:due|by)\s|$/u;
 /** A handle or a name, and not the rest of "Team: no index on names". */
 const OWNER = /^@|^\S+$|^\P{Ll}\S*(?: \S+){1,2}$/u;
+const PLAINLY_OWNER = /owner|assign|respons/i;
 const SLOTS: Role[] = ['owner', 'target', 'priority', 'milestone'];
 const LONGEST = 400;
 
@@ -36,8 +39,9 @@ const written = (span: Span, { page }: Context): string => plain(page.span(span)
 
 const day =
   (name: 'target' | 'closedOn' | 'revisitOn' | 'snoozedUntil'): Reader =>
-  ({ label, hasColon, rest }, { calendar }) => {
-    const date = findDate(part(rest, 0, 60), calendar);
+  ({ label, hasColon, rest, clause }, { calendar }) => {
+    const date =
+      findDate(part(rest, 0, 60), calendar) ?? (hasColon && name === 'target' ? findTarget(clause, calendar) : null);
     if (!date || !(hasColon || date.hasYear) || !BEFORE_DATE.test(rest.text.slice(0, date.at.start - rest.start)))
       return null;
     return date.day
@@ -80,8 +84,9 @@ const READERS: Partial<Record<Role, Reader>> = {
     hasColon && /^.{0,20}\d.{0,9}$/.test(clause.text) && fact('milestone', plain(clause.text), 'tag', clause),
   exitCriteria: ({ hasColon, clause }, context) =>
     hasColon && fact('exitCriteria', [written(clause, context)], 'tag', clause),
-  owner({ hasColon, clause }, context) {
-    if (!hasColon || !OWNER.test(clause.text)) return null;
+  owner({ label, hasColon, clause }, context) {
+    if (!hasColon || !(OWNER.test(clause.text) || (PLAINLY_OWNER.test(label.text) && clause.text.length < 50)))
+      return null;
     const names = part(clause, 0, (ownerTag(clause, context) ?? clause).end - clause.start);
     const owners = ownersOf(names.text, context);
     return owners.length > 0 && fact('owners', owners, 'tag', context.page.span(names));

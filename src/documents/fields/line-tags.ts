@@ -8,11 +8,13 @@ import { labelledTags } from './labelled-tags.js';
 import { leadingPriority } from './priority.js';
 import { tokensOf } from './status.js';
 import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
+import { toolTags } from './tool-tags.js';
 
 const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
 const PAUSE = /\s[—–]\s?|\s(?:--?|[-=]>)\s|\s[|·→]\s|[:：]\s/g;
 const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/]{1,4}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
 const FULL_STOP = /[.!]\s{1,6}(?=\p{Lu}\p{L})/gu;
+const HASHTAG = /(?<=\s)[#+]\p{L}[\p{L}\p{N}_/-]*/gu;
 const MOST_TRIES = 20;
 
 /** Looks for one kind of tag after another. Each that is found is blanked out before the next is looked for. */
@@ -38,11 +40,12 @@ class Search {
   }
 
   #before(offset: number): string {
-    return this.#view.text.slice(Math.max(0, offset - this.#view.start - 6), offset - this.#view.start);
+    return this.#view.text.slice(Math.max(0, offset - this.#view.start - 40), offset - this.#view.start);
   }
 
+  /** Nothing follows it but hashtags, which stay in the title. */
   #isLast({ end }: Range): boolean {
-    return !/[^\s.]/.test(this.#from(end).text);
+    return !/[^\s.]/.test(this.#from(end).text.replace(HASHTAG, ''));
   }
 
   /** A status further on than the title is about something else, unless it ends the line. */
@@ -59,6 +62,11 @@ class Search {
       facts: [fact('priority', found.value, 'tag', found.at)],
       isWord: found.form === 'word',
     };
+  }
+
+  /** `@due(2026-03-01)`, `🛫 2026-03-01`. */
+  notations(): void {
+    for (const tag of toolTags(this.#view, this.#context)) this.#take(tag);
   }
 
   /** `(P1, @maria)`, `[done]`. */
@@ -144,6 +152,7 @@ class Search {
 /** The tags in a line without markup or code. `near` is the offset at which its title ends. */
 export function findTags(view: Span, near: number, context: Context): Tag[] {
   const search = new Search(view, near, context);
+  search.notations();
   search.brackets();
   search.lastSentence();
   search.labels();

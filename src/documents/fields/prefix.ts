@@ -11,7 +11,7 @@ import { roleOf } from './field.js';
 import { familyOf, ID, isIdLike } from './ids.js';
 import { issueAt } from './issue-link.js';
 import { leadingPriority } from './priority.js';
-import { BOX, boxStatus, leadingStatus, tokensOf } from './status.js';
+import { leadingBox, leadingStatus, tokensOf } from './status.js';
 import { ownerTag, statusTag } from './tags.js';
 
 /** All that stands before a title: `[x] 🔴 3. TD-7: [P1] `. */
@@ -40,11 +40,9 @@ const isItemNoun = (noun: string, context: Context): boolean =>
   ['title', 'issue', 'id'].includes(roleOf(noun, context) ?? '');
 
 const box: Piece = (rest, prefix, context) => {
-  const match = prefix.facts.length === 0 ? (BOX.exec(rest.text) ?? /^(☐)|^(☑|☒)/.exec(rest.text)) : null;
-  const status = match && (match[0].includes('[') ? boxStatus(match[1] ?? '', context) : match[2] ? 'done' : 'open');
-  if (!match || !status) return null;
-  prefix.facts.push(fact('status', status, 'box', part(rest, 0, match[0].length)));
-  return rest.start + match[0].length;
+  const found = prefix.facts.length === 0 ? leadingBox(rest, context) : null;
+  if (found) prefix.facts.push(fact('status', found.value, 'box', found.at));
+  return found && found.at.end;
 };
 
 const id: Piece = (rest, prefix, context) => {
@@ -59,7 +57,8 @@ const id: Piece = (rest, prefix, context) => {
       ? isSetOff && isTypical
       : isSetOff || (isTypical && !prefix.number);
   if (!isSure || !(/^\d/.test(name) || isIdLike(name)) || /^H[12] 20\d\d/.test(rest.text)) return null;
-  prefix.facts.push(fact('id', name, 'tag', part(rest, open.length, open.length + name.length)));
+  const at = part(rest, open.length, open.length + name.length);
+  prefix.facts.push(fact('id', name, 'tag', at));
   return end;
 };
 

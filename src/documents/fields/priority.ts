@@ -5,7 +5,7 @@ import { isMark, type Token } from '../vocabulary/lexicon.js';
 import { type Found, tokensOf } from './status.js';
 
 export interface FoundPriority extends Found<Priority> {
-  /** `P1` and `Priority 1` are codes; `High priority` is named; `High` is a word that could describe anything. */
+  /** `P1`, `Priority 1` and Logseq's `#A` are codes; `High priority` is named; `High` is a word that could describe anything. */
   form: 'code' | 'named' | 'word' | 'mark';
   /** The tokens that follow it. */
   rest: Token[];
@@ -15,6 +15,8 @@ const SPREAD = /^(?:\s?[-–/]\s?P|[-–/])\d\b/i;
 
 /** The priority that text without markup begins with. A spread, as in `P1–P3`, is none. */
 export function leadingPriority(span: Span, { vocabulary, legend }: Context): FoundPriority | null {
+  const lettered = PRIORITIES[' ABC'.indexOf(/^#([ABC])$/.exec(span.text)?.[1] ?? '?')];
+  if (lettered) return { value: lettered, form: 'code', at: span, rest: [] };
   const tokens = tokensOf(span);
   const nameAt = (at: number) => {
     const name = vocabulary.fields.at(tokens, at);

@@ -6,10 +6,14 @@ import { type FoundDate, findDate } from './dates.js';
 import { type Fact, fact } from './fact.js';
 import { type FoundPriority, leadingPriority } from './priority.js';
 import { markStatus, tokensOf } from './status.js';
+import { narrowed, yearIn } from './target.js';
 
 // What one piece of a heading, between its brackets, colons and dashes, hands down. All text here is without markup.
 
 const VERSION = /(?<![\w.])(?:v\d+(?:\.[\dx]+){0,3}|\d+(?:\.[\dx]+){1,3})(?:-[a-z\d.]{1,12})?(?![\w.]\w)/i;
+/** `2027`, `2027 goals`, `Phase 3 (2027)`. */
+const YEAR_HEADING =
+  /^[^\p{L}\p{N}]{0,8}(20\d\d)(?: (?:goals|plans?|roadmap))?$|^[^\p{L}]{0,8}(?:phase|stage|v\d|\w+[ -]term)[^()]{0,60}\(((?:20\d\d[-–])?20\d\d)\)$/diu;
 const MOST_WORDS = 12;
 
 export const wordsIn = (span: Span): Token[] =>
@@ -61,6 +65,9 @@ export function priorityIn(piece: Span, context: Context): (FoundPriority & { is
   const found = leadingPriority(piece, context) ?? (later && leadingPriority(part(piece, later.start), context));
   if (!found) return null;
   const rest = found.rest.filter((token) => !isMark(token) && !/^\d+$/.test(token.word));
+  // "Major features" are large, not urgent.
+  if (/^m(?:aj|in)or$/i.test(found.at.text) && /^(?:feature|change|release|milestone)/.test(rest[0]?.word ?? ''))
+    return null;
   const isAll = without(rest, filler, priorities).length === 0;
   const describesWork =
     sections.trailing.trailing(rest)?.meaning === 'work' && piece.text[found.at.end - piece.start] !== '-';
@@ -76,7 +83,9 @@ export interface Timing {
 }
 
 export function timingIn(view: Span, context: Context): Timing {
-  const date = findDate(view, context.calendar);
+  const found = findDate(view, context.calendar);
+  const year = YEAR_HEADING.exec(view.text.trimEnd())?.indices?.slice(1).find(Boolean);
+  const date = found ? narrowed(found, view, context.calendar) : year ? yearIn(part(view, ...year)) : null;
   const match = VERSION.exec(blanked(view, date ? [date.at] : []).text);
   const version = match && part(view, match.index, match.index + match[0].length);
   return { date, version, isAimedAt: match !== null && BEFORE_RELEASE.test(view.text.slice(0, match.index)) };

@@ -2,7 +2,7 @@ import type { Status } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { part, type Span } from '../markdown/span.js';
 import { isMark, type Token, tokenize } from '../vocabulary/lexicon.js';
-import { SHORTCODES } from '../vocabulary/marks.js';
+import { BALLOT_BOXES, KEYWORDS, SHORTCODES } from '../vocabulary/marks.js';
 
 export interface Found<Value> {
   value: Value;
@@ -25,7 +25,27 @@ export function tokensOf({ text }: Span, longest = 120): Token[] {
 export const BOX = /^\s{0,4}\\?\[\s?(\S{0,2}?)\ufe0f?\s?\\?\](?![(:[])/u;
 
 export function boxStatus(inside: string, { legend }: Context): Status | null {
-  return legend.boxes.get(inside.toLowerCase()) ?? (/^[?*.]?$/.test(inside) ? 'open' : null);
+  return legend.boxes.get(inside.toLowerCase()) ?? null;
+}
+
+const BALLOT_BOX = new RegExp(`^(${Object.keys(BALLOT_BOXES).join('|')})[\ufe0e\ufe0f]?`, 'u');
+/** "TODO comments are out of date" is about the word itself. */
+const KEYWORD = new RegExp(
+  `^(${Object.keys(KEYWORDS).join('|')})(?= (?!(?:comments?|items?|lists?|markers?|notes?|and|or|in|is|are)\\b)[^—–:(-])`,
+);
+const AFTER_BULLET = /(?:^|\n)[\t >]*[-*+][\t ]+$/;
+
+/** The box that a bullet's text opens with: `[x]`, `☐`, or a keyword such as `TODO`. */
+export function leadingBox(span: Span, context: Context): Found<Status> | null {
+  const [box, inside = ''] = BOX.exec(span.text) ?? [];
+  const [ballot, character = ''] = BALLOT_BOX.exec(span.text) ?? [];
+  const [keyword] = KEYWORD.exec(span.text) ?? [];
+  const isKeyword =
+    keyword &&
+    /[\p{Ll}\p{Lo}]/u.test(span.text) &&
+    AFTER_BULLET.test(context.page.text.slice(Math.max(0, span.start - 80), span.start));
+  const value = box ? boxStatus(inside, context) : isKeyword ? KEYWORDS[keyword] : BALLOT_BOXES[character];
+  return value ? { value, at: part(span, 0, (box ?? ballot ?? keyword)?.length) } : null;
 }
 
 export const markStatus = (token: Token, { vocabulary, legend }: Context): Status | undefined =>

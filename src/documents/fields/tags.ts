@@ -5,12 +5,14 @@ import { AFTER_STATUS } from '../vocabulary/cues.js';
 import { isMark } from '../vocabulary/lexicon.js';
 import { findDate } from './dates.js';
 import { type Fact, fact } from './fact.js';
-import { HANDLE, ownersOf } from './owners.js';
+import { HANDLE, isCodeName, ownersOf } from './owners.js';
 import { leadingStatus, tokensOf } from './status.js';
 
 /** Something said in passing on a title's line. Every function here takes text without markup. */
 export interface Tag extends Range {
   facts: Fact[];
+  /** It leaves the title, but says something that no fact holds. */
+  staysInBody?: boolean;
 }
 
 const HANDLES = new RegExp(String.raw`^\s{0,4}${HANDLE}(?:[\s,&/]{1,4}(?:and\s)?${HANDLE}){0,9}`, 'u');
@@ -46,5 +48,8 @@ export function ownerTag(span: Span, context: Context): Tag | null {
   const handles = HANDLES.exec(span.text)?.[0];
   if (!handles) return null;
   const at = trimmed(part(span, 0, handles.length));
-  return tagOf(at, fact('owners', ownersOf(at.text, context), 'tag', at));
+  const owners = ownersOf(at.text, context);
+  const before = context.page.text.slice(Math.max(0, at.start - 200), at.start).replace(/^[^]*\n/, '');
+  if (owners.some((handle) => isCodeName(handle, before))) return null;
+  return owners.length > 0 ? tagOf(at, fact('owners', owners, 'tag', at)) : tagOf(at);
 }

@@ -20,11 +20,12 @@ const LONGEST = 2000;
 type Resolved = { item: Item } | { unknown: string } | 'prose';
 
 /** The names by which an item may be depended on. A plan's number is in its file's name: `plan-05-cache.md`. */
-function namesOf({ item, main: { headline, shape } }: ReadItem): string[] {
+function namesOf({ item, main: { headline, shape }, settled }: ReadItem): string[] {
   const file = /[\w-]{1,200}\.md\b/i.exec(headline.at.text.slice(0, 500))?.[0];
   const inFile = file && /(?<![a-z\d])\d{1,4}(?![a-z\d])/i.exec(file)?.[0];
   return [
     item.id && `id ${idKey(item.id)}`,
+    settled.alias && `alias ${settled.alias.value}`,
     inFile && `file ${idKey(inFile)}`,
     file && `link ${file}`,
     headline.number && `number ${idKey(headline.number)}`,
@@ -58,7 +59,9 @@ class Directory {
 }
 
 function resolveName(name: string, path: string, directory: Directory): Resolved[] {
-  const titled = directory.anywhere(path, `title ${titleKey(name)}`) ?? directory.anywhere(path, `link ${name}`);
+  const titled = [`alias ${name}`, `title ${titleKey(name)}`, `link ${name}`]
+    .map((each) => directory.anywhere(path, each))
+    .find(Boolean);
   if (titled) return [titled];
   const found = mentionsIn(name).flatMap(({ id, start }): Resolved[] => {
     if (/^\D/.test(id))

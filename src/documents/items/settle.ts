@@ -1,3 +1,4 @@
+import { isDay } from '../../model/day.js';
 import { isFinished } from '../../model/item.js';
 import { type Fact, type FactOf, factsNamed, type Values } from '../fields/fact.js';
 import type { Statement } from '../fields/statement.js';
@@ -57,6 +58,15 @@ function settleStatus(account: Account): StatusFact | undefined {
   );
 }
 
+/** "Q1" under the heading "2027" is in that year, whenever the document was written. */
+function withYearFromAbove(target: Fact | undefined, { place }: Statement): Fact | undefined {
+  if (target?.name !== 'target' || /\d{4}|[’'/-]\d\d/.test(target.at.text)) return target;
+  const year = factsNamed(place.facts, 'target').find(({ at }) => /^\d{4}$/.test(at.text))?.at.text;
+  if (!year) return target;
+  const day = year + target.value.slice(4);
+  return { ...target, value: isDay(day) ? day : `${year}-02-28` };
+}
+
 /** An item's own word wins; then what is said where it is repeated; then what its sections hand down. */
 export function settle(account: Account): Settled {
   const witnesses = witnessesOf(account);
@@ -66,7 +76,12 @@ export function settle(account: Account): Settled {
     ...witnesses.flatMap(({ place }) => place.facts),
   ];
   const settled: Partial<Record<keyof Values, Fact | undefined>> = {};
-  for (const each of facts) settled[each.name] ??= each;
+  // A priority that an ID or a label only implies gives way to one that is stated.
+  for (const each of facts) {
+    const earlier = settled[each.name];
+    if (!earlier || (earlier.form === 'implied' && each.form !== 'section')) settled[each.name] = each;
+  }
+  settled.target = withYearFromAbove(settled.target, account.main);
   // The number that ties a row to a heading is the heading's place in a series.
   if (settled.id?.value === account.main.headline.number)
     settled.id = factsNamed(account.main.facts, 'id')[0] as Fact | undefined;

@@ -5,11 +5,11 @@ import { fieldsOn, isProperty } from '../fields/field.js';
 import { readHeadline } from '../fields/headline.js';
 import { readPrefix } from '../fields/prefix.js';
 import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../fields/statement.js';
-import { BOX, boxStatus } from '../fields/status.js';
+import { leadingBox } from '../fields/status.js';
 import { readTopic } from '../fields/topic.js';
 import { type Block, descendants, type Entry, rangeOf } from '../markdown/block.js';
 import { bare } from '../markdown/inline.js';
-import { part } from '../markdown/span.js';
+import { part, trimmed } from '../markdown/span.js';
 
 const ONLY_A_LINK = /^\[[^\]]{1,200}\]\(#[^)]{0,200}\)$|^\[\[[^\]]{1,200}\]\]$|^<?https?:\S+$/;
 
@@ -26,9 +26,7 @@ const SECTION_FIELDS = [
 ];
 
 export function hasBox({ lines: [line] }: Entry, context: Context): boolean {
-  if (!line || !/^[`*_~\\]{0,3}[[☐☑☒]/.test(line.text)) return false;
-  const inside = BOX.exec(bare(part(line, 0, 200)).text)?.[1];
-  return inside === undefined ? /^[☐☑☒]/.test(line.text) : boxStatus(inside, context) !== null;
+  return line !== undefined && leadingBox(trimmed(bare(part(line, 0, 200))), context) !== null;
 }
 
 /** `TODO: vendor zlib` and `DONE: drop Python 2` wear a word for a box, where `DONE: 2026-03-01` is a field. */

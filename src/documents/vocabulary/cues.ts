@@ -4,26 +4,68 @@
 export const SAYS_WHEN = /^(?:in|on|during|since|this|last|by|at|for|as|with|after|v\d+)$/;
 
 /** Between a field's name and its date: "due by end of March". */
-export const BEFORE_DATE = /^\s*(?:(?:on|by|in)\s)?(?:end of\s)?$/i;
+export const BEFORE_DATE =
+  /^\s*(?:(?:on|by|in|for|before|around|about)\s|~)?(?:(?:the )?end of\s|(?:early|mid|late)[\s-])?$/i;
+
+/** Before the date in a target's value, these make it a start or a record: "after Q1 2026", "was due 2025-01". */
+export const NOT_A_DEADLINE =
+  /\b(?:after|post|since|not before|no earlier than|start(?:s|ing)?|was(?: due)?|as of|added|created|found)[\s:-]{0,3}$/i;
+
+/** A field with such a name says what will be done, so "by" and a date in its prose is a deadline. */
+export const NAMES_A_REMEDY = /\b(?:plan|fix|action|remediation|removal|mitigation|next steps?|repayment|exit)\b/i;
+export const BEFORE_DEADLINE = /(?:(?<!ed )\bby|\bno later than)\s(?:(?:the )?end of\s)?$/i;
 
 /** In a field's name, these make its date no deadline: "Planned start", "Reported by". */
-export const NOT_THE_END = /start|begin|review|(?:ed|found)\sby|in[ií]cio|début|начал|开始|開始|시작/i;
+export const NOT_THE_END =
+  /start|begin|review|previous|(?<!remov|fix|resolv|complet|expect|need|requir)ed\sby|found\sby|in[ií]cio|début|начал|开始|開始|시작/i;
 
 export const BEFORE_RELEASE = /\b(?:before|for|by)\s+$/i;
 
 /** A heading's date is then no target. */
 export const LOOKS_BACK =
-  /\b(?:as of|since|audit|review|added|updated|found|identified|from|session|retro\w*|incident)\b/i;
+  /\b(?:as of|since|audit|review|added|updated|found|identified|from|session|retro\w*|incident|conducted|discovered|reported|measured|assessment)\b/i;
 
 /** After "high" or "medium", these make it no priority. */
-export const NOT_URGENCY = /^(?:impact|risk|effort|term|level|path|value|complexity|roi|confidence|hanging)$/;
+export const NOT_URGENCY =
+  /^(?:impact|risk|effort|term|level|path|value|complexity|roi|confidence|hanging|q[1-4]|h[12])$/;
 
 /** `Done in #12` and `Fixed (v2)` are statuses; `Fixed width` is not. */
 export const AFTER_STATUS =
   /^\s{0,4}(?:$|[.,;:!()[\]|—–：（。]|-\s|\p{Extended_Pictographic}|(?:in|on|by|via|at|as|with|until|since|to|for)\s|v?\d|#\d)/u;
 
-/** In "hand over to @maria" and "remove the @ts-ignore", the handle is what the sentence is about. */
-export const GOVERNS = /\b(?:to|with|from|for|of|ask|the|all|use|on|in|as|or)\s$/i;
+const VERBS =
+  'add|adopt|ban|bump|delete|drop|fix|install|migrate|pin|ping|remove|rename|replace|support|update|upgrade';
+
+/** In "hand over to @maria" and "upgrade @acme/ui", the handle is what the sentence is about. */
+export const GOVERNS = new RegExp(
+  String.raw`(?:\b(?:to|with|without|from|for|of|ask|the|an?|all|every|use|using|on|in|into|via|as|or|cc:?|thanks|unused|deprecated)|(?:^|\band|\bto|[:,])\s*(?:${VERBS}))\s+$`,
+  'i',
+);
+
+/** Well-known packages, decorators and directives. */
+export const CODE_NAME = new RegExp(
+  [
+    '/.*/|^@ts-|^@(?:types|babel|angular|aws-sdk|nestjs|vue|mui|emotion|tanstack|storybook|typescript-eslint|testing-library)/',
+    '^@(?:[Dd]eprecated|Override|Inject(?:able)?|Autowired|Transactional|Nullable|Ignore|Disabled|Suppress\\w*|MainActor)$',
+    '^@(?:import|media|apply|param|returns|objc|property|dataclass|staticmethod|classmethod|latest|v?\\d[\\d.]*)$',
+  ].join('|'),
+);
+
+/** On such a line `@acme/ui` is a package, unless it has the name of a team. */
+export const NAMES_PACKAGES =
+  /\b(?:upgrade|bump|(?:un)?install|publish|import|unused|deprecated|packages?|plugins?|librar(?:y|ies)|dependenc(?:y|ies))\b/i;
+export const TEAM_NAME = /team|ops\b|infra|platform|backend|frontend|security|maintainers|owners|devs|\beng|\bsre/i;
+
+/** "Suggested owner" and "Owner team" name the owner, and "Previous owner" does not. */
+export const QUALIFIED_OWNER =
+  /^(?!previous|former|original|old|backup|no |repo|file|document)(?:\w+ (?:owners?|assignee)|(?:owner|owning|responsible|assigned) (?:team|agent|role|person|party|name|group|engineer))$/;
+
+/** What stands where an owner is still wanted: `@XXXX`, `[name]`, `help wanted`. */
+export const NOBODY = /^@?(?:x{3,}|username|handle|name|owner|tbd|todo)$|^[[<{]|^(?:needs?|help|no|not|up for) /i;
+
+/** "tracked in Linear" is a remark, where "core platform team" is an owner. */
+export const PROSE =
+  /^\s*\p{Ll}\S*(?: \S+)*? (?:in|to|for|by|with|is|on|when|para|con|pour|für) |^\s*\p{Ll}\S*(?: \S+){4}/u;
 
 /** `Replaced by…` and `now uses…` tell what happened, where `Replace…` is still a plan. */
 export const PAST =

@@ -8,9 +8,13 @@ export interface Legend {
   statuses: Map<string, Status>;
   priorities: Map<string, Priority>;
   boxes: Map<string, Status>;
+  /** The names that follow `🆔`. */
+  aliases: Set<string>;
 }
 
 const GLOSS = /(?:\[([^\sxX\]])\]|(\p{Extended_Pictographic}))[\ufe0f`*|:=–—\- \t]{0,12}([\p{L}\d'’ ]{1,30})/gu;
+
+const ALIAS = /(?<=🆔\ufe0f? {0,3})[\w-]{1,40}/gu;
 
 function meaningOf<Meaning>(gloss: string, lexicon: Lexicon<Meaning>, { filler }: Vocabulary): Meaning | undefined {
   const tokens = tokenize(gloss);
@@ -22,7 +26,7 @@ function meaningOf<Meaning>(gloss: string, lexicon: Lexicon<Meaning>, { filler }
 
 /** A mark means what is first written beside it, whether in a legend, a heading or a cell: `🔴 Critical`, `[~] Blocked`. */
 export function learnLegend(text: string, vocabulary: Vocabulary): Legend {
-  const learnt: Legend = { statuses: new Map(), priorities: new Map(), boxes: new Map() };
+  const learnt: Omit<Legend, 'aliases'> = { statuses: new Map(), priorities: new Map(), boxes: new Map() };
   for (const [, box, mark = '', gloss = ''] of text.matchAll(GLOSS)) {
     if (box ? learnt.boxes.has(box) : learnt.statuses.has(mark) || learnt.priorities.has(mark)) continue;
     const status = meaningOf(gloss, vocabulary.statuses, vocabulary);
@@ -37,6 +41,7 @@ export function learnLegend(text: string, vocabulary: Vocabulary): Legend {
   return {
     statuses: new Map([...Object.entries(LOOSE_STATUS_MARKS), ...learnt.statuses]),
     priorities: new Map([...usual, ...learnt.priorities]),
-    boxes: new Map([...Object.entries(BOXES), ...learnt.boxes]),
+    boxes: new Map([...Object.entries(BOXES), ...learnt.boxes, ...vocabulary.boxes]),
+    aliases: new Set(text.includes('🆔') ? text.match(ALIAS) : []),
   };
 }

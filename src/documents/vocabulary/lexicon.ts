@@ -1,6 +1,6 @@
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
 const TOKEN = new RegExp(
-  String.raw`[a-zA-Z\d]+(?![\p{L}\p{M}])|[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{N}][\u0300-\u036f]*)+|[\p{Extended_Pictographic}✓✗✘☐☒#]`,
+  String.raw`[a-zA-Z\d]+(?![\p{L}\p{M}])|[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])[\p{L}\p{N}][\u0300-\u036f]*)+|[\p{Extended_Pictographic}✓✗✘☐☒□▢❏❑◐🗹#]`,
   'gu',
 );
 const OPENING = 4;

@@ -3,7 +3,7 @@ import type { Priority, Status } from '../../model/item.js';
 /** Marks that mean the same everywhere. */
 export const STATUS_MARKS: Record<Status, string[]> = {
   open: ['⬜', '☐', '🔲', '📋', '🔜', '🆕'],
-  in_progress: ['🚧', '🔄', '🔨', '🏗'],
+  in_progress: ['🚧', '🔄', '🔨', '🏗', '◐'],
   blocked: ['⛔', '🛑', '⏸'],
   done: ['✅', '✔', '✓', '☑', '☒'],
   dropped: ['🗑'],
@@ -25,18 +25,51 @@ export const PRIORITY_MARKS: Record<string, Priority> = {
   '⏬': 'P4',
 };
 
-/** By the character between the brackets. Any other is an open box. */
+/** By the character between the brackets. */
 export const BOXES: Record<string, Status> = {
   x: 'done',
   '✓': 'done',
   '✔': 'done',
   '✅': 'done',
+  '√': 'done',
+  '☑': 'done',
   х: 'done',
   '~': 'in_progress',
   '/': 'in_progress',
   '>': 'in_progress',
   '-': 'dropped',
   '!': 'blocked',
+  '': 'open',
+  '?': 'open',
+  '*': 'open',
+  '.': 'open',
+  '<': 'open',
+};
+
+/** Characters that are a box without brackets. */
+export const BALLOT_BOXES: Record<string, Status> = {
+  '☐': 'open',
+  '□': 'open',
+  '▢': 'open',
+  '❏': 'open',
+  '❑': 'open',
+  '☑': 'done',
+  '☒': 'done',
+  '🗹': 'done',
+};
+
+/** The words that Logseq and Org put where others put a box. An edit writes the first of a status. */
+export const KEYWORDS: Record<string, Status> = {
+  TODO: 'open',
+  LATER: 'open',
+  DOING: 'in_progress',
+  NOW: 'in_progress',
+  'IN-PROGRESS': 'in_progress',
+  WAITING: 'blocked',
+  WAIT: 'blocked',
+  DONE: 'done',
+  CANCELED: 'dropped',
+  CANCELLED: 'dropped',
 };
 
 /** GitHub draws these as emoji. */

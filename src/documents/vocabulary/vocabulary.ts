@@ -19,6 +19,8 @@ export const LANGUAGES: readonly Language[] = [en, es, pt, fr, de, ru, zh, ja, k
 export interface Vocabulary {
   fields: Lexicon<Role>;
   statuses: Lexicon<Status>;
+  /** The boxes that the options give a status, by the character between the brackets. */
+  boxes: Map<string, Status>;
   priorities: Lexicon<Priority>;
   sections: Record<'whole' | 'leading' | 'trailing', Lexicon<Kind>>;
   stages: Lexicon<true>;
@@ -35,6 +37,15 @@ type Table<Meaning extends string, Value> = Partial<Record<Meaning, Value>>;
 export const entriesOf = <Meaning extends string, Value>(table: Table<Meaning, Value> = {}) =>
   Object.entries(table) as [Meaning, Value][];
 
+export const isBox = (phrase: string): boolean => /^\[.\]$/u.test(phrase);
+
+const boxesIn = (statuses: ReadingOptions['statuses']): Vocabulary['boxes'] =>
+  new Map(
+    entriesOf(statuses).flatMap(([status, phrases]) =>
+      phrases.filter(isBox).map((box) => [box.slice(1, -1).trim().toLowerCase(), status] as const),
+    ),
+  );
+
 function lexiconOf<Meaning extends string>(
   pick: (language: Language) => Table<Meaning, Phrases>,
   ...additions: (Table<Meaning, string[]> | undefined)[]
@@ -44,7 +55,8 @@ function lexiconOf<Meaning extends string>(
     for (const [meaning, phrases] of entriesOf(pick(language)))
       for (const each of phrasesOf(phrases)) lexicon.add(each, meaning);
   }
-  for (const [meaning, phrases] of additions.flatMap(entriesOf)) for (const each of phrases) lexicon.add(each, meaning);
+  for (const [meaning, phrases] of additions.flatMap(entriesOf))
+    for (const each of phrases) if (!isBox(each)) lexicon.add(each, meaning);
   return lexicon;
 }
 
@@ -90,6 +102,7 @@ export function vocabularyFor({ fields, statuses, priorities }: ReadingOptions):
   standard ??= {
     fields: fieldNames(),
     statuses: statusNames(),
+    boxes: new Map(),
     priorities: priorityNames(),
     sections: sectionNames(),
     stages: setOf(({ stages }) => stages),
@@ -102,7 +115,7 @@ export function vocabularyFor({ fields, statuses, priorities }: ReadingOptions):
   return {
     ...standard,
     ...(fields && { fields: fieldNames(fields) }),
-    ...(statuses && { statuses: statusNames(statuses) }),
+    ...(statuses && { statuses: statusNames(statuses), boxes: boxesIn(statuses) }),
     ...(priorities && { priorities: priorityNames(priorities) }),
   };
 }

@@ -7,8 +7,9 @@ export const de: Language = {
     status: 'zustand',
     priority: 'priorität',
     severity: 'schweregrad, schwere, kritikalität',
-    owner: 'verantwortlich(e/er/), zuständig, bearbeiter, zugewiesen, zugewiesen an, wer',
-    target: 'termin, fällig, fällig (am/bis), fälligkeit, frist, zieldatum, zieltermin, bis wann',
+    owner: 'verantwortlich(e/er/), zuständig(keit), verantwortung, bearbeiter, zugewiesen, zugewiesen an, wer',
+    target:
+      'termin, fällig, fällig (am/bis), fälligkeit, frist, zieldatum, zieltermin, bis wann, fälligkeitsdatum, ablaufdatum, erledigen bis',
     milestone: 'meilenstein, zielversion',
     closed: 'erledigt am, (geschlossen/behoben/abgeschlossen) am',
     revisit: 'wiedervorlage, erneut prüfen wenn, auslöser',

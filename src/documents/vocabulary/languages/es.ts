@@ -8,7 +8,8 @@ export const es: Language = {
     priority: 'prioridad',
     severity: 'severidad, gravedad, criticidad',
     owner: 'responsable(s), asignad(o/a), asignad(o/a) a, dueño, propietario, encargad(o/a), equipo',
-    target: 'fecha objetivo, fecha (límite/estimada/prevista/de entrega), plazo, vencimiento, vence',
+    target:
+      'fecha objetivo, fecha (límite/estimada/prevista/de entrega/de vencimiento/compromiso), plazo, vencimiento, vence',
     milestone: 'hito, versión objetivo',
     closed: 'cerrado, (cerrado/resuelto/completado) el, resuelto, completado, fecha de (cierre/resolución)',
     revisit: 'revisar cuando, revisar el',

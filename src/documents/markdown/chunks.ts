@@ -2,6 +2,7 @@ import type { Nodes } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { LIMITS } from './limits.js';
+import { memoize } from './memoize.js';
 import { indentOf } from './page.js';
 
 /** A block of remark's tree. Lines count from the first of its chunk, and `column` is in characters. */
@@ -27,7 +28,6 @@ const processor = unified()
   .freeze();
 
 const OPENER = /^[ \t]*(?:#|[-*+][ \t]|\d{1,9}[.)][ \t])/;
-const REMEMBERED = { count: 2000, length: 1000 };
 
 /** A list gives way to its entries, so that one which is cut in two reads the same. */
 export function parseWhole(markdown: string): Node[] {
@@ -44,14 +44,7 @@ export function parseWhole(markdown: string): Node[] {
 }
 
 /** Skeletons recur, within a document and from one to the next. */
-const remembered = new Map<string, Node[]>();
-
-function parse(skeleton: string): Node[] {
-  const nodes = remembered.get(skeleton) ?? parseWhole(skeleton);
-  if (remembered.size >= REMEMBERED.count) remembered.clear();
-  if (skeleton.length <= REMEMBERED.length) remembered.set(skeleton, nodes);
-  return nodes;
-}
+const parse = memoize({ count: 2000, length: 1000 }, parseWhole);
 
 /** The next line that looks like the start of a block. Only remark can say whether it is one. */
 function nextOpening(lines: readonly string[], from: number): number {

@@ -1,99 +1,120 @@
+import { FOOTNOTE_MARK } from './footnotes.js';
+import { decodeEntity, type Markup, markupIn } from './markup.js';
+import { memoize } from './memoize.js';
 import { blanked, type Range, type Span, spanAt } from './span.js';
 
-// Every repeat is bounded, so that a line of unclosed marks costs time in proportion to its length.
-const CODE = /(?<!`)(?<ticks>`{1,3})(?!`)(?<code>[^]{1,400}?)(?<!`)\k<ticks>(?!`)/;
-const ESCAPE = /\\(?<escaped>[!-/:-@[-`{-~])/;
-const COMMENT = /<!--(?:(?!<!--)[^]){0,2000}?-->/;
-const LINK = /(?<open>!?\[)(?<label>(?:[^[\]]|\[[^[\]]{0,80}\]){0,400})\]\((?<url>(?:[^()]|\([^()]{0,80}\)){0,800})\)/;
-const TAG =
-  /<\/?(?:a|b|br|code|del|details|div|em|font|i|img|ins|kbd|li|mark|s|small|span|strike|strong|sub|summary|sup|u|ul)(?:\s[^<>]{0,400})?\/?>/;
-const STRONG =
-  /(?<![/*])\*{2,3}(?![/*])|~~|(?<![\p{L}\p{N}_])__(?=\S)(?!\w{1,40}__[.(]\w)|(?<=\S)__(?![\p{L}\p{N}_(]|\.\w)/u;
-const EMPHASIS =
-  /(?<![\p{L}\p{N}*_/])(?<mark>[*_])(?<stressed>[^\s*_](?:[^*_\n]{0,300}[^\s*_])?)\k<mark>(?![\p{L}\p{N}])/u;
-const MARKUP = new RegExp(
-  [CODE, ESCAPE, COMMENT, LINK, TAG, STRONG, EMPHASIS].map(({ source }) => source).join('|'),
-  'iuy',
+const ANY_MARKUP = /[*_~`\\<]|\]\(|\[\^/;
+const TAG = /^<(\/?)([a-z]+)(\s[^]*?)?\/?>$/i;
+/** Tags that format text. Any other, as in `Promise<Order>` or `<button>`, is what the author is writing about. */
+const FORMATTING = /^(?:a|b|code|del|div|em|font|i|ins|kbd|mark|s|small|span|strike|strong|sub|sup|u|ul)$/;
+const NEVER_TEXT = /^(?:br|details|img|li|summary)$/;
+const STRIKING = /^<(s|del|strike)>$/i;
+
+/**
+ * A title or a value is often cut out of a longer line, which leaves marks without their partner. Markdown also fails to
+ * pair those that have a space or Chinese punctuation on the wrong side. Neither kind is text.
+ */
+const UNPAIRED =
+  /(?<![/*])\*{2,3}(?![/*])|~~|(?<![\p{L}\p{N}_/.])__(?=\S)(?!\w{1,40}__[.(])|(?<=\S)__(?![\p{L}\p{N}_(]|\.\w)/u;
+const OPERATOR = /(?<=\d)\*\*(?=\d)|(?<=\w[ (])\*\*(?=kwargs|args)/;
+const IN_TEXT = new RegExp(
+  String.raw`(?<operator>${OPERATOR.source})|\\(?<escaped>[!-/:-@[-\x60{-~])|${UNPAIRED.source}|${FOOTNOTE_MARK.source}`,
+  'gu',
 );
-/** Where markup can begin. Trying `MARKUP` only there is several times as fast as searching with it. */
-const MARK = /[`\\<[*_~]|!(?=\[)/g;
+const MAY_BE_IN_TEXT = /\\|\*\*|~~|__|\[\^/;
+const ENTITY = /&#?\w{1,32};/g;
 
-const ENTITIES: Record<string, string> = {
-  amp: '&',
-  lt: '<',
-  gt: '>',
-  quot: '"',
-  apos: "'",
-  nbsp: ' ',
-  mdash: '—',
-  ndash: '–',
-  rarr: '→',
-};
-
-type Groups = Partial<Record<string, string>>;
-
-/** What to write for markup, and for the text that a code span or a backslash protects. */
-interface Rendering {
-  drop: (markup: string) => string;
-  literal: (text: string) => string;
+function isFormatting(html: string, text: string): boolean {
+  const [, closing, written = '', attributes] = TAG.exec(html) ?? [];
+  const name = written.toLowerCase();
+  if (html.startsWith('<!--') || NEVER_TEXT.test(name)) return true;
+  if (!FORMATTING.test(name)) return false;
+  return Boolean(closing || attributes) || text.startsWith(html) || text.includes(`</${written}>`);
 }
 
-const IN_PLACE: Rendering = { drop: (markup) => ' '.repeat(markup.length), literal: (text) => text };
-/** Entities are decoded afterwards, so an ampersand that is meant as written becomes one. */
-const RENDERED: Rendering = {
-  drop: (markup) => (/^<(?:br|li)/i.test(markup) ? ' ' : ''),
-  literal: (text) => text.replaceAll('&', '&amp;'),
-};
+/** A stretch of a line: words, the marks around them, or code and escaped characters, which are words as they stand. */
+type Writer = (piece: string, kind: 'text' | 'mark' | 'literal') => string;
 
-/** remark's inline parser is slow, quadratic on unclosed marks, and forgets where each word stood. */
-function unmark(text: string, rendering: Rendering): string {
+/** For what remark takes as text, which still holds its escapes and any marks that are left over. */
+function rewriteText(text: string, write: Writer): string {
+  if (!MAY_BE_IN_TEXT.test(text)) return write(text, 'text');
   let [result, done] = ['', 0];
-  for (MARK.lastIndex = 0; MARK.test(text); ) {
-    MARKUP.lastIndex = MARK.lastIndex - 1;
-    const match = MARKUP.exec(text);
-    if (!match) continue;
-    result += text.slice(done, match.index) + unmarkOne(match[0], match.groups ?? {}, rendering);
-    done = match.index + match[0].length;
-    MARK.lastIndex = done;
+  for (let match = IN_TEXT.exec(text); match; match = IN_TEXT.exec(text)) {
+    const kept = match.groups?.operator ?? match.groups?.escaped ?? '';
+    const mark = match[0].slice(0, match[0].length - kept.length);
+    result += write(text.slice(done, match.index), 'text') + write(mark, 'mark') + write(kept, 'literal');
+    done = IN_TEXT.lastIndex;
   }
-  return result + text.slice(done);
+  return result + write(text.slice(done), 'text');
 }
 
-function unmarkOne(whole: string, groups: Groups, rendering: Rendering): string {
-  const { ticks, code = '', escaped, open, label = '', stressed } = groups;
-  const { drop, literal } = rendering;
-  if (ticks) return drop(ticks) + literal(code) + drop(ticks);
-  if (escaped) return drop('\\') + literal(escaped);
-  if (open) return drop(open) + unmark(label, rendering) + drop(whole.slice(open.length + label.length));
-  return stressed ? drop('*') + unmark(stressed, rendering) + drop('*') : drop(whole);
+function rewrite(text: string, write: Writer): string {
+  let [result, done] = ['', 0];
+  const writeUpTo = (end: number, kind: Parameters<Writer>[1]) => {
+    if (end <= done) return;
+    result += kind === 'text' ? rewriteText(text.slice(done, end), write) : write(text.slice(done, end), kind);
+    done = end;
+  };
+  const open: Markup[] = [];
+  const closeBefore = (offset: number) => {
+    for (let node = open.at(-1); node && node.end <= offset; node = open.at(-1)) {
+      writeUpTo(node.content.end, node.type === 'inlineCode' ? 'literal' : 'text');
+      writeUpTo(node.end, 'mark');
+      open.pop();
+    }
+  };
+  for (const node of markupIn(text)) {
+    if (node.type === 'html' && !isFormatting(text.slice(node.start, node.end), text)) continue;
+    closeBefore(node.start);
+    // The third star of `***`, whose partner was cut off.
+    writeUpTo(node.start - Number(node.type === 'strong' && text[node.start - 1] === '*'), 'text');
+    writeUpTo(node.content.start, 'mark');
+    open.push(node);
+  }
+  closeBefore(text.length);
+  writeUpTo(text.length, 'text');
+  return result;
 }
+
+const inPlace: Writer = (piece, kind) => (kind === 'mark' ? ' '.repeat(piece.length) : piece);
+
+const rendered: Writer = (piece, kind) => {
+  if (kind === 'mark') return /^<(?:br|li)/i.test(piece) ? ' ' : '';
+  return kind === 'text' && piece.includes('&') ? piece.replace(ENTITY, (entity) => decodeEntity(entity)) : piece;
+};
+
+const bareText = memoize({ count: 200, length: 4000 }, (text) => rewrite(text, inPlace));
 
 /** The words where they stand, with spaces for the markup. */
-export const bare = (span: Span): Span => spanAt(span.start, unmark(span.text, IN_PLACE));
-
-function entity(whole: string, name: string): string {
-  if (!name.startsWith('#')) return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] ?? whole) : whole;
-  const point = Number(name.slice(1).replace(/^x/i, '0x'));
-  return point >= 32 && point <= 0x10ffff ? String.fromCodePoint(point) : whole;
-}
+export const bare = (span: Span): Span => (ANY_MARKUP.test(span.text) ? spanAt(span.start, bareText(span.text)) : span);
 
 /** As the text reads when rendered, on one line. */
 export const plain = (markdown: string): string =>
-  unmark(markdown, RENDERED)
-    .replace(/&(#?\w{1,8});/g, entity)
-    .replace(/\s+/g, ' ')
+  (ANY_MARKUP.test(markdown) ? rewrite(markdown, rendered) : rendered(markdown, 'text'))
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim()
     .normalize('NFC');
 
-function rangesOf(span: Span, pattern: RegExp): Range[] {
-  return [...span.text.matchAll(pattern)].map((match) => spanAt(span.start + match.index, match[0]));
+const nodesIn = ({ text }: Span, type: Markup['type']): Markup[] => markupIn(text).filter((node) => node.type === type);
+const within = (span: Span, { start, end }: Range): Range => ({ start: span.start + start, end: span.start + end });
+
+export const codeIn = (span: Span): Range[] =>
+  span.text.includes('`') ? nodesIn(span, 'inlineCode').map((node) => within(span, node)) : [];
+
+/** What is struck out, by tildes or by tags, in order. */
+export function struckIn(span: Span): Range[] {
+  if (!/~~|<\//.test(span.text)) return [];
+  const tags = nodesIn(span, 'html').map((node) => ({ ...node, html: span.text.slice(node.start, node.end) }));
+  const tagged = tags.flatMap(({ start, html }, at) => {
+    const closing = STRIKING.test(html) && tags.slice(at, at + 10).find((tag) => tag.html === html.replace('<', '</'));
+    return closing ? { start, end: closing.end } : [];
+  });
+  // GitHub shows `~~Slow search ~~` with its tildes, but the author has struck it out all the same.
+  const paired = nodesIn(span, 'delete');
+  const rest = blanked(spanAt(0, span.text), [...paired, ...nodesIn(span, 'inlineCode')]).text;
+  const loose = Array.from(rest.matchAll(/~~[^~]{1,600}~~/g), ({ 0: whole, index }) => spanAt(index, whole));
+  return [...paired, ...tagged, ...loose].sort((a, b) => a.start - b.start).map((range) => within(span, range));
 }
-
-const CODES = new RegExp(CODE, 'g');
-export const codeIn = (span: Span): Range[] => (span.text.includes('`') ? rangesOf(span, CODES) : []);
-
-const STRUCK = /~~[^~](?:[^~]|~(?!~)){0,600}~~|<(s|del|strike)>[^<]{1,600}<\/\1>/gi;
-export const struckIn = (span: Span): Range[] => (/~~|<\//.test(span.text) ? rangesOf(span, STRUCK) : []);
 
 /** A value that was struck out has been replaced by the one beside it. */
 export const unstruck = (span: Span): Span => blanked(span, struckIn(span));
@@ -103,18 +124,26 @@ export interface Link extends Range {
   url: string;
 }
 
-const LINKS = new RegExp(LINK, 'g');
+/** Those written as `[label](url)`. */
 export function linksIn(span: Span): Link[] {
-  if (!span.text.includes('](')) return [];
-  return [...span.text.matchAll(LINKS)].map(({ 0: whole, index, groups }) => ({
-    ...spanAt(span.start + index, whole),
-    label: groups?.label ?? '',
-    url: /[^\s<>]+/.exec(groups?.url ?? '')?.[0] ?? '',
-  }));
+  const { text } = span;
+  if (!text.includes('](')) return [];
+  return nodesIn(span, 'link')
+    .filter(({ start }) => text[start] !== '<')
+    .map(({ start, end, content }) => ({
+      ...within(span, { start, end }),
+      label: text.slice(content.start, content.end),
+      url: /[^\s<>]+/.exec(text.slice(content.end + 2, end - 1))?.[0] ?? '',
+    }));
 }
 
-const CODE_OR_COMMENT = new RegExp(`${CODE.source}|${COMMENT.source}`, 'g');
-export const withoutComments = (markdown: string): string =>
-  markdown.includes('<!--')
-    ? markdown.replace(CODE_OR_COMMENT, (whole) => (whole.startsWith('`') ? whole : ''))
-    : markdown;
+export function withoutComments(markdown: string): string {
+  if (!markdown.includes('<!--')) return markdown;
+  let [result, from] = ['', 0];
+  for (const { start, end } of nodesIn(spanAt(0, markdown), 'html')) {
+    if (!markdown.startsWith('<!--', start)) continue;
+    result += markdown.slice(from, start);
+    from = end;
+  }
+  return result + markdown.slice(from);
+}

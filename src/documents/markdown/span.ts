@@ -24,12 +24,15 @@ export const contains = (outer: Range, inner: Range): boolean => outer.start <= 
 
 /** The span's text with each of the ranges turned to spaces. */
 export function blanked(span: Span, ranges: readonly Range[]): Span {
-  let { text } = span;
-  for (const { start, end } of ranges) {
-    const [from, to] = [Math.max(0, start - span.start), Math.min(text.length, end - span.start)];
-    if (from < to) text = text.slice(0, from) + ' '.repeat(to - from) + text.slice(to);
+  if (ranges.length === 0) return span;
+  let [text, done] = ['', 0];
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+    const [from, to] = [Math.max(done, start - span.start), Math.min(span.text.length, end - span.start)];
+    if (from >= to) continue;
+    text += span.text.slice(done, from) + ' '.repeat(to - from);
+    done = to;
   }
-  return spanAt(span.start, text);
+  return spanAt(span.start, text + span.text.slice(done));
 }
 
 /** The pieces between the matches of a global pattern. */

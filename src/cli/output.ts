@@ -4,8 +4,6 @@ import { toJson } from '../reports/json.js';
 import { createStyle, type Style } from '../reports/terminal/style.js';
 import { type CommandInput, EXIT, type ExitCode } from './flags.js';
 
-export { type Progress, startProgress } from './progress.js';
-
 // A reader that has seen enough (`| head`) is no failure, and must not cut a sync short or change the exit code.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {

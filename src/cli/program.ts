@@ -64,7 +64,7 @@ const optionsOf = (): Record<CommandName, Option[]> => ({
   doctor: [config(), project()],
   plan: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
   sync: reconciling(),
-  pull: [config(), project(), today(), item(), dryRun()],
+  pull: [...reading('text', 'json'), item(), dryRun()],
   report: [
     ...reading('markdown', 'html', 'csv', 'json'),
     failOn('never'),

@@ -1,15 +1,14 @@
-import type { RateLimiter } from '../model/service.js';
 import { figure } from '../model/words.js';
 import { truncate } from '../reports/terminal/style.js';
 import { clean } from '../reports/wording.js';
 
 export interface Progress {
   /** `note` says what the work is waiting for. */
-  update(done: number, total: number, note?: string | null): void;
-  /** Says, until it is called with false, that the work is held to a rate limit. An update's own note comes first. */
-  pace(isWaiting: boolean): void;
-  /** Takes the line away. Call it before printing anything. */
-  stop(): void;
+  onProgress: (done: number, total: number, note?: string | null) => void;
+  /** A count that stands still for a rate limit would look like a hang. */
+  onRateLimit: (isWaiting: boolean) => void;
+  /** Takes the line away until it is next drawn. Call it before printing anything. */
+  erase: () => void;
 }
 
 export interface ProgressStream {
@@ -25,19 +24,23 @@ const LIVE = { quietMs: 1000, everyMs: 100 };
 const LOGGED = { quietMs: 10_000, everyMs: 10_000 };
 
 /** One line redrawn in a terminal, an occasional line in a log, and nothing at all for short work. */
-export function startProgress(label: string, stream: ProgressStream = process.stderr): Progress {
+export async function withProgress<Result>(
+  label: string,
+  task: (progress: Progress) => Promise<Result>,
+  stream: ProgressStream = process.stderr,
+): Promise<Result> {
   const isLive = Boolean(stream.isTTY) && process.env.TERM !== 'dumb';
   const { quietMs, everyMs } = isLive ? LIVE : LOGGED;
   let text = label;
   let waitingFor = '';
-  let isPaced = false;
+  let isRateLimited = false;
   let ticks = 0;
   let drawn = false;
 
   const timer = setInterval(() => {
     const elapsedMs = ++ticks * everyMs;
     if (elapsedMs < quietMs) return;
-    const reason = waitingFor || (isPaced ? "keeping to the tracker's rate limit" : '');
+    const reason = waitingFor || (isRateLimited ? "keeping to the tracker's rate limit" : '');
     const line = `${text}${reason && `, ${reason}`} (${Math.floor(elapsedMs / 1000)} s)`;
     // A line that wrapped could not be erased.
     const fitted = truncate(`${FRAMES[ticks % FRAMES.length]} ${line}`, (stream.columns || 80) - 1);
@@ -45,28 +48,23 @@ export function startProgress(label: string, stream: ProgressStream = process.st
     drawn = isLive;
   }, everyMs).unref();
 
-  return {
-    update(done, total, note) {
-      text = `${label}${total > 0 ? ` ${figure(done)}/${figure(total)}` : ''}`;
-      waitingFor = clean(note ?? '');
-    },
-    pace(isWaiting) {
-      isPaced = isWaiting;
-    },
-    stop() {
-      clearInterval(timer);
-      if (drawn) stream.write(ERASE_LINE);
-      drawn = false;
-    },
+  const erase = () => {
+    if (drawn) stream.write(ERASE_LINE);
+    drawn = false;
   };
+  try {
+    return await task({
+      onProgress(done, total, note) {
+        text = `${label}${total > 0 ? ` ${figure(done)}/${figure(total)}` : ''}`;
+        waitingFor = clean(note ?? '');
+      },
+      onRateLimit(isWaiting) {
+        isRateLimited = isWaiting;
+      },
+      erase,
+    });
+  } finally {
+    clearInterval(timer);
+    erase();
+  }
 }
-
-/** A client sleeps through short waits without a word, and a count that stands still looks like a hang. */
-export const showingWaits = (rateLimiter: RateLimiter, progress: Progress): RateLimiter => ({
-  async take(credential, charges) {
-    const wait = await rateLimiter.take(credential, charges);
-    progress.pace(wait > 0);
-    return wait;
-  },
-  hold: (credential, until) => rateLimiter.hold(credential, until),
-});

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { type Config, type Entry, selectEntries } from '../config/config.js';
+import type { Config, Entry } from '../config/config.js';
 import { DEFAULT_FILE, loadConfig } from '../config/load.js';
 import type { ReadingOptions } from '../documents/options.js';
 import { readDocuments } from '../documents/read.js';
@@ -18,7 +18,8 @@ import { findLikelyDocuments } from '../sources/local/likely-documents.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
 import { projectsOf } from './discover.js';
-import { documentOptions, openSource, patternsOf, projectOf, type Services } from './project.js';
+import { documentOptions, openSource, type Project, patternsOf, projectOf, type Services } from './project.js';
+import { isNamed, noSuchRepository, type ProjectSelection, selectProjects } from './selection.js';
 
 /** Which documents to read: `paths`, or else the configured ones, or else the likely ones. */
 export interface ReadRequest {
@@ -30,7 +31,7 @@ export interface ReadRequest {
   today?: Day;
 }
 
-interface Selection {
+interface DocumentSet {
   name: string;
   source: Source;
   /** Null without a configuration. */
@@ -39,7 +40,7 @@ interface Selection {
 }
 
 /** A project as read, with all that `inspectDocuments` needs. */
-export interface ReadProject extends Selection {
+export interface ReadProject extends DocumentSet {
   snapshot: Snapshot;
   documents: Document[];
   options: FindingOptions;
@@ -52,9 +53,9 @@ export interface Workspace {
   projects: ReadProject[];
 }
 
-/** Files named on the command line are read with the options of the project that they belong to. */
-async function selectPaths(request: ReadRequest, config: Config | null, env: Environment): Promise<Selection> {
-  const { paths = [], project } = request;
+/** Files that are named are read with the options of the project that they belong to. */
+async function selectPaths(request: ReadRequest, config: Config | null, env: Environment): Promise<DocumentSet> {
+  const { paths = [] } = request;
   const root = resolve(request.cwd);
   const patterns = paths.length > 0 ? paths : await findLikelyDocuments(root, env);
   if (patterns.length === 0) {
@@ -63,7 +64,7 @@ async function selectPaths(request: ReadRequest, config: Config | null, env: Env
   const source = new LocalSource({ root, patterns, env });
   const name = basename(root) || 'documents';
   if (!config) return { name, source, entry: null, optionsFor: () => ({}) };
-  const entries = selectEntries(config, project);
+  const { entries } = selectionOf(config, request);
   const fromConfig = (path: string) => pathFrom(config.root, `${root}/${pathFrom(root, path)}`);
   const ownerOf = (path: string) => entries.find((each) => selectorOf(config.root, patternsOf(each))(fromConfig(path)));
   const entry = patterns.map(ownerOf).find(Boolean) ?? entries[0] ?? null;
@@ -74,52 +75,68 @@ async function selectPaths(request: ReadRequest, config: Config | null, env: Env
   return { name: entry?.name ?? name, source, entry, optionsFor };
 }
 
-/** The checkout around the configuration, if it is one of the repository that this entry would read from GitHub. */
-export async function checkoutOf(entry: Entry, config: Config, env: Environment): Promise<string | null> {
-  if (!entry.repository) return null;
-  const [checkout, origin] = await Promise.all([findCheckout(config.root, env), readOrigin(config.root, env)]);
-  return 'top' in checkout && origin?.repository?.toLowerCase() === entry.repository.toLowerCase()
-    ? checkout.top
-    : null;
+export const selectionOf = (config: Config, { project }: Pick<ReadRequest, 'project'>): ProjectSelection =>
+  selectProjects(config, project === undefined ? undefined : [project]);
+
+/** Lists the organisations among the selection. Throws for a repository that none of them has. */
+export async function selectedProjects(config: Config, { entries, names }: ProjectSelection, services: Services) {
+  const refs = (await Promise.all(entries.map((entry) => projectsOf(config, entry, services, names)))).flat();
+  const unknown = names.find(
+    (name) => !entries.some((entry) => entry.name === name) && !refs.some((ref) => isNamed(ref, [name])),
+  );
+  if (unknown !== undefined) throw noSuchRepository(unknown);
+  return refs.map((ref) => projectOf(config, ref));
 }
 
-async function selectEntry(entry: Entry, config: Config, services: Services): Promise<Selection[]> {
-  const optionsFor = documentOptions({ entry, root: config.root });
-  const root = await checkoutOf(entry, config, services.env);
-  if (root !== null) {
-    const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: services.env });
-    return [{ name: entry.name, source, entry, optionsFor }];
+/**
+ * Where an entry's documents are on this disk, if they are. Those of a repository are in its checkout, when the
+ * configuration is in one; or when the working folder is, and the request names that repository as its project.
+ */
+export async function localFolderOf(config: Config, entry: Entry, { cwd, project }: ReadRequest, env: Environment) {
+  if (!entry.repository && !entry.organization) return config.root;
+  const named = project === entry.name ? undefined : project;
+  const repository = (entry.repository ?? named)?.toLowerCase();
+  if (repository === undefined) return null;
+  for (const folder of named === undefined ? [config.root] : [cwd, config.root]) {
+    const [checkout, origin] = await Promise.all([findCheckout(folder, env), readOrigin(folder, env)]);
+    if ('top' in checkout && origin?.repository?.toLowerCase() === repository) return checkout.top;
   }
-  const projects = (await projectsOf(config, entry, services)).map((ref) => projectOf(config, ref));
-  return Promise.all(
-    projects.map(async (each) => ({
-      name: each.ref.name,
-      source: await openSource(each, services),
-      entry,
-      optionsFor,
-    })),
-  );
+  return null;
+}
+
+async function selectProject(
+  config: Config,
+  project: Project,
+  request: ReadRequest,
+  services: Services,
+): Promise<DocumentSet> {
+  const { ref, entry } = project;
+  const root = await localFolderOf(config, entry, request, services.env);
+  const source = await openSource(root === null ? project : { ...project, root, repository: null }, services);
+  return { name: ref.name, source, entry, optionsFor: documentOptions(project) };
 }
 
 async function read(
-  selection: Selection,
+  set: DocumentSet,
   config: Config | null,
   request: ReadRequest,
-  named: boolean,
+  hasPaths: boolean,
 ): Promise<ReadProject[]> {
-  const { source, entry, optionsFor } = selection;
+  const { source, entry, optionsFor } = set;
   const snapshot = await source.read();
   const [unreadable] = snapshot.unreadable;
   if (unreadable) throw new InputError(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
-  if (snapshot.files.length === 0 && entry?.organization && !named) return [];
-  if (snapshot.files.length === 0 || (named && snapshot.unmatched.length > 0)) {
+  // An organisation's patterns are places to look, and a repository is free to use none of them.
+  const isInOrganization = !hasPaths && entry?.organization !== undefined;
+  if (snapshot.files.length === 0 && isInOrganization && (request.project ?? entry.name) === entry.name) return [];
+  if (snapshot.files.length === 0 || (hasPaths && snapshot.unmatched.length > 0)) {
     throw new InputError(`No file matches ${listOf(snapshot.unmatched)}.`);
   }
   const timezone = entry?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   return [
     {
-      ...selection,
-      snapshot,
+      ...set,
+      snapshot: isInOrganization ? { ...snapshot, unmatched: [] } : snapshot,
       documents: readDocuments(snapshot.files, optionsFor),
       options: entry?.findings ?? findingOptions.parse({}),
       people: config?.people ?? {},
@@ -136,9 +153,12 @@ export async function readWorkspace(request: ReadRequest, services: Services): P
   if (paths.length > 0 || !config) {
     return { config, projects: await read(await selectPaths(request, config, services.env), config, request, true) };
   }
-  const entries = selectEntries(config, project);
-  const selections = await Promise.all(entries.map((entry) => selectEntry(entry, config, services)));
+  const selected = await selectedProjects(config, selectionOf(config, request), services);
   const limit = pLimit(config.runtime.concurrency);
-  const projects = await Promise.all(selections.flat().map((each) => limit(() => read(each, config, request, false))));
+  const projects = await Promise.all(
+    selected.map((each) =>
+      limit(async () => read(await selectProject(config, each, request, services), config, request, false)),
+    ),
+  );
   return { config, projects: projects.flat() };
 }

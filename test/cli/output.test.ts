@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { exitFor, startProgress, terminalStyle } from '../../src/cli/output.js';
-import { showingWaits } from '../../src/cli/progress.js';
+import { exitFor, terminalStyle } from '../../src/cli/output.js';
+import { withProgress } from '../../src/cli/progress.js';
 
 describe('colour', () => {
   it.each([
@@ -42,44 +42,45 @@ describe('progress', () => {
 
   function watch(stream) {
     const written = [];
-    return { written, progress: startProgress('Syncing', { ...stream, write: (text) => written.push(text) }) };
+    let progress;
+    const task = (given) => new Promise((finish) => (progress = { ...given, finish }));
+    const done = withProgress('Syncing', task, { ...stream, write: (text) => written.push(text) });
+    return { written, progress, stop: () => Promise.all([progress.finish(), done]) };
   }
 
-  it('says nothing of short work', () => {
-    const { written, progress } = watch({ isTTY: true });
+  it('says nothing of short work', async () => {
+    const { written, stop } = watch({ isTTY: true });
     vi.advanceTimersByTime(900);
-    progress.stop();
+    await stop();
     vi.advanceTimersByTime(60_000);
     expect(written).toEqual([]);
   });
 
-  it('redraws one line that fits the terminal, and takes it away', () => {
-    const { written, progress } = watch({ isTTY: true, columns: 30 });
-    progress.update(12, 1500, 'waiting for the rate limit');
+  it('redraws one line that fits the terminal, and takes it away', async () => {
+    const { written, progress, stop } = watch({ isTTY: true, columns: 30 });
+    progress.onProgress(12, 1500, 'waiting for the rate limit');
     vi.advanceTimersByTime(1000);
-    progress.stop();
+    await stop();
     expect(written).toEqual(['\r\u001b[2K⠋ Syncing 12/1,500, waiting…', '\r\u001b[2K']);
   });
 
   it('says why the count stands still while a rate limit is kept to', async () => {
-    const { written, progress } = watch({ isTTY: false });
-    const waits = [4000, 0];
-    const rateLimiter = showingWaits({ take: async () => waits.shift() }, progress);
-    expect(await rateLimiter.take('bot', [])).toBe(4000);
-    progress.update(0, 3);
+    const { written, progress, stop } = watch({ isTTY: false });
+    progress.onRateLimit(true);
+    progress.onProgress(0, 3);
     vi.advanceTimersByTime(10_000);
-    await rateLimiter.take('bot', []);
+    progress.onRateLimit(false);
     vi.advanceTimersByTime(10_000);
-    progress.stop();
+    await stop();
     expect(written).toEqual(["Syncing 0/3, keeping to the tracker's rate limit (10 s)\n", 'Syncing 0/3 (20 s)\n']);
   });
 
-  it('gives a log a plain line every ten seconds', () => {
-    const { written, progress } = watch({ isTTY: false });
+  it('gives a log a plain line every ten seconds', async () => {
+    const { written, progress, stop } = watch({ isTTY: false });
     vi.advanceTimersByTime(10_000);
-    progress.update(3, 4);
+    progress.onProgress(3, 4);
     vi.advanceTimersByTime(15_000);
-    progress.stop();
+    await stop();
     expect(written).toEqual(['Syncing (10 s)\n', 'Syncing 3/4 (20 s)\n']);
   });
 });

@@ -1,15 +1,13 @@
 import { loadConfig } from '../../config/load.js';
-import { InputError } from '../../model/errors.js';
-import { countOf, listOf } from '../../model/words.js';
+import { detachRun } from '../../library/detach.js';
+import { countOf } from '../../model/words.js';
 import { titleOf } from '../../reconcile/matching/sides.js';
 import { alignRows, clean } from '../../reports/terminal/style.js';
-import { syncDepsOf } from '../../sync/create-handlers.js';
-import { type Detached, detachProject } from '../../sync/detach.js';
-import { projectsOf } from '../../sync/discover.js';
-import { projectOf } from '../../sync/project.js';
+import type { Detached } from '../../sync/detach.js';
+import type { Project } from '../../sync/project.js';
 import { type CommandHandler, EXIT } from '../flags.js';
-import { print, startProgress, terminalStyle } from '../output.js';
-import { withSession } from '../session.js';
+import { print, terminalStyle } from '../output.js';
+import { withProgress } from '../progress.js';
 
 function show(name: string, detached: readonly Detached[], dryRun: boolean): void {
   const style = terminalStyle();
@@ -22,29 +20,28 @@ function show(name: string, detached: readonly Detached[], dryRun: boolean): voi
     print([style.bold(clean(name)), ...alignRows(rows, { indent: '  ', columns: style.columns })].join('\n'));
 }
 
-export const run: CommandHandler = async (flags) => {
-  const config = await loadConfig(flags.config);
-  const { dryRun = false } = flags;
-  return withSession(config, flags, async ({ entries, runtime, setup }) => {
-    const [entry] = entries;
-    if (!entry || entries.length > 1) {
-      throw new InputError(`Say with --project which to detach: ${listOf(entries.map(({ name }) => name))}.`);
-    }
-    const deps = syncDepsOf(setup);
-    const all: Detached[] = [];
-    for (const ref of await projectsOf(config, entry, deps)) {
-      const progress = startProgress(`Detaching ${ref.name}`);
-      const detach = () => detachProject(deps, projectOf(config, ref), (done, total) => progress.update(done, total));
-      const detached = await (dryRun ? detach() : runtime.exclusively(ref.id, detach)).finally(() => progress.stop());
-      show(ref.name, detached, dryRun);
-      all.push(...detached);
-    }
-    const failed = all.filter(({ failure }) => failure !== null).length;
-    const issues = countOf(all.length - failed, 'issue');
-    const pullRequest = entry.writeBack ? ', and any write-back pull request closed' : '';
-    if (dryRun) print(`${issues} would be detached${pullRequest}. All text would stay.`);
-    else if (failed > 0) print(`${issues} detached; ${failed} failed. Run it again to finish.`);
-    else print(`${issues} detached${pullRequest}. Take "${entry.name}" out of ${config.file}, or it is synced again.`);
-    return failed > 0 ? EXIT.incomplete : EXIT.done;
-  });
+export const run: CommandHandler = async (input) => {
+  const config = await loadConfig(input.config);
+  const { dryRun = false } = input;
+  const done: { project: Project; detached: Detached[] }[] = [];
+  await withProgress('Detaching', (progress) =>
+    detachRun(config, { ...input, ...progress }, (project, detached) => {
+      progress.erase();
+      show(project.ref.name, detached, dryRun);
+      done.push({ project, detached });
+    }),
+  );
+  const all = done.flatMap(({ detached }) => detached);
+  const failed = all.filter(({ failure }) => failure !== null).length;
+  const issues = countOf(all.length - failed, 'issue');
+  const { entry, ref } = done[0]?.project ?? {};
+  const pullRequest = entry?.writeBack ? ', and any write-back pull request closed' : '';
+  const isOneOfMany = entry?.organization && input.project !== undefined && input.project !== entry.name;
+  const next = isOneOfMany
+    ? `Add ${ref?.name.split('/')[1]} to the organisation's exclude in`
+    : `Take "${entry?.name}" out of`;
+  if (dryRun) print(`${issues} would be detached${pullRequest}. All text would stay.`);
+  else if (failed > 0) print(`${issues} detached; ${failed} failed. Run it again to finish.`);
+  else print(`${issues} detached${pullRequest}.${entry ? ` ${next} ${config.file}, or it is synced again.` : ''}`);
+  return failed > 0 ? EXIT.incomplete : EXIT.done;
 };

@@ -1,18 +1,20 @@
 import pLimit from 'p-limit';
-import { type Config, type Entry, selectEntries } from '../../config/config.js';
+import type { Config } from '../../config/config.js';
 import { loadConfig } from '../../config/load.js';
 import { standaloneServices } from '../../library/read.js';
 import type { Checkup } from '../../model/checkup.js';
 import { groupBy } from '../../model/group.js';
 import { countOf, figure, listOf } from '../../model/words.js';
 import { type CheckupGroup, renderCheckups } from '../../reports/terminal/checkups.js';
-import { projectsOf } from '../../sync/discover.js';
-import { projectOf, type Services } from '../../sync/project.js';
+import type { Project, Services } from '../../sync/project.js';
+import { type ProjectSelection, selectProjects } from '../../sync/selection.js';
+import { selectedProjects, selectionOf } from '../../sync/workspace.js';
 import { examine } from '../doctor/examine.js';
 import { checkProject } from '../doctor/project.js';
 import { checkChannels, checkRuntime } from '../doctor/surroundings.js';
 import { type CommandHandler, EXIT } from '../flags.js';
-import { print, startProgress, terminalStyle } from '../output.js';
+import { print, terminalStyle } from '../output.js';
+import { withProgress } from '../progress.js';
 
 /** An organisation can have hundreds of repositories, so only problems are shown, and each of them once. */
 function condense(repositories: readonly CheckupGroup[]): Checkup[] {
@@ -30,18 +32,20 @@ function condense(repositories: readonly CheckupGroup[]): Checkup[] {
   return [{ subject: 'organization', verdict: advice ? 'failed' : 'ok', message: found + advice }, ...shared];
 }
 
-async function checkEntry(config: Config, entry: Entry, services: Services): Promise<Checkup[]> {
-  const refs = await projectsOf(config, entry, services);
+async function checkSelection(config: Config, selection: ProjectSelection, services: Services): Promise<Checkup[]> {
   const limit = pLimit(config.runtime.concurrency);
+  const checkOne = async (project: Project) => ({
+    heading: project.ref.name,
+    checkups: await checkProject(project, config.people, services),
+  });
   const groups = await Promise.all(
-    refs.map((ref) =>
-      limit(async () => ({
-        heading: ref.name,
-        checkups: await checkProject(projectOf(config, ref), config.people, services),
-      })),
-    ),
+    (await selectedProjects(config, selection, services)).map((each) => limit(checkOne, each)),
   );
-  return entry.organization ? condense(groups) : groups.flatMap(({ checkups }) => checkups);
+  const checkups = groups.flatMap((group) => group.checkups);
+  const isOrganization = selection.entries.some(
+    ({ name, organization }) => organization && selection.names.includes(name),
+  );
+  return isOrganization || checkups.length === 0 ? condense(groups) : checkups;
 }
 
 function checkVersion({ version, file }: Config): Checkup {
@@ -51,23 +55,22 @@ function checkVersion({ version, file }: Config): Checkup {
   return { subject: 'version', verdict: 'warning', message };
 }
 
-export const run: CommandHandler = async (flags) => {
-  const config = await loadConfig(flags.config);
-  const entries = selectEntries(config, flags.project);
-  const services = standaloneServices(flags.env);
+export const run: CommandHandler = async (input) => {
+  const config = await loadConfig(input.config);
+  const { names } = selectionOf(config, input);
+  const services = standaloneServices(input.env);
   const groups: CheckupGroup[] = [{ heading: 'Configuration', checkups: [checkVersion(config)] }];
-  const progress = startProgress('Testing');
-  try {
-    for (const [done, entry] of entries.entries()) {
-      progress.update(done, entries.length);
-      const checkups = await examine('organization', () => checkEntry(config, entry, services));
-      groups.push({ heading: `Project ${entry.name}`, checkups });
+  await withProgress('Testing', async ({ onProgress }) => {
+    for (const [done, name] of names.entries()) {
+      onProgress(done, names.length);
+      const checkups = await examine('organization', () =>
+        checkSelection(config, selectProjects(config, [name]), services),
+      );
+      groups.push({ heading: `Project ${name}`, checkups });
     }
     groups.push({ heading: 'Digests', checkups: await checkChannels(config, services) });
     groups.push({ heading: 'Runs', checkups: await checkRuntime(config, services) });
-  } finally {
-    progress.stop();
-  }
+  });
   print(renderCheckups(groups, terminalStyle()));
   return groups.some(({ checkups }) => checkups.some(({ verdict }) => verdict === 'failed'))
     ? EXIT.incomplete

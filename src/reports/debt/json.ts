@@ -2,10 +2,10 @@ import { publicItem } from '../../model/item.js';
 import { toJson } from '../json.js';
 import type { DebtReport } from './report.js';
 
-export function renderJson({ today, counts, trend, overdueByOwner, projects, gaps }: DebtReport): string {
+export function reportJson({ today, counts, trend, overdueByOwner, projects, gaps }: DebtReport) {
   const { priorities, owners } = overdueByOwner;
-  return toJson({
-    version: 1,
+  return {
+    version: 1 as const,
     today,
     counts,
     trend,
@@ -21,5 +21,7 @@ export function renderJson({ today, counts, trend, overdueByOwner, projects, gap
       findings,
       tracked,
     })),
-  });
+  };
 }
+
+export const renderJson = (report: DebtReport): string => toJson(reportJson(report));

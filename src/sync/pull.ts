@@ -1,0 +1,111 @@
+import type { Config } from '../config/config.js';
+import { InputError, ServiceError } from '../model/errors.js';
+import type { Finding } from '../model/finding.js';
+import { emptyResult, type RunResult } from '../model/run.js';
+import type { Environment } from '../model/service.js';
+import type { SourceFile } from '../model/source.js';
+import { isSelected } from '../reconcile/input.js';
+import { renderDiff } from '../reports/terminal/diff.js';
+import { plainStyle } from '../reports/terminal/style.js';
+import { replaceFile } from '../sources/local/replace.js';
+import { LocalSource } from '../sources/local/source.js';
+import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
+import type { JobHandlers, Run } from './handlers.js';
+import { readProject, type SyncDeps } from './plan/context.js';
+import { reconcile } from './plan/reconciliation.js';
+import { writeEdits } from './plan/write-back.js';
+import { type Project, patternsOf, projectOf } from './project.js';
+import { localFolderOf, type ReadRequest, selectionOf } from './workspace.js';
+
+/** What the tracker's changes do to one project's documents. */
+export interface ProjectPull {
+  name: string;
+  root: string;
+  /** One line for each item that is edited. */
+  edits: string[];
+  files: { before: SourceFile; after: SourceFile }[];
+  /** The differences that are left to settle by hand. */
+  findings: Finding[];
+}
+
+async function planPull(deps: SyncDeps, run: Run, project: Project) {
+  const { ref, root, entry, tracker } = project;
+  if (!tracker) return null;
+  const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });
+  const context = await readProject(deps, run, project, source);
+  const { plan } = await reconcile(context, tracker);
+  const written = writeEdits(context, plan.edits);
+  const edited = new Set(plan.edits.map(({ item }) => item));
+  const selected = new Set(plan.items.filter((item) => isSelected(item, run.overrides.item)).map(({ key }) => key));
+  const left = plan.findings.filter(
+    ({ rule, item }) =>
+      item !== null && selected.has(item) && (rule === 'conflict' || (rule === 'drift' && !edited.has(item))),
+  );
+  const files = context.snapshot.files.flatMap((before) =>
+    written.files.filter(({ path }) => path === before.path).map((after) => ({ before, after })),
+  );
+  const pull = { name: ref.name, root, edits: written.summary, files, findings: [...written.findings, ...left] };
+  return { pull, items: plan.items };
+}
+
+/** The folders of the selected projects that have both a tracker and documents on this disk, by entry name. */
+export async function foldersToPull(
+  config: Config,
+  request: ReadRequest,
+  env: Environment,
+): Promise<Map<string, string>> {
+  const folders = new Map<string, string>();
+  for (const entry of selectionOf(config, request).entries) {
+    const folder = entry.tracker ? await localFolderOf(config, entry, request, env) : null;
+    if (folder !== null) folders.set(entry.name, folder);
+  }
+  if (folders.size > 0) return folders;
+  throw new InputError(
+    'No project has both a tracker and documents on this disk. Run it in a checkout, or set writeBack.',
+  );
+}
+
+/** Plan jobs that work out edits instead of changes, and a way to collect those once the run is over. */
+export function pullJobs(folders: ReadonlyMap<string, string>) {
+  const pulls = new Map<string, ProjectPull>();
+  const refusals: InputError[] = [];
+
+  const handlers = (deps: HandlerDeps): JobHandlers => ({
+    ...createHandlers(deps),
+    async plan(run, ref) {
+      const root = folders.get(ref.entry);
+      if (root === undefined) return null;
+      const planned = await planPull(syncDepsOf(deps), run, { ...projectOf(deps.config, ref), root }).catch((error) => {
+        if (error instanceof InputError) refusals.push(error);
+        throw error;
+      });
+      if (!planned) return null;
+      pulls.set(ref.name, planned.pull);
+      return { result: { ...emptyResult(ref.name), items: planned.items }, batches: [] };
+    },
+  });
+
+  /** Throws unless every project was planned. */
+  const collect = ({ projects }: RunResult): ProjectPull[] =>
+    projects.flatMap(({ name, error }) => {
+      if (error !== null) throw refusals[0] ?? new ServiceError('permanent', error);
+      return pulls.get(name) ?? [];
+    });
+
+  return { handlers, collect };
+}
+
+export async function writePulled(pulls: readonly ProjectPull[]): Promise<void> {
+  for (const { root, files } of pulls)
+    for (const { before, after } of files) await replaceFile(root, before, after.bytes);
+}
+
+export const pullJson = (pulls: readonly ProjectPull[]) => ({
+  version: 1 as const,
+  projects: pulls.map(({ name, edits, files, findings }) => ({
+    name,
+    edits,
+    files: files.map(({ before, after }) => ({ path: before.path, diff: renderDiff(before, after, plainStyle) })),
+    findings,
+  })),
+});

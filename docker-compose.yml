@@ -25,6 +25,8 @@ services:
         target: /config/debtsync.yaml
         read_only: true
         bind: { create_host_path: false }
+      # Keeps the note that a channel was told of an outage, so that a restart or a replica does not tell it again.
+      - alerts:/tmp
     # Time to finish the job in hand. A worker that is killed loses nothing, but holds its projects for half a minute.
     stop_grace_period: 2m
     depends_on:
@@ -56,4 +58,5 @@ services:
       retries: 12
 
 volumes:
+  alerts:
   redis:

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAY_MS } from '../model/day.js';
 import type { Ledger } from '../model/ledger.js';
 import { hashOf } from '../model/marker.js';
 import {
@@ -12,7 +13,6 @@ import { parseStored } from './stored.js';
 
 const TABLE = 'digests';
 const VERSION = 1;
-const DAY_MS = 86_400_000;
 
 /** Every run renews the rows that it uses. The others belong to channels, projects and runs that are gone. */
 const KEPT_MS = { run: 7 * DAY_MS, memory: 120 * DAY_MS };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Entry } from '../config/config.js';
 import { withSeverities } from '../findings/severities.js';
+import { DAY_MS } from '../model/day.js';
 import { runFinding } from '../model/finding.js';
 import type { Ledger } from '../model/ledger.js';
 import { emptyResult, type ProjectResult } from '../model/run.js';
@@ -8,7 +9,7 @@ import { Records } from '../state/records.js';
 import type { ProjectRef } from './handlers.js';
 
 /** Long enough for every channel to have heard, short enough that an archived repository is soon let go. */
-const MISSED_FOR_MS = 7 * 86_400_000;
+const MISSED_FOR_MS = 7 * DAY_MS;
 
 const memberSchema = z.object({ name: z.string(), missedSince: z.number().nullable() });
 
@@ -42,7 +43,7 @@ export class KnownRepositories {
     for (const { id } of present) absent.delete(id);
     await this.#members.write(
       [...absent].map(([id, { name, missedSince }]) => {
-        const since = missedSince ?? now;
+        const since = Math.min(missedSince ?? now, now);
         return [id, now - since < MISSED_FOR_MS ? { name, missedSince: since } : null];
       }),
     );

@@ -1,4 +1,5 @@
 import { MemoryRateLimiter } from '../../jobs/local/rate-limiter.js';
+import { silentLogger } from '../../src/model/service.js';
 
 /** A clock that moves only when someone sleeps on it. */
 export function fakeClock(start = '2026-12-25T02:00:00Z') {
@@ -10,8 +11,6 @@ export function fakeClock(start = '2026-12-25T02:00:00Z') {
     },
   };
 }
-
-export const silentLogger = { debug() {}, info() {}, warn() {}, error() {} };
 
 export function serviceContext(clock = fakeClock()) {
   return { clock, rateLimiter: new MemoryRateLimiter(clock), logger: silentLogger, countRequest() {} };

@@ -122,6 +122,8 @@ export async function startRedis({ durable = false, args = [] } = {}) {
     call,
     start,
     kill,
+    freeze: () => child.kill('SIGSTOP'),
+    thaw: () => child.kill('SIGCONT'),
     flush: () => call('FLUSHALL'),
     restart: () => kill().then(start),
     stop: () => kill().then(folder.remove),

@@ -1,5 +1,6 @@
 import { runFinding } from '../../model/finding.js';
 import { markerOf } from '../../model/issue.js';
+import { isFromFastClock } from '../../model/service.js';
 import type { Revision } from '../../model/source.js';
 import type { Tracker, TrackerProfile } from '../../model/tracker.js';
 import type { PlanInput } from '../../reconcile/input.js';
@@ -99,7 +100,12 @@ export async function reconcile(setting: ProjectContext, options: TrackerOptions
   const unbraked = plan(found.matching, { ...input, issues: found.issues });
   const braked = await brake(unbraked, setting, profile, namesakeIn(found));
   await memory.links.write(linkUpdates(id, links, found, braked));
-  const settled = [...creates].filter(([, each]) => each.issue || each.startedAt + lagMs <= context.clock.now());
+  const settled = [...creates].filter(
+    ([, each]) =>
+      each.issue ||
+      each.startedAt + lagMs <= context.clock.now() ||
+      isFromFastClock(each.startedAt, context.clock.now()),
+  );
   await memory.creates.forget(settled.map(([key]) => key));
   const limitations = profile.limitations.map((text) => runFinding('tracker-limited', {}, text, text));
   return { plan: { ...braked, findings: [...braked.findings, ...limitations] }, tracker, memory };

@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import { z } from 'zod';
+import { DAY_MS } from '../../model/day.js';
 import type { Ledger } from '../../model/ledger.js';
 import { Records } from '../../state/records.js';
 import type { Run } from '../handlers.js';
 
-const KEPT_MS = 7 * 86_400_000;
+const KEPT_MS = 7 * DAY_MS;
 const claimSchema = z.object({ run: z.string(), startedAt: z.number(), count: z.number() });
 
 /** Shares a run's limit on creates among its projects, in whichever processes they are planned. */

@@ -28,7 +28,7 @@ export async function aDeployment({ onTestFinished }, { redis: settings = {}, co
     ...config,
   };
   const folder = makeFolder({ 'debtsync.yaml': stringify(options), 'DEBT.md': `# Debt\n\n${DOCUMENT}` });
-  const env = { ...secretsFor(sandbox.url), ...(redis ? { REDIS_URL: redis.url } : {}), ...more };
+  const env = { ...secretsFor(sandbox.url), TMPDIR: folder.path, ...(redis ? { REDIS_URL: redis.url } : {}), ...more };
   const workers = [];
   onTestFinished(async () => {
     for (const { child } of workers) child.kill('SIGKILL');

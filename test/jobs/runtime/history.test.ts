@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { Metrics } from '../../../jobs/ops/metrics.js';
 import { readStatus } from '../../../jobs/ops/status.js';
 import { Runtime } from '../../../jobs/runtime.js';
+import { DAY_MS } from '../../../src/model/day.js';
 import { ServiceError } from '../../../src/model/errors.js';
 import { MemoryLedger } from '../../../src/state/ledgers/memory.js';
 import { serviceContext } from '../../support/context.js';
 import { everything, quickOptions, scriptedWork } from './scripted-work.js';
 
-const DAY_MS = 86_400_000;
 const aRuntime = () => new Runtime({ ledger: new MemoryLedger(), context: serviceContext(), options: quickOptions() });
 const refuse = () => Promise.reject(new ServiceError('auth', 'Bad token.'));
 

@@ -219,6 +219,33 @@ describe('the rate limiter in Redis', () => {
   });
 });
 
+describe('what a clock that was a year fast left behind', () => {
+  const YEAR_MS = 365 * 86_400_000;
+
+  it.each([
+    ['memory', (clock) => new MemoryRateLimiter(clock)],
+    ['Redis', (clock) => new RedisRateLimiter(redis, clock)],
+  ])('does not hold up the rate limiter in %s, which goes on limiting', async (_where, make) => {
+    let now = 2 * YEAR_MS;
+    const limiter = make({ now: () => now });
+    const take = () => limiter.take('token', [{ budget: 'a', cost: 1, limit: 1, windowMs: 1000 }]);
+    await take();
+    await limiter.hold('token', now + 60_000);
+    now -= YEAR_MS;
+    expect([await take(), await take()]).toEqual([0, 1000]);
+    await limiter.hold('token', now + 5000);
+    expect(await take()).toBe(5000);
+  });
+
+  it('keeps no project and no queue for longer than a lease', async () => {
+    await redis.set('debtsync:lease:held:project/shop', 'dead', 'PX', YEAR_MS);
+    await queueNamed('apply-token').rateLimit(YEAR_MS);
+    const work = scriptedWork({ shop: { changes: 1 } });
+    await (await open({ jobs: { leaseSeconds: 1 } })).sync(work, everything(work));
+    expect(work.made).toEqual(['shop-0']);
+  });
+});
+
 describe('the connection', () => {
   const failureOf = (url) => open({}, url).catch((error) => error);
 

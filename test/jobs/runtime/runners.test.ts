@@ -150,6 +150,37 @@ describe.each(['in-process', 'BullMQ'])('the %s runner', (runner) => {
     for (const each of Object.values(times)) expect(each[3] - each[0]).toBeGreaterThanOrEqual(350);
   });
 
+  it.each(['plan', 'apply'])('gives up on a rate limit that never lifts for %s, and reports that', async (kind) => {
+    const work = scriptedWork({ a: { changes: 5 } }, { [kind]: () => fail('throttled', 'Slow down.', 300) });
+    await sync(work, { jobs: { throttleRetries: 2 } });
+    const [{ error, changes }] = work.calls.report[0].result.projects;
+    const reasons = kind === 'plan' ? [error] : changes.map(({ reason }) => reason);
+    expect([...new Set(reasons)]).toEqual([expect.stringMatching(/^Slow down\. The rate limit did not lift/)]);
+    // A queue in Redis may begin one more try before the job is withdrawn.
+    expect([3, 4]).toContain(work.calls[kind].length);
+  });
+
+  it('goes on for as long as something gets through between waits', async () => {
+    const apply = () => failIf(work.calls.apply.length % 2 === 1, 'throttled', 'Wait.', 50);
+    const work = scriptedWork({ shop: { changes: 4 } }, { apply });
+    await sync(work, { jobs: { throttleRetries: 1 } });
+    expect(work.made).toHaveLength(4);
+  });
+
+  it('does not wait for a rate limit that is said to last a year', async () => {
+    const work = scriptedWork({ shop: { changes: 2 } }, { apply: () => fail('throttled', 'Wait.', 8760 * HOUR) });
+    expect(outcomesOf((await sync(work)).result).shop).toEqual(['failed', 'failed']);
+    expect(work.calls.apply).toHaveLength(1);
+  });
+
+  it('reports a failure that comes after an early digest', async () => {
+    const work = scriptedWork({ shop: { changes: 1 } }, { apply: () => fail('throttled', 'Wait.', 300) });
+    await sync(work, { jobs: { throttleRetries: 3, reportAfterSeconds: 0.2 } });
+    const { report } = work.calls;
+    expect([report.length, outcomesOf(report[1].result).shop]).toEqual([2, ['failed']]);
+    expect(report[1].run.id).not.toBe(report[0].run.id);
+  });
+
   it("pauses a throttled credential's whole queue, and holds up no other", async () => {
     const projects = { a: { changes: 1 }, b: { changes: 1 }, slow: {}, free: { changes: 3, credential: 'other' } };
     const work = scriptedWork(projects, {

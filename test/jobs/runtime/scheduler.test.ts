@@ -161,6 +161,40 @@ describe.each(['in-process', 'BullMQ'])('the schedule, under the %s runner', (ru
     });
   });
 
+  it.each([
+    ['the same worker', false],
+    ['the next worker', true],
+  ])('keeps the next night after a run on a clock that was a year fast, in %s', async (_who, restarts) => {
+    const work = scriptedWork({ shop: {} });
+    let replica = await aReplica(work);
+    await at('2027-12-24T12:00Z', replica);
+    if (restarts) await replica.stop();
+    travelTo('2026-12-24T13:00Z');
+    if (restarts) replica = await aReplica(work);
+    await at('2026-12-24T13:01Z', replica);
+    expect(await readStatus(replica.runtime.ledger, work.entries, clock.now())).toMatchObject({
+      schedule: [{ nextRun: '2026-12-25T02:00:00.000Z' }],
+      projects: [{ lastSuccess: null }],
+    });
+    await at('2026-12-25T02:00Z', replica);
+    expect(digestsOf(work)).toEqual(['2027-12-24 shop', '2026-12-25 shop']);
+    expect((await replica.runtime.history.runs())[0].id).toMatch(/^20261225/);
+  });
+
+  it('replaces an unfinished run that began on a fast clock', async () => {
+    const apply = () => {
+      if (aheadMs > 200 * 86_400_000 + before)
+        throw new ServiceError('throttled', 'Limit.', { retryAt: clock.now() + 500 });
+    };
+    const [before, work] = [aheadMs, scriptedWork({ shop: { changes: 1 } }, { apply })];
+    travelTo('2027-12-24T12:00Z');
+    const replica = await aReplica(work, { runNow: true });
+    await vi.waitFor(() => expect(work.calls.apply).not.toEqual([]), PATIENTLY);
+    await at('2026-12-24T13:00Z', replica);
+    await at('2026-12-24T13:01Z', replica);
+    expect([digestsOf(work), work.made]).toEqual([['2026-12-24 shop'], ['shop-0']]);
+  });
+
   it('puts back a schedule that the ledger has lost, and neither repeats nor skips a night', async () => {
     const work = scriptedWork({ shop: {} });
     const replica = await aReplica(work);

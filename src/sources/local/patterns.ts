@@ -1,5 +1,6 @@
+import { type Dirent, readdir } from 'node:fs';
 import { lstat, stat } from 'node:fs/promises';
-import { relative, resolve, sep } from 'node:path';
+import { basename, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { escapePath, glob, isDynamicPattern } from 'tinyglobby';
 
@@ -41,32 +42,50 @@ export function selectorOf(root: string, patterns: readonly string[]): (path: st
   return (path) => matchers.some((matches) => matches(path)) && !isExcluded(path);
 }
 
-async function candidatesOf(root: string, pattern: string): Promise<string[]> {
+/** The files that a glob matches, and the folders that it had to look into and could not. Both as absolute paths. */
+async function search(cwd: string, pattern: string) {
+  const closed: string[] = [];
+  // The library passes over such a folder in silence, and its documents would look deleted.
+  const list = (
+    folder: string,
+    options: { withFileTypes: true },
+    done: (error: Error | null, found: Dirent[]) => void,
+  ) =>
+    readdir(folder, options, (error, found) => {
+      if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR') closed.push(folder);
+      done(error, found);
+    });
+  const fs = { readdir: list as typeof readdir };
+  const files = await glob(pattern, { cwd, ignore: NEVER_GLOBS, expandDirectories: false, absolute: true, fs });
+  return { files, closed };
+}
+
+async function candidatesOf(root: string, pattern: string): ReturnType<typeof search> {
   const plain = pathFrom(root, pattern);
   const absolute = resolve(root, pattern);
-  if ((await stat(absolute).catch(() => null))?.isDirectory()) {
-    const inside = await glob('**', { cwd: absolute, ignore: NEVER_GLOBS });
-    return inside.map((path) => pathFrom(root, resolve(absolute, path)));
-  }
+  if ((await stat(absolute).catch(() => null))?.isDirectory()) return search(absolute, '**');
   // A broken link, or a file in a folder that we may not enter, is unreadable rather than gone.
   const isThere = await lstat(absolute).then(
     () => true,
     (error: NodeJS.ErrnoException) => error.code === 'EACCES',
   );
-  if (isThere) return [plain];
-  return isDynamicPattern(plain) ? glob(plain, { cwd: root, ignore: NEVER_GLOBS, expandDirectories: false }) : [];
+  if (isThere) return { files: [absolute], closed: [] };
+  return isDynamicPattern(plain) ? search(root, plain) : { files: [], closed: [] };
 }
 
-/** Paths from `root`, sorted, each once. */
+/** Paths from `root`, sorted, each once. `closed` are the folders that may hold documents and cannot be listed. */
 export async function findPaths(root: string, patterns: readonly string[]) {
   const isExcluded = excluderOf(root, patterns);
-  const paths = new Set<string>();
-  const unmatched: string[] = [];
+  const included = (found: string[]) =>
+    found.map((path) => pathFrom(root, path) || '.').filter((path) => !isExcluded(path));
+  const [paths, closed, unmatched] = [new Set<string>(), new Set<string>(), [] as string[]];
   for (const pattern of includesOf(patterns)) {
-    const matched = (await candidatesOf(root, pattern)).filter(matcherOf(root, pattern));
-    const kept = matched.filter((path) => !isExcluded(path));
-    if (kept.length === 0) unmatched.push(pattern);
-    for (const path of kept) paths.add(path);
+    const candidates = await candidatesOf(root, pattern);
+    const files = included(candidates.files).filter(matcherOf(root, pattern));
+    const folders = included(candidates.closed).filter((folder) => basename(folder) !== 'lost+found');
+    if (files.length + folders.length === 0) unmatched.push(pattern);
+    for (const path of files) paths.add(path);
+    for (const folder of folders) closed.add(folder);
   }
-  return { paths: [...paths].sort(), unmatched };
+  return { paths: [...paths].sort(), closed: [...closed].sort(), unmatched };
 }

@@ -39,11 +39,15 @@ export class LocalSource implements Source {
     const { patterns, branch = null } = this.#options;
     // A worker outlives any one state of its folder, so each read asks afresh.
     this.#checkout = findCheckout(this.root, this.#env);
-    const [{ paths, unmatched }, checkout] = await Promise.all([findPaths(this.root, patterns), this.#checkout]);
+    const [{ paths, closed, unmatched }, checkout] = await Promise.all([
+      findPaths(this.root, patterns),
+      this.#checkout,
+    ]);
     const [contents, provenance] = await Promise.all([
       readFiles(this.root, paths),
       'top' in checkout ? readProvenance(checkout, branch, this.#env) : NO_PROVENANCE,
     ]);
+    contents.unreadable.push(...(await this.#unreadableFolders(closed)));
     return { ...contents, unmatched, ...provenance, isPrivate: null };
   }
 
@@ -92,6 +96,16 @@ export class LocalSource implements Source {
   /** Whether a file at this absolute path is, or would be, one of the documents. */
   selects(path: string): boolean {
     return selectorOf(this.root, this.#options.patterns)(pathFrom(this.root, path));
+  }
+
+  /** One that git ignores, such as a database's volume, is passed over unless a pattern starts with its name. */
+  async #unreadableFolders(folders: readonly string[]): Promise<Snapshot['unreadable']> {
+    if (folders.length === 0) return [];
+    const ignored = await gitList({ cwd: this.root, env: this.#env }, ['check-ignore', '--', ...folders]);
+    const named = includesOf(this.#options.patterns).map((pattern) => `${pathFrom(this.root, pattern)}/`);
+    return folders
+      .filter((folder) => !ignored?.includes(folder) || named.some((pattern) => pattern.startsWith(`${folder}/`)))
+      .map((path) => ({ path, reason: 'it is a folder that cannot be listed; check its permissions' }));
   }
 
   #findCheckout(): ReturnType<typeof findCheckout> {

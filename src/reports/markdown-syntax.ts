@@ -1,13 +1,11 @@
+import { literalMarkdown } from '../model/defuse.js';
 import { clean } from './wording.js';
 
 /** A report gets pasted into issues and comments, where `@name` would ping and `#12` would cross-link. */
 const WORD_JOINER = '\u2060';
 
 /** Text that renders as itself, in a paragraph or in a table's cell. */
-export const escapeMarkdown = (text: string): string =>
-  clean(text)
-    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&')
-    .replace(/@(?=\w)|#(?=\d)/g, `$&${WORD_JOINER}`);
+export const escapeMarkdown = (text: string): string => literalMarkdown(clean(text), WORD_JOINER);
 
 /** Plain text when there is no web address to link to. */
 export function markdownLink(text: string, url: string | null | undefined): string {

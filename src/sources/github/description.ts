@@ -1,7 +1,8 @@
+import { BREAK, literalMarkdown } from '../../model/defuse.js';
 import { ServiceError } from '../../model/errors.js';
 import { abridge } from '../../model/group.js';
 import { hashOf } from '../../model/marker.js';
-import { countOf } from '../../model/words.js';
+import { countOf, cut } from '../../model/words.js';
 
 const VERSION = 1;
 const OPENING = /<!-- debtsync:write-back v(\d+) ([\w,-]*) -->/;
@@ -12,16 +13,10 @@ const MOST_LINES = 100;
 const MOST_CHARACTERS = 300;
 const MOST_MARKS = 1000;
 
-const ZERO_WIDTH_SPACE = '\u200b';
-
 /** A document's words, such that they mention nobody, link and close nothing, and open no markup or comment. */
-function inert(text: string): string {
-  const escaped = text
-    .replace(/\s+/g, ' ')
-    .replace(/@|#|\bgh-|:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${ZERO_WIDTH_SPACE}`)
-    .replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
-  if (escaped.length <= MOST_CHARACTERS) return escaped;
-  return `${escaped.slice(0, MOST_CHARACTERS).replace(/[\\\ud800-\udbff]+$/u, '')}…`;
+function defuse(text: string): string {
+  const unlinked = text.replace(/:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${BREAK}`);
+  return cut(literalMarkdown(unlinked.replace(/\s+/g, ' ')), MOST_CHARACTERS + 1).replace(/\\+…$/, '…');
 }
 
 /** One mark for each edit, by which it is known again after the rest of its document has changed. */
@@ -47,7 +42,7 @@ function offer(summary: readonly string[]): string {
   return [
     'These items changed in the tracker. Merge this to make the documents say the same.',
     '',
-    ...shown.map((line) => `- ${inert(line)}`),
+    ...shown.map((line) => `- ${defuse(line)}`),
     ...(rest > 0 ? [`- and ${countOf(rest, 'more edit')}`] : []),
     '',
     'Close it, and these edits are not offered again. Push to its branch, and debtsync leaves it to you.',

@@ -2,16 +2,9 @@ import type { Nodes } from 'mdast';
 import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { BREAK, defuseMentions } from '../../model/defuse.js';
+import { isCheapToParse } from '../parse-cost.js';
 
-/** A zero-width space. Unlike a code span, it also survives being quoted in a reply by e-mail. */
-const BREAK = '\u200b';
-
-/**
- * What starts a mention or a reference. GitHub looks for them after rendering, so a character reference counts as
- * its character. An `@` after a letter is part of an e-mail address.
- */
-const SIGIL =
-  /(?:(?<![a-z\d])@|&commat;|&#0*64;|&#x0*40;)(?=[a-z\d&<])|(?:(?<!&)#|&#(?!\d{1,7};)|&num;|&#0*35;|&#x0*23;|\bGH\\?-)(?=\d|&#|<!)/gi;
 const ISSUE_URL =
   /(https?:\/\/|\/\/|\b(?=www\.))([\w.:-]{1,260})(\/[\w.-]+\/[\w.-]+\/(?:issues|pull|discussions)\/)(\d)/gi;
 const OUR_COMMENT = /<!-- debtsync(?=:)/g;
@@ -37,8 +30,7 @@ function defuseAddresses(text: string, host: string): string {
 }
 
 /** Text in which nothing is code, such as a title. `host` is that of the GitHub which will show it. */
-export const defuseText = (text: string, host: string): string =>
-  defuseAddresses(text, host).replace(SIGIL, `$&${BREAK}`);
+export const defuseText = (text: string, host: string): string => defuseMentions(defuseAddresses(text, host));
 
 /** Where a zero-width space would do harm and is not needed, in order. */
 function spansIn(node: Nodes): Span[] {
@@ -72,13 +64,14 @@ function spansIn(node: Nodes): Span[] {
   }
 }
 
-/** Markdown that pings nobody, links back from no issue and holds no comment of ours. Code stays as it is. */
+/** Markdown that pings nobody, links back from no issue and holds no comment of ours. Code stays as it is, where it can be found. */
 export function defuseMarkdown(source: string, host: string): string {
   const text = source.replace(OUR_COMMENT, `$&${BREAK}`);
   const hazards = text.split('\n').filter((line) => defuseText(line, host) !== line);
   if (hazards.length === 0) return text;
-  // Parsing is most of a quiet night's work, and the usual hazard is an owner's name on a line of its own.
-  if (!/```|~~~/.test(text) && !hazards.some((line) => SYNTAX.test(line))) return defuseText(text, host);
+  // Parsing is slow, and the usual hazard is an owner's name on a line with no code or address.
+  const mayHaveCode = /```|~~~/.test(text) || hazards.some((line) => SYNTAX.test(line));
+  if (!mayHaveCode || !isCheapToParse(text)) return defuseText(text, host);
   let [result, done] = ['', 0];
   for (const { kind, start, end } of spansIn(markdown.parse(text))) {
     const span = text.slice(start, end);

@@ -3,7 +3,7 @@ import type { Variables } from '../../services/linear/operations.js';
 import type { Directory } from './directory.js';
 import { addressesOf } from './marker.js';
 import { MARKER_SITE } from './records.js';
-import { oneLine } from './text.js';
+import { titleOf } from './text.js';
 
 const DAY_MS = 86_400_000;
 
@@ -39,7 +39,7 @@ export function quietFilter(directory: Directory, now: number): Variables {
 /** Without this, each of the many projects that may share a team would read all the others' issues before a create. */
 function bearingOn(titles: readonly string[], directory: Directory): Variables[] {
   const isOpen = { and: [UNARCHIVED, { state: { type: { nin: ['completed', 'canceled', 'duplicate'] } } }] };
-  const namesakes = titles.length > MOST_TITLES ? [] : [{ title: { in: titles.map((title) => oneLine(title)) } }];
+  const namesakes = titles.length > MOST_TITLES ? [] : [{ title: { in: titles.map((title) => titleOf(title)) } }];
   const unmarked = { and: [UNMARKED, { or: [isOpen, labelled(directory)] }] };
   return titles.length === 0 ? [unmarked] : [unmarked, { and: [markedAt(MARKER_SITE), ...namesakes] }];
 }

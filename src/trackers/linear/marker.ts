@@ -1,7 +1,7 @@
 import type { Marker } from '../../model/marker.js';
 import { decodeMarker, encodeMarker } from '../marker-format.js';
 import { type Attachment, type IssueRecord, MARKER_SITE } from './records.js';
-import { oneLine } from './text.js';
+import { titleOf } from './text.js';
 
 /** Linear cannot filter by metadata, so the address says which project an attachment is of. */
 export const addressesOf = (scope: string): string => `${MARKER_SITE}${scope}/`;
@@ -10,7 +10,7 @@ export const attachmentOf = (scope: string, issueId: string, marker: Marker) => 
   issueId,
   url: addressesOf(scope) + issueId,
   title: 'Kept in step by debtsync',
-  subtitle: oneLine(marker.path),
+  subtitle: titleOf(marker.path),
   metadata: { marker: encodeMarker(marker) },
 });
 

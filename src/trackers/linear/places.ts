@@ -5,7 +5,7 @@ import type { Directory } from './directory.js';
 import { LEVELS } from './options.js';
 import type { IssueRecord } from './records.js';
 import { statusOf } from './states.js';
-import { descriptionWriter, oneLine, withoutAutolinks } from './text.js';
+import { descriptionWriter, titleOf, withoutAutolinks } from './text.js';
 
 /** Fields of Linear's input for creating or updating an issue. */
 export interface IssueInput {
@@ -35,7 +35,7 @@ const title: LinearPlace = {
   id: 'title',
   field: 'title',
   name: 'the title',
-  shape: ofText(oneLine),
+  shape: ofText(titleOf),
   read: (record) => record.title,
   input: ({ value }) => ({ title: value }),
 };
@@ -114,7 +114,7 @@ const milestone = ({ id, milestones }: NonNullable<Directory['project']>): Linea
   field: 'milestone',
   name: 'the milestone',
   shape: ofText((text) => {
-    const name = oneLine(text, MILESTONE_LENGTH);
+    const name = titleOf(text, MILESTONE_LENGTH);
     return milestones.find(name)?.name ?? name;
   }),
   read: (record) => (record.project?.id === id ? (record.projectMilestone?.name ?? null) : undefined),

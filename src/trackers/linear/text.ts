@@ -1,22 +1,24 @@
-import { inertMarkdown } from './inert-markdown.js';
+import { cut } from '../../model/words.js';
+import { linearDefuser } from './defuse.js';
 
 const TITLE_LENGTH = 255;
-/** Of the 250,000 that Linear takes. The rest is room for escapes. */
+const DESCRIPTION_LIMIT = 250_000;
+/** The rest is room for escapes. */
 const DESCRIPTION_LENGTH = 200_000;
 
-export function cut(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
-}
-
-export const oneLine = (text: string, length = TITLE_LENGTH): string =>
-  cut(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length);
+export const titleOf = (text: string, length = TITLE_LENGTH): string =>
+  cut(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), length, { keepSpace: true });
 
 export function descriptionWriter(teamKeys: readonly string[]): (markdown: string) => string {
-  const inert = inertMarkdown(teamKeys);
-  // The cut comes first, since it may break a code span and expose what was in it.
-  return (markdown) =>
-    inert(cut(markdown.replace(/\r\n?/g, '\n').replaceAll('\0', '').trim(), DESCRIPTION_LENGTH)).trim();
+  const defuse = linearDefuser(teamKeys);
+  return (markdown) => {
+    const source = markdown.replace(/\r\n?/g, '\n').replaceAll('\0', '').trim();
+    // The cut comes first, since it may break a code span and expose what was in it.
+    for (let length = DESCRIPTION_LENGTH; ; length >>= 1) {
+      const text = defuse(cut(source, length, { keepSpace: true })).trim();
+      if (text.length <= DESCRIPTION_LIMIT) return text;
+    }
+  };
 }
 
 /** A description without the links that Linear makes of bare addresses and file names, whenever it saves one. */

@@ -1,6 +1,6 @@
 import { isDay } from '../../../model/day.js';
 import { PRIORITIES, type Priority, STATUSES, type Status } from '../../../model/item.js';
-import { oneLine } from '../cut.js';
+import { oneLine } from '../../../model/words.js';
 
 export const MOST_OPTIONS = 50;
 

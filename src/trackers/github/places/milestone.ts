@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
 import type { Value } from '../../../model/issue.js';
+import { oneLine } from '../../../model/words.js';
 import type { GitHubClient } from '../../../services/github/client.js';
-import { oneLine } from '../cut.js';
 import { addressOf, MILESTONE_PAGE, milestonePage, type Repository } from '../repository.js';
 import { asText, type IssuePlace } from './place.js';
 

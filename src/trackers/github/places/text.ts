@@ -1,6 +1,6 @@
 import type { Value } from '../../../model/issue.js';
+import { cut, oneLine } from '../../../model/words.js';
 import { textOf } from '../body.js';
-import { cut, oneLine } from '../cut.js';
 import { defuseMarkdown, defuseText } from '../defuse.js';
 import { asText, type IssuePlace } from './place.js';
 

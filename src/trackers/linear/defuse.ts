@@ -1,6 +1,7 @@
 import type { Nodes } from 'mdast';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { isCheapToParse } from '../parse-cost.js';
 
 const parser = unified().use(remarkParse).freeze();
 
@@ -30,7 +31,7 @@ interface Splice {
  * address into a mention and `notes.md` into a link, so those become code, and `@name` for good measure. It may drop
  * HTML, so tags are escaped and comments go. Every other byte stays.
  */
-export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) => string {
+export function linearDefuser(teamKeys: readonly string[]): (markdown: string) => string {
   const keys = teamKeys.map((key) => key.replace(/\W/g, '\\$&')).join('|');
   const key = `(?<![a-z\\d])(?:${keys})\\\\?-\\d+(?![a-z\\d])`;
   const tokens = new RegExp(
@@ -66,6 +67,12 @@ export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) =
     return 'children' in node ? node.children.flatMap((child) => splicesIn(child, markdown)) : [];
   }
 
+  /** With no parse: nothing is left that could be a link, a tag or the author's code span. */
+  function asText(markdown: string): string {
+    const escaped = markdown.replace(/\\[\s\S]|([<[])/g, (whole, mark?: string) => (mark ? `\\${mark}` : whole));
+    return textOf(escaped, 0, escaped.length);
+  }
+
   return (given) => {
     // Parsing takes milliseconds, and each item's text comes through here every night.
     if (isPlain(given)) {
@@ -75,6 +82,7 @@ export function inertMarkdown(teamKeys: readonly string[]): (markdown: string) =
     }
     let markdown = given;
     for (let pass = 0; pass < MOST_PASSES && hazard.test(markdown); pass++) {
+      if (!isCheapToParse(markdown)) return asText(markdown);
       const before = markdown;
       const splices = splicesIn(parser.parse(before), before);
       if (splices.length === 0) break;

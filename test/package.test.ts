@@ -1,9 +1,10 @@
 import { execFile } from 'node:child_process';
-import { cpSync, readdirSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
+import { overridesSchema } from '../src/sync/handlers.js';
 import { startSandbox } from './sandbox/index.js';
 import { aFolder } from './support/checkout.js';
 import { ROOT } from './support/cli.js';
@@ -11,15 +12,18 @@ import { ALL, checklist } from './support/documents.js';
 import { startRedis } from './support/redis.js';
 import { projectIn, secretsFor } from './support/team.js';
 
-const UNTRACKED = new Set(['.git', '.cache', 'dist', 'node_modules']);
 const run = promisify(execFile);
 const npm = (cwd, ...args) => run('npm', [...args, '--offline', '--no-audit', '--no-update-notifier'], { cwd });
 
-/** From a copy, because packing builds, and other tests are running this checkout's `dist`. */
+/** From a copy without its scripts: npm would build again, whatever `--ignore-scripts` says. */
 async function pack() {
-  const { path } = aFolder();
-  cpSync(ROOT, path, { recursive: true, filter: (source) => !UNTRACKED.has(relative(ROOT, source)) });
-  symlinkSync(join(ROOT, 'node_modules'), join(path, 'node_modules'));
+  const { path, write } = aFolder();
+  const isLeftOut = (source) => ['.git', '.cache', 'node_modules'].includes(relative(ROOT, source));
+  cpSync(ROOT, path, { recursive: true, filter: (source) => !isLeftOut(source) });
+  write(
+    'package.json',
+    JSON.stringify({ ...JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')), scripts: {} }),
+  );
   await npm(path, 'pack');
   const tarball = readdirSync(path).find((name) => name.endsWith('.tgz'));
   return join(path, tarball);
@@ -33,30 +37,71 @@ async function install(tarball) {
   return folder;
 }
 
-it('the packed tarball installs outside the checkout, and syncs to both trackers under both runners', async () => {
+/** It must end by itself: an open socket or timer would keep it running. */
+const PROGRAM = `
+import { type Item, InputError, report, scan, type SyncOptions, sync } from 'debtsync';
+
+export const overrides: (keyof SyncOptions)[] = ${JSON.stringify(Object.keys(overridesSchema.shape))};
+// @ts-expect-error The types are real ones.
+export const wrong = () => scan({ paths: 'DEBT.md' });
+
+declare const process: { argv: string[] };
+const env: Record<string, string> = JSON.parse(process.argv[2] ?? '{}');
+const { complete, projects } = await sync({ cwd: 'team', project: env.PROJECT, env });
+const items: Item[] = projects.flatMap((project) => project.items);
+const { counts } = await report({ cwd: 'team', paths: ['DEBT.md'] });
+const refusal = await sync({ cwd: 'team' }).catch((error) => error instanceof InputError);
+console.log(JSON.stringify({ complete, linked: items.filter(({ issue }) => issue).length, open: counts.open, refusal }));
+`;
+
+/** What a program could reach before the package had `exports`. */
+const PATHS = [
+  'package.json',
+  'package',
+  'dist/src/cli/main.js',
+  'dist/src/cli/main',
+  'dist/src/config/load.js',
+  'config/debtsync.schema.json',
+  'config/debtsync.schema',
+  'config/workflows/debt-check.yml',
+  'docs/commands.md',
+];
+
+it('the tarball, installed elsewhere, has types, and syncs as a command and as a library under both runners', async () => {
   const [sandbox, redis] = [await startSandbox(), await startRedis()];
   onTestFinished(() => Promise.all([sandbox.close(), redis.stop()]));
-  const folder = await install(await pack());
+  const { path: cwd, write } = await install(await pack());
   const projects = ['github', 'linear'].map((name) => ({
     ...projectIn(sandbox.url, name),
     name,
     documents: ['DEBT.md'],
   }));
-  folder.write('DEBT.md', checklist(ALL));
-  folder.write('debtsync.yaml', stringify({ projects }));
-  const sync = (project, env) =>
-    run(join(folder.path, 'node_modules/.bin/debtsync'), ['sync', '--project', project], {
-      cwd: folder.path,
-      env: { PATH: process.env.PATH, ...secretsFor(sandbox.url), ...env },
-    });
+  write('team/debtsync.yaml', stringify({ projects }));
+  write('program.mts', PROGRAM);
+  const strictly = ['--strict', '--skipLibCheck', 'false', '--module', 'nodenext', '--target', 'es2022'];
+  const compiled = await run(join(ROOT, 'node_modules/.bin/tsc'), [...strictly, 'program.mts'], { cwd }).catch(
+    (error) => error,
+  );
+  expect(compiled.stdout).toBe('');
 
-  await sync('github', {});
-  await sync('linear', { REDIS_URL: redis.url });
+  const env = { PATH: process.env.PATH, ...secretsFor(sandbox.url) };
+  const count = ALL.length - 1;
+  write('team/DEBT.md', checklist(ALL.slice(0, count)));
+  for (const variables of [{ PROJECT: 'github' }, { PROJECT: 'linear', REDIS_URL: redis.url }]) {
+    const { stdout, stderr } = await run(process.execPath, ['program.mjs', JSON.stringify({ ...env, ...variables })], {
+      cwd,
+      env,
+    });
+    expect([JSON.parse(stdout), stderr]).toEqual([{ complete: true, linked: count, open: count, refusal: true }, '']);
+  }
+  write('team/DEBT.md', checklist(ALL));
+  await run(join(cwd, 'node_modules/.bin/debtsync'), ['sync', '--config', 'team/debtsync.yaml'], { cwd, env });
 
   const { github, linear } = sandbox.state();
   for (const { issues } of [github, linear]) expect(issues).toMatchObject(ALL.map(({ title }) => ({ title })));
-  const contents = (path) => readdirSync(join(folder.path, 'node_modules', path));
+  const resolving = `for (const path of ${JSON.stringify(PATHS)}) require.resolve('debtsync/' + path)`;
+  await run(process.execPath, ['--eval', resolving], { cwd });
+  const contents = (path) => readdirSync(join(cwd, 'node_modules', path));
   expect(contents('.')).not.toContain('typescript');
   expect(contents('debtsync')).not.toContain('test');
-  expect(contents('debtsync/config')).toContain('debtsync.schema.json');
 }, 300_000);

@@ -13,7 +13,7 @@ import { startRedis } from './support/redis.js';
 import { projectIn, secretsFor } from './support/team.js';
 
 const run = promisify(execFile);
-const npm = (cwd, ...args) => run('npm', [...args, '--offline', '--no-audit', '--no-update-notifier'], { cwd });
+const npm = (cwd, ...args) => run('npm', [...args, '--prefer-offline', '--no-audit', '--no-update-notifier'], { cwd });
 
 /** From a copy without its scripts: npm would build again, whatever `--ignore-scripts` says. */
 async function pack() {

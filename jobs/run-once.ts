@@ -12,7 +12,7 @@ import { type Session, type SessionRequest, withSession } from './session.js';
 export interface RunOnceRequest
   extends Omit<SessionRequest, 'dryRun'>,
     Pick<ManualRunRequest, 'today' | 'signal' | 'onProgress'> {
-  /** A client sleeps through short rate limits without a word. This says when one begins and ends. */
+  /** A client sleeps through short rate limits in silence. This says when one begins and ends. */
   onRateLimit?: ((isWaiting: boolean) => void) | undefined;
   /** For another kind of plan. Handlers that plan differently need a `scope` of their own. */
   handlers?: ((deps: HandlerDeps) => JobHandlers) | undefined;
@@ -41,8 +41,7 @@ export function planOnce(
     const { result } = await runIn(session, request);
     if (!request.previewDigest) return { result, digestPreview: null };
     const { channels, people } = request.config;
-    const preview = previewDigests({ result, channels, people, ledger: session.runtime.ledger });
-    return { result, digestPreview: await session.runtime.unlessRedisFails(preview) };
+    return { result, digestPreview: await previewDigests({ result, channels, people, ledger: session.deps.ledger }) };
   });
 }
 
@@ -60,11 +59,12 @@ export async function syncOnce(
   try {
     return await withSession(request, async (session) => {
       requireChannels(config, services);
-      const { runtime } = session;
       const synced = await runIn(session, { ...request, onEnd });
       const canAsk = !outage && config.channels.length > 0;
-      const told = canAsk ? channelsTold(synced.runId, config.channels, runtime.ledger) : Promise.resolve([]);
-      return { ...synced, channelsTold: await runtime.unlessRedisFails(told) };
+      return {
+        ...synced,
+        channelsTold: canAsk ? await channelsTold(synced.runId, config.channels, session.deps.ledger) : [],
+      };
     });
   } catch (error) {
     if (isOutage(error)) outage = messageOf(error);

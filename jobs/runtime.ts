@@ -98,14 +98,12 @@ export class Runtime {
   }
 
   /** Runs the task while no run can touch the project. */
-  exclusively<T>(projectId: string, task: () => Promise<T>): Promise<T> {
-    const [deps, name] = [{ leases: this.leases, clock: this.context.clock }, projectLease(projectId)];
+  async exclusively<T>(projectId: string, task: () => Promise<T>): Promise<T> {
+    const deps = { leases: this.leases, clock: this.context.clock };
     const waiter = { signal: new AbortController().signal, onWait() {} };
-    const running = awaitLease(deps, name, this.#busyWaitMs, waiter).then((lease) => {
-      if (!lease) throw new ServiceError('transient', `A run is working on ${projectId}. Try again when it is over.`);
-      return task().finally(() => lease.release());
-    });
-    return this.unlessRedisFails(running);
+    const lease = await awaitLease(deps, projectLease(projectId), this.#busyWaitMs, waiter);
+    if (!lease) throw new ServiceError('transient', `A run is working on ${projectId}. Try again when it is over.`);
+    return task().finally(() => lease.release());
   }
 
   async close(): Promise<void> {

@@ -33,7 +33,7 @@ function checkRename({ entries, file }: Config, { names }: ProjectSelection, ren
   }
 }
 
-/** Checks what can be checked without a request, and closes the runtime however `task` ends. */
+/** Checks what can be checked without a request, ends the task if Redis fails, and always closes the runtime. */
 export async function withSession<T>(request: SessionRequest, task: (session: Session) => Promise<T>): Promise<T> {
   const { config, env, logger, dryRun = false } = request;
   const selection = selectProjects(config, request.projects);
@@ -43,7 +43,7 @@ export async function withSession<T>(request: SessionRequest, task: (session: Se
   const runtime = await openRuntime({ env, stateDir, options, logger, readOnly: dryRun });
   const deps = { config, env, ledger: runtime.ledger, context: runtime.context, dryRun };
   try {
-    return await task({ selection, runtime, deps });
+    return await runtime.unlessRedisFails(task({ selection, runtime, deps }));
   } finally {
     await runtime.close();
   }

@@ -119,7 +119,7 @@ export class RedisConnection {
     try {
       await new Promise<void>((resolve, reject) => {
         timer = setTimeout(reject, timeoutMs, new Error(`no answer in ${timeoutMs / 1000} s`));
-        // The event gives the cause, and is the only word of a database that could not be selected.
+        // The event gives the cause, and is the only sign that the database could not be selected.
         this.redis.on('error', reject);
         this.redis.connect().then(resolve, reject);
       });

@@ -70,7 +70,7 @@ export class Consumer {
     await this.#worker.pause(true);
     do {
       await Promise.allSettled(this.#active);
-      // BullMQ shares this connection, so the ping follows its last word on a job, and any job that it was fetching.
+      // BullMQ shares this connection, so the ping returns only after it has finished or fetched a job.
       await setImmediate();
       await this.#deps.redis.ping();
       await setImmediate();

@@ -30,7 +30,7 @@ const scriptThatKeepsIf = (condition: string): string =>
   `${PRELUDE} if ${condition} then keep() return {epoch, 1} end return {epoch, 0}`;
 
 const SCRIPTS = {
-  look: scriptThatKeepsIf('false'),
+  readEpoch: scriptThatKeepsIf('false'),
   take: scriptThatKeepsIf('isCurrent and (not holder or holder == ARGV[2])'),
   join: scriptThatKeepsIf('isCurrent and holder == ARGV[2]'),
   // A lease that Redis forgot is put back. It authorises no job, and keeps others off while one is still active.
@@ -60,7 +60,7 @@ export class RedisLeases implements Leases {
 
   static async open(redis: Redis, termMs: number, logger: Logger): Promise<RedisLeases> {
     const leases = new RedisLeases(redis, termMs, logger);
-    await leases.#runScript('look', '', '');
+    await leases.#runScript('readEpoch', '', '');
     return leases;
   }
 

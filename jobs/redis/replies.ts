@@ -13,6 +13,7 @@ const replySchema = z.object({
   version: z.literal(JOB_VERSION),
   jobId: z.string(),
   isFinal: z.boolean(),
+  /** This name, like `inbox` in the key, is part of the format that replicas exchange. */
   answer: jobResultSchema,
 });
 export type JobReply = Omit<z.infer<typeof replySchema>, 'version'>;

@@ -41,7 +41,7 @@ const appliedSchema = z.object({
   issue: z.object({ ref: z.string(), url: z.string().nullable() }).nullable(),
 });
 
-/** What one attempt at a job came to. Each kind of job fills in its own property. */
+/** The result of one attempt at a job. Each kind of job fills in its own property. */
 export const jobResultSchema = z.object({
   fault: faultSchema.optional(),
   discovery: z.object({ projects: z.array(projectRefSchema), lost: z.array(projectResult) }).optional(),

@@ -32,8 +32,8 @@ interface ActiveRun {
 /**
  * Starts each entry's run once per slot, among any number of workers.
  *
- * Every check asks the schedule what is due or unfinished, so a missed slot, a dead worker's run and a slot that is on time
- * are all one case. node-cron asks for a check at each slot, and a timer asks every few seconds.
+ * Every check asks the schedule what is due or unfinished, so a missed slot, a dead worker's run and a slot that is on
+ * time are all one case. node-cron asks for a check at each slot, and a timer asks every few seconds.
  */
 export class Scheduler {
   /** Why the last check of the schedule failed, if it did. */

@@ -13,7 +13,9 @@ const ascending = (values: readonly number[]): number[] => [...new Set(values)].
  * The instants at which a cron expression is due in a zone.
  *
  * node-cron skips a time that falls in the hour lost in spring, and cannot say what came due while nobody was
- * listening. So the expression is matched against wall-clock time, written as if it were UTC, and each match is due
+ * listening. cron-parser loses a day at some clock changes, and fires twice at others.
+ *
+ * So the expression is matched against wall-clock time, written as if it were UTC, and each match is due
  * when the zone's clock first reaches it: once in the autumn's repeated hour, and at the jump in spring.
  */
 export class Slots {

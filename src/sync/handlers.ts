@@ -65,7 +65,7 @@ export interface JobHandlers {
    * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
    */
   plan(run: Run, project: ProjectRef): Promise<{ result: ProjectResult; batches: Batch[] } | null>;
-  /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later answer wins. */
+  /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later result wins. */
   apply(run: Run, batch: Batch): Promise<{ applied: Applied[]; retry: ServiceError | null }>;
   /** Sends each channel its digest, once for the run. Returns the failures of those that could not be told. */
   report(run: Run, result: RunResult): Promise<ServiceError[]>;

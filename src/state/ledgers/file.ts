@@ -17,7 +17,7 @@ export class FileLedger implements Ledger {
   readonly #stateDir: string;
   readonly #folder: string;
   readonly #tables = new Map<string, TableFile>();
-  readonly #inTurn = pLimit(1);
+  readonly #inOrder = pLimit(1);
 
   constructor(stateDir: string) {
     this.#stateDir = stateDir;
@@ -50,7 +50,7 @@ export class FileLedger implements Ledger {
   #with<T>(table: string, task: (file: TableFile) => Promise<T>): Promise<T> {
     const file = this.#tables.get(table) ?? new TableFile(join(this.#folder, `${fileNameOf(table)}.jsonl`));
     this.#tables.set(table, file);
-    return this.#inTurn(task, file).catch((error) => {
+    return this.#inOrder(task, file).catch((error) => {
       throw unusable(this.#stateDir, error);
     });
   }

@@ -105,7 +105,14 @@ export class RedisConnection {
         reject(new ServiceError('transient', `${this.#problem} Nothing is lost: run again when it is back.`));
       }, 50);
     });
-    return Promise.race([task, failure]).finally(() => clearInterval(timer));
+    try {
+      return await Promise.race([task, failure]);
+    } catch (error) {
+      const isReply = error instanceof Error && error.name === 'ReplyError';
+      throw isReply ? new ServiceError('transient', this.#refused(error)) : error;
+    } finally {
+      clearInterval(timer);
+    }
   }
 
   close(): void {
@@ -113,6 +120,9 @@ export class RedisConnection {
     clearInterval(this.#probes);
     for (const redis of [this.redis, ...this.#copies]) redis.disconnect();
   }
+
+  readonly #refused = (error: unknown): string =>
+    `Redis at ${this.address} refuses commands: ${reasonOf(error).replace(/\.? script: .*/, '')}.`;
 
   async #establish(timeoutMs: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
@@ -146,8 +156,7 @@ export class RedisConnection {
     const probe = async () => {
       unansweredMs = 0;
       const reply = readOnly ? redis.ping() : redis.set(`${KEY_PREFIX}:probe`, '', 'XX');
-      const refused = (error: unknown) => `Redis at ${address} refuses commands: ${reasonOf(error)}.`;
-      setProblem(await reply.then(() => null, refused));
+      setProblem(await reply.then(() => null, this.#refused));
       unansweredMs = null;
     };
     // Time is counted in ticks, so that a long parse in this process is not taken for silence on the part of Redis.

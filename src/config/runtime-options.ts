@@ -14,7 +14,7 @@ const jobOptions = z.strictObject({
     .int()
     .min(1)
     .max(1000)
-    .default(6)
+    .default(10)
     .describe('How often in a row a run waits for a rate limit, with nothing getting through, before it gives up.'),
   leaseSeconds: seconds(30).describe('How long a process that has died keeps hold of its projects and jobs.'),
   busyWaitSeconds: seconds(45).describe('How long a run waits for a project that another run holds, or for Redis.'),

@@ -34,7 +34,11 @@ export class RedisLedger implements Ledger {
     const transaction = this.#redis.multi();
     if (set.length > 0) transaction.call('HSET', [keyOf(table), ...set]);
     if (deleted.length > 0) transaction.call('HDEL', [keyOf(table), ...deleted]);
-    for (const [error] of (await transaction.exec()) ?? []) if (error) throw error;
+    // A refused transaction says only that it was aborted. The cause, such as a full Redis, is in `previousErrors`.
+    const replies = await transaction.exec().catch((error: { previousErrors?: Error[] }) => {
+      throw error.previousErrors?.[0] ?? error;
+    });
+    for (const [error] of replies ?? []) if (error) throw error;
   }
 
   async drop(table: string): Promise<void> {

@@ -293,6 +293,15 @@ describe('the connection', () => {
     await vi.waitFor(() => expect(copy.status).toBe('end'), PATIENTLY);
   });
 
+  it('names the cause when a full Redis refuses a job or a write to the ledger', async () => {
+    const own = await aServer();
+    const [runtime, work] = [await open({}, own.url), scriptedWork({ shop: {} })];
+    await own.call('CONFIG', 'SET', 'maxmemory', '1');
+    const refusal = { kind: 'transient', message: expect.stringMatching(/^Redis at .* OOM .*'maxmemory'\.$/) };
+    await expect(runtime.sync(work, everything(work))).rejects.toMatchObject(refusal);
+    await expect(runtime.unlessRedisFails(runtime.ledger.write('links', { a: '1' }))).rejects.toMatchObject(refusal);
+  });
+
   it('ends a sync whose Redis does not come back', async () => {
     const own = await aServer();
     const work = scriptedWork({ shop: { changes: 2 } }, { apply: () => own.kill() });

@@ -122,8 +122,8 @@ export class BullRunner implements Runner {
     const { queues, context } = this.#deps;
     const pausedMs = await queues.named(pending.queue).getRateLimitTtl();
     // Only a Redis whose clock ran fast has a pause this long.
-    if (pausedMs > LONGEST_THROTTLE_MS) return void (await queues.named(pending.queue).removeRateLimitKey());
-    if (pausedMs < 1000 || pending.isExplained) return;
+    if (pausedMs > LONGEST_THROTTLE_MS) await queues.named(pending.queue).removeRateLimitKey();
+    if (pausedMs < 1000 || pausedMs > LONGEST_THROTTLE_MS || pending.isExplained) return;
     pending.isExplained = true;
     const retryAt = context.clock.now() + pausedMs;
     const message = `A rate limit has paused the queue until ${new Date(retryAt).toISOString()}.`;

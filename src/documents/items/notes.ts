@@ -15,15 +15,15 @@ const JOINER = /^[\s,/+&、]{0,8}(?:and\s{1,4})?$/;
 const LINK = /^[\s):：—–-]{0,10}(?:(?:is|are|was|were|has|have|been|now|all|both|also|fully)\s{1,4}){0,4}/i;
 const LEAD_IN = /^[\s\d/.:—–-]{0,20}/;
 
-interface Run {
+interface NoteRun {
   accounts: Account[];
   start: number;
   end: number;
 }
 
 /** IDs that stand together, as in `D1, D2 and D4–D6`. */
-function runsOf(mentions: Mention[], text: string, byId: Map<string, Account>): Run[] {
-  const runs: Run[] = [];
+function runsOf(mentions: Mention[], text: string, byId: Map<string, Account>): NoteRun[] {
+  const runs: NoteRun[] = [];
   for (const { id, start, end } of mentions) {
     // A bare number may be anything, unless it has leading zeros.
     const account = /^[1-9]/.test(id) ? undefined : byId.get(idKey(id));

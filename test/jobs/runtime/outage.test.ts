@@ -18,7 +18,7 @@ const OUTAGES = [
     name: 'the state folder is unusable',
     cause: 'State cannot be kept',
     redis: false,
-    begin(deployment) {
+    begin: (deployment) => {
       removeState(deployment);
       deployment.folder.write('.debtsync', 'A file is in the way.');
     },

@@ -8,20 +8,20 @@ const ATTEMPTS = 3;
 const THROTTLED_ATTEMPTS = 5;
 const BACKOFF_MS = 1000;
 /** A digest that would have to wait longer is left to the next run. */
-const PATIENCE_MS = 60_000;
+const LONGEST_WAIT_MS = 60_000;
 
 /** Failures that come before a single byte of the request is sent. */
 const NEVER_SENT =
   /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL|TLS|VERIFY/;
 
-export interface Reply {
+export interface ChannelReply {
   status: number;
   headers: Headers;
   text: string;
   json: unknown;
 }
 
-/** A service's way of saying no. Only `code` is quoted, since a reply's prose may repeat the secret URL. */
+/** Why a service refused a request. Only `code` is quoted, since a reply's prose may repeat the secret URL. */
 export interface Refusal {
   kind?: ServiceErrorKind | undefined;
   code?: string | undefined;
@@ -36,16 +36,17 @@ export interface Address {
   variable: string;
 }
 
-export interface Manners {
+export interface EndpointRules {
   /** The service's published limit for one channel. */
   rate: { limit: number; windowMs: number };
   /** Whether the receiver can tell a repeat from a new digest, so that a request of unknown fate may be sent again. */
   dropsRepeats?: boolean;
   /** What a reply says beyond its status. Anything but null makes even a 200 a failure. */
-  refusalOf?(reply: Reply): Refusal | null;
+  refusalOf?(reply: ChannelReply): Refusal | null;
 }
 
-type Outcome = { reply: Reply } | { kind: ServiceErrorKind; what: string; waitMs?: number; mayHaveLanded?: boolean };
+type AttemptResult =
+  { reply: ChannelReply } | { kind: ServiceErrorKind; what: string; waitMs?: number; mayHaveLanded?: boolean };
 
 class ChannelError extends ServiceError {
   readonly #mayHaveLanded: boolean;
@@ -92,27 +93,25 @@ function codeOf(error: unknown): string | null {
 export class Endpoint {
   readonly #options: ChannelOptions;
   readonly #address: Address;
-  readonly #manners: Manners;
+  readonly #rules: EndpointRules;
   readonly #context: ServiceContext;
 
-  constructor(options: ChannelOptions, address: Address, manners: Manners, context: ServiceContext) {
+  constructor(options: ChannelOptions, address: Address, rules: EndpointRules, context: ServiceContext) {
     this.#options = options;
     this.#address = address;
-    this.#manners = manners;
+    this.#rules = rules;
     this.#context = context;
   }
 
   /** `sign` is asked at each attempt, since a signature holds the time. */
-  async post(body: string, sign?: () => Record<string, string>): Promise<Reply> {
+  async post(body: string, sign?: () => Record<string, string>): Promise<ChannelReply> {
     const { clock, rateLimiter, logger } = this.#context;
     const { type } = this.#options;
     const name = channelName(this.#options);
     const credential = `${type}-${hashOf(JSON.stringify(this.#address))}`;
     const tries = { failed: 0, throttled: 0 };
     for (;;) {
-      await pace(this.#context, `Channel ${name}`, credential, [
-        { budget: 'messages', cost: 1, ...this.#manners.rate },
-      ]);
+      await pace(this.#context, `Channel ${name}`, credential, [{ budget: 'messages', cost: 1, ...this.#rules.rate }]);
       const outcome = await this.#attempt({ method: 'POST', body }, sign?.());
       if ('reply' in outcome) return outcome.reply;
 
@@ -123,7 +122,7 @@ export class Endpoint {
       const retryAt = isThrottled ? clock.now() + waitMs : undefined;
       if (retryAt !== undefined) await rateLimiter.hold(credential, retryAt);
       const isWorthRepeating = isThrottled ? count < THROTTLED_ATTEMPTS : kind === 'transient' && count < ATTEMPTS;
-      if (!isWorthRepeating || mayHaveLanded || waitMs > PATIENCE_MS) {
+      if (!isWorthRepeating || mayHaveLanded || waitMs > LONGEST_WAIT_MS) {
         throw new ChannelError(kind, `Channel ${name} ${what}`, mayHaveLanded, retryAt);
       }
       logger.warn({ channel: name, waitMs }, `Channel ${name} ${what} Trying again.`);
@@ -132,12 +131,15 @@ export class Endpoint {
   }
 
   /** One request that posts nothing, and is not repeated. */
-  async probe(method: 'GET' | 'POST'): Promise<{ reply: Reply } | { failure: string }> {
+  async probe(method: 'GET' | 'POST'): Promise<{ reply: ChannelReply } | { failure: string }> {
     const outcome = await this.#attempt({ method });
     return 'reply' in outcome ? outcome : { failure: `It ${outcome.what}` };
   }
 
-  async #attempt(request: { method: string; body?: string }, headers: Record<string, string> = {}): Promise<Outcome> {
+  async #attempt(
+    request: { method: string; body?: string },
+    headers: Record<string, string> = {},
+  ): Promise<AttemptResult> {
     const signal = AbortSignal.timeout(Math.ceil(this.#options.timeoutSeconds * 1000));
     const outcome = await fetch(this.#address.url, {
       ...request,
@@ -159,11 +161,11 @@ export class Endpoint {
     return outcome;
   }
 
-  async #read(response: Response): Promise<Outcome> {
+  async #read(response: Response): Promise<AttemptResult> {
     const { status, headers, ok } = response;
     const text = await response.text().catch(() => '');
     const reply = { status, headers, text, json: parseJson(text) };
-    const refusal = this.#manners.refusalOf?.(reply) ?? (ok ? null : {});
+    const refusal = this.#rules.refusalOf?.(reply) ?? (ok ? null : {});
     if (!refusal) return { reply };
 
     const kind = refusal.kind ?? kindOf(status);
@@ -176,11 +178,11 @@ export class Endpoint {
       what: `answered HTTP ${status}${code}. ${advice}`.trim(),
       waitMs: refusal.waitMs ?? retryAfter(headers, this.#context.clock.now()),
       // A gateway that gave up waiting does not know what the service behind it did.
-      mayHaveLanded: kind === 'transient' && (ok || status === 504) && !this.#manners.dropsRepeats,
+      mayHaveLanded: kind === 'transient' && (ok || status === 504) && !this.#rules.dropsRepeats,
     };
   }
 
-  #unanswered(timedOut: boolean, code: string | null): Outcome {
+  #unanswered(timedOut: boolean, code: string | null): AttemptResult {
     if (!timedOut && (code === null || NEVER_SENT.test(code))) {
       const advice = `Check the network, and the address in ${this.#address.variable}.`;
       return { kind: 'transient', what: `could not be reached${code ? ` (${code})` : ''}. ${advice}` };
@@ -188,6 +190,6 @@ export class Endpoint {
     const what = timedOut
       ? `gave no answer in ${this.#options.timeoutSeconds} s.`
       : `dropped the connection (${code}).`;
-    return { kind: 'transient', what, mayHaveLanded: !this.#manners.dropsRepeats };
+    return { kind: 'transient', what, mayHaveLanded: !this.#rules.dropsRepeats };
   }
 }

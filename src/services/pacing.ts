@@ -2,7 +2,7 @@ import { ServiceError } from '../model/errors.js';
 import type { Charge, ServiceContext } from '../model/service.js';
 
 /** A longer wait goes back to the queue, so that a job holds no stale read and a worker can stop promptly. */
-const PATIENCE_MS = 10_000;
+const LONGEST_WAIT_MS = 10_000;
 
 /** Waits until the credential can afford the charges, and takes them. */
 export async function pace(
@@ -10,12 +10,12 @@ export async function pace(
   service: string,
   credential: string,
   charges: readonly Charge[],
-  extraPatienceMs = 0,
+  extraWaitMs = 0,
 ): Promise<void> {
   for (;;) {
     const wait = await rateLimiter.take(credential, charges);
     if (wait === 0) return;
-    if (wait > PATIENCE_MS + extraPatienceMs) {
+    if (wait > LONGEST_WAIT_MS + extraWaitMs) {
       const retryAt = clock.now() + wait;
       const message = `${service}'s rate limit allows no more until ${new Date(retryAt).toISOString()}.`;
       throw new ServiceError('throttled', message, { retryAt });

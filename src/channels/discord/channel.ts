@@ -3,7 +3,7 @@ import type { Channel } from '../../model/digest.js';
 import { messageOf } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { checkup, webhookAddress } from '../address.js';
-import { Endpoint, type Refusal, type Reply } from '../endpoint.js';
+import { type ChannelReply, Endpoint, type Refusal } from '../endpoint.js';
 import type { ChannelOptions } from '../options.js';
 import { discordMessage } from './message.js';
 
@@ -13,7 +13,7 @@ const NEEDS_THREAD = 'code_220001';
 
 const failure = z.object({ code: z.number().optional(), retry_after: z.number().positive().optional() });
 
-function refusalOf({ status, json }: Reply): Refusal | null {
+function refusalOf({ status, json }: ChannelReply): Refusal | null {
   if (status < 300) return null;
   const { code, retry_after: seconds } = failure.safeParse(json).data ?? {};
   return { code: code ? `code_${code}` : undefined, waitMs: seconds && seconds * 1000 };

@@ -4,7 +4,7 @@ import { InputError } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { readSecret } from '../../services/secrets.js';
 import { checkup, untested, webhookAddress } from '../address.js';
-import { Endpoint, type Refusal, type Reply } from '../endpoint.js';
+import { type ChannelReply, Endpoint, type Refusal } from '../endpoint.js';
 import type { ChannelOptions } from '../options.js';
 import { slackMessage } from './message.js';
 
@@ -35,7 +35,7 @@ const refusal = (code: string): Refusal => ({ code: /^[a-z_]+$/.test(code) ? cod
 const apiAnswer = z.object({ ok: z.boolean(), error: z.string().default('') });
 
 /** The Web API answers 200 to failures too. */
-function apiRefusal({ status, json }: Reply): Refusal | null {
+function apiRefusal({ status, json }: ChannelReply): Refusal | null {
   const answer = apiAnswer.safeParse(json).data;
   if (answer) return answer.ok ? null : refusal(answer.error);
   return status < 300 ? { kind: 'transient', advice: "That was not an answer of Slack's Web API." } : {};
@@ -43,7 +43,7 @@ function apiRefusal({ status, json }: Reply): Refusal | null {
 
 function openWebhook(options: SlackOptions, variable: string, env: Environment, context: ServiceContext): Channel {
   const address = webhookAddress(env, variable, "the URL of a Slack app's incoming webhook");
-  const refusalOf = ({ status, text }: Reply) => (status < 300 ? null : refusal(text.trim()));
+  const refusalOf = ({ status, text }: ChannelReply) => (status < 300 ? null : refusal(text.trim()));
   const endpoint = new Endpoint(options, address, { rate, refusalOf }, context);
   return {
     async send(digest) {

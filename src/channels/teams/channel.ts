@@ -2,13 +2,13 @@ import { z } from 'zod';
 import type { Channel } from '../../model/digest.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { checkup, untested, webhookAddress } from '../address.js';
-import { Endpoint, type Refusal, type Reply } from '../endpoint.js';
+import { type ChannelReply, Endpoint, type Refusal } from '../endpoint.js';
 import type { ChannelOptions } from '../options.js';
 import { teamsMessage } from './message.js';
 
 const failure = z.object({ error: z.object({ code: z.string().regex(/^[A-Za-z]+$/) }) });
 
-const refusalOf = ({ status, json }: Reply): Refusal | null =>
+const refusalOf = ({ status, json }: ChannelReply): Refusal | null =>
   status < 300 ? null : { code: failure.safeParse(json).data?.error.code };
 
 export function openTeams(

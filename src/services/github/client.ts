@@ -1,37 +1,37 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { pace } from '../pacing.js';
 import { chargesFor, MUTATIONS_PER_REQUEST, type RequestCost } from './charges.js';
-import { GitHubError, type GraphError } from './failures.js';
-import { aliased, costOf, type Mutation, type MutationResult, resultOf } from './mutations.js';
+import { GitHubError, type GitHubGraphError } from './failures.js';
+import { aliased, costOf, type GitHubMutation, type MutationResult, resultOf } from './mutations.js';
 import type { GitHubConnection } from './options.js';
-import { Transport } from './transport.js';
+import { GitHubTransport } from './transport.js';
 
 const READ_ATTEMPTS = 3;
 
-type Variables = Readonly<Record<string, unknown>>;
+type GitHubVariables = Readonly<Record<string, unknown>>;
 
 export interface QueryOptions {
   /** Errors that leave the rest of the answer good, such as `NOT_FOUND` for one of several aliases. */
-  tolerate?: (error: GraphError) => boolean;
+  tolerate?: (error: GitHubGraphError) => boolean;
 }
 
 export interface WriteOptions {
   /** Waits its turn however low `writesPerMinute` is set. For a write that finishes what an earlier one began. */
-  patient?: boolean;
+  waitForPace?: boolean;
 }
 
 /** GitHub's API, paced and checked. Reads are tried again; a write is sent once. Every failure is a `ServiceError`. */
 export class GitHubClient {
   readonly #connection: GitHubConnection;
   readonly #context: ServiceContext;
-  readonly #transport: Transport;
+  readonly #transport: GitHubTransport;
 
   constructor(connection: GitHubConnection, env: Environment, context: ServiceContext) {
     this.#connection = connection;
     this.#context = context;
-    this.#transport = new Transport(connection, env, context);
+    this.#transport = new GitHubTransport(connection, env, context);
   }
 
   get credential(): string {
@@ -44,7 +44,12 @@ export class GitHubClient {
   }
 
   /** Octokit keeps some names for itself: call no variable `query`, `method`, `url`, `headers` or `request`. */
-  query<T>(document: string, variables: Variables, shape: z.ZodType<T>, { tolerate }: QueryOptions = {}): Promise<T> {
+  query<T>(
+    document: string,
+    variables: GitHubVariables,
+    shape: z.ZodType<T>,
+    { tolerate }: QueryOptions = {},
+  ): Promise<T> {
     return this.#read(async () => {
       const { data, errors } = await this.#transport.graphql(document, variables);
       const fatal = errors.filter(({ raw, error }) => error.kind === 'throttled' || !tolerate?.(raw));
@@ -55,14 +60,14 @@ export class GitHubClient {
   }
 
   /** `route` is Octokit's: `GET /repos/{owner}/{repo}/git/blobs/{sha}`. Any method but GET is a write. */
-  async rest<T>(route: string, parameters: Variables, shape: z.ZodType<T>): Promise<T> {
+  async rest<T>(route: string, parameters: GitHubVariables, shape: z.ZodType<T>): Promise<T> {
     const send = async () => checked(shape, (await this.#transport.rest(route, parameters)).data);
     if (route.startsWith('GET ')) return this.#read(send);
     return this.#write({ writes: 1, creates: route.startsWith('POST ') ? 1 : 0, notifying: 0 }, send);
   }
 
   /** One mutation, which succeeds or throws. */
-  async mutateOne<T>(mutation: Mutation, shape: z.ZodType<T>): Promise<T> {
+  async mutateOne<T>(mutation: GitHubMutation, shape: z.ZodType<T>): Promise<T> {
     const [result] = await this.mutate([mutation]);
     if (result?.error) throw result.error;
     return checked(shape, result?.data);
@@ -72,7 +77,7 @@ export class GitHubClient {
    * Answers for each mutation in order, and does not throw. They go five to a request, where one's failure does not
    * stop the next. Once a whole request has failed, the rest are not sent and share its error.
    */
-  async mutate(mutations: readonly Mutation[]): Promise<MutationResult[]> {
+  async mutate(mutations: readonly GitHubMutation[]): Promise<MutationResult[]> {
     const results: MutationResult[] = [];
     try {
       while (results.length < mutations.length) {
@@ -92,7 +97,7 @@ export class GitHubClient {
    */
   mutateFresh(
     count: number,
-    prepare: () => Promise<readonly Mutation[]>,
+    prepare: () => Promise<readonly GitHubMutation[]>,
     options: WriteOptions = {},
   ): Promise<MutationResult[]> {
     const send = async () => {
@@ -102,17 +107,17 @@ export class GitHubClient {
     return this.#write({ writes: count, creates: 0, notifying: 0 }, send, options);
   }
 
-  async #send(mutations: readonly Mutation[]): Promise<MutationResult[]> {
+  async #send(mutations: readonly GitHubMutation[]): Promise<MutationResult[]> {
     const { document, variables } = aliased(mutations);
     const reply = await this.#transport.graphql(document, variables);
     if (reply.errors.length === 0) this.#transport.noteWriteAccepted();
     return mutations.map((_, index) => resultOf(reply, index));
   }
 
-  #write<T>(cost: RequestCost, send: () => Promise<T>, { patient }: WriteOptions = {}): Promise<T> {
+  #write<T>(cost: RequestCost, send: () => Promise<T>, { waitForPace }: WriteOptions = {}): Promise<T> {
     const { charges, turnMs } = chargesFor(this.#connection, cost);
     // The default pace is short enough to wait out here, rather than in the queue.
-    const waits = patient || this.#connection.writesPerMinute === undefined;
+    const waits = waitForPace || this.#connection.writesPerMinute === undefined;
     return this.#transport.inTurn(async () => {
       await pace(this.#context, 'GitHub', this.credential, charges, waits ? turnMs : 0);
       return send();
@@ -134,10 +139,17 @@ export class GitHubClient {
   }
 }
 
-/** An answer of the wrong shape was cut short or garbled on its way, and says nothing of what was written. */
+/** An answer of the wrong shape is a transient failure: the write may or may not have happened. */
 export function checked<T>(shape: z.ZodType<T>, data: unknown): T {
   const result = shape.safeParse(data);
   if (result.success) return result.data;
   const where = result.error.issues[0]?.path.join('.') || 'its top level';
   throw new GitHubError('transient', `GitHub's answer was incomplete at ${where}.`);
+}
+
+export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
+
+export function ownerAndName(repository: string): { owner: string; name: string } {
+  const [owner = '', name = ''] = repository.split('/');
+  return { owner, name };
 }

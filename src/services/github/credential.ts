@@ -12,9 +12,9 @@ export interface AppSecret {
   privateKey: string;
 }
 
-export type Secret = { kind: 'token'; token: string } | AppSecret;
+export type GitHubSecret = { kind: 'token'; token: string } | AppSecret;
 
-export function secretOf({ app, tokenEnv }: GitHubConnection, env: Environment): Secret {
+export function secretOf({ app, tokenEnv }: GitHubConnection, env: Environment): GitHubSecret {
   if (!app) return { kind: 'token', token: readToken(env, tokenEnv) };
   const privateKey = readPrivateKey(env, app.privateKeyEnv);
   return { kind: 'app', id: app.id, installationId: app.installationId, privateKey };

@@ -6,7 +6,7 @@ export const graphError = z.object({
   type: z.string().optional(),
   path: z.array(z.union([z.string(), z.number()])).nullish(),
 });
-export type GraphError = z.infer<typeof graphError>;
+export type GitHubGraphError = z.infer<typeof graphError>;
 
 export class GitHubError extends ServiceError {
   /** GraphQL's error type, such as `STALE_DATA`, or the HTTP status, such as `'422'`. Null when there was no answer. */
@@ -34,7 +34,7 @@ const KIND_BY_TYPE: Readonly<Record<string, ServiceErrorKind>> = {
   SERVICE_UNAVAILABLE: 'transient',
 };
 
-export function kindOfGraphError({ type, message }: GraphError): ServiceErrorKind {
+export function kindOfGraphError({ type, message }: GitHubGraphError): ServiceErrorKind {
   // Types come first, because a message can quote a name or title of ours.
   const kind = KIND_BY_TYPE[type ?? ''];
   if (kind && kind !== 'auth') return kind;

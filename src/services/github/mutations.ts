@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { ServiceError } from '../../model/errors.js';
 import type { RequestCost } from './charges.js';
 import { GitHubError } from './failures.js';
-import type { Reply } from './transport.js';
+import type { GitHubReply } from './transport.js';
 
-export interface Mutation {
+export interface GitHubMutation {
   /** Such as `createIssue`. */
   name: string;
   input: Readonly<Record<string, unknown>>;
@@ -14,14 +14,17 @@ export interface Mutation {
 
 export type MutationResult = { data: unknown; error: null } | { data: null; error: ServiceError };
 
-export const costOf = (mutations: readonly Mutation[]): RequestCost => ({
+export const costOf = (mutations: readonly GitHubMutation[]): RequestCost => ({
   writes: mutations.length,
   creates: mutations.filter(({ name }) => name.startsWith('create') || name === 'addComment').length,
   notifying: mutations.filter(({ name }) => ['createIssue', 'createPullRequest', 'addComment'].includes(name)).length,
 });
 
 /** One request for all of them. Inputs travel as variables, so no text of a document is ever parsed as GraphQL. */
-export function aliased(mutations: readonly Mutation[]): { document: string; variables: Record<string, unknown> } {
+export function aliased(mutations: readonly GitHubMutation[]): {
+  document: string;
+  variables: Record<string, unknown>;
+} {
   const inputType = (name: string) => `${name.charAt(0).toUpperCase()}${name.slice(1)}Input!`;
   const parameters = mutations.map(({ name }, index) => `$m${index}: ${inputType(name)}`);
   const fields = mutations.map(
@@ -36,7 +39,7 @@ export function aliased(mutations: readonly Mutation[]): { document: string; var
 const payloads = z.record(z.string(), z.unknown()).catch({});
 
 /** An alias counts as refused only when GitHub says so of the mutation itself. In any doubt, it may have landed. */
-export function resultOf({ data, errors }: Reply, index: number): MutationResult {
+export function resultOf({ data, errors }: GitHubReply, index: number): MutationResult {
   const alias = `m${index}`;
   const payload = payloads.parse(data)[alias] ?? null;
   const own = errors.filter(({ raw }) => raw.path?.[0] === alias);

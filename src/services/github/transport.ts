@@ -4,12 +4,12 @@ import { z } from 'zod';
 import { messageOf, type ServiceErrorKind } from '../../model/errors.js';
 import type { Environment, RateLimiter, ServiceContext } from '../../model/service.js';
 import { AppToken } from './app-token.js';
-import { credentialOf, type Secret, secretOf } from './credential.js';
+import { credentialOf, type GitHubSecret, secretOf } from './credential.js';
 import { type Endpoints, endpointsOf } from './endpoints.js';
 import {
   exhaustedUntil,
   GitHubError,
-  type GraphError,
+  type GitHubGraphError,
   graphError,
   kindOfGraphError,
   kindOfStatus,
@@ -20,14 +20,14 @@ import type { GitHubConnection } from './options.js';
 /** GitHub gives up on a request after ten seconds; the rest is for a slow network. */
 const TIMEOUT_MS = 30_000;
 
-export interface Reply {
+export interface GitHubReply {
   data: unknown;
   /** What a GraphQL answer lists beside its data. */
-  errors: { raw: GraphError; error: GitHubError }[];
+  errors: { raw: GitHubGraphError; error: GitHubError }[];
 }
 
 /** What every client with one credential has in common. */
-interface Account {
+interface CredentialState {
   appToken: AppToken;
   /** Throttled answers since a write last went through. */
   refusals: number;
@@ -40,23 +40,23 @@ interface CallOptions {
 }
 type Call = (options: CallOptions) => Promise<unknown>;
 
-const accounts = new WeakMap<RateLimiter, Map<string, Account>>();
+const states = new WeakMap<RateLimiter, Map<string, CredentialState>>();
 
-function accountOf(rateLimiter: RateLimiter, credential: string): Account {
-  const known = accounts.get(rateLimiter) ?? new Map<string, Account>();
-  const account = known.get(credential) ?? { appToken: new AppToken(), refusals: 0, lastWrite: Promise.resolve() };
-  accounts.set(rateLimiter, known.set(credential, account));
-  return account;
+function stateOf(rateLimiter: RateLimiter, credential: string): CredentialState {
+  const known = states.get(rateLimiter) ?? new Map<string, CredentialState>();
+  const state = known.get(credential) ?? { appToken: new AppToken(), refusals: 0, lastWrite: Promise.resolve() };
+  states.set(rateLimiter, known.set(credential, state));
+  return state;
 }
 
 /** Sends one signed request, and turns whatever comes back into data or a `GitHubError`. */
-export class Transport {
+export class GitHubTransport {
   readonly credential: string;
   readonly endpoints: Endpoints;
-  readonly #secret: Secret;
+  readonly #secret: GitHubSecret;
   readonly #secretName: string;
   readonly #context: ServiceContext;
-  readonly #account: Account;
+  readonly #state: CredentialState;
 
   constructor(connection: GitHubConnection, env: Environment, context: ServiceContext) {
     this.credential = credentialOf(connection, env);
@@ -64,10 +64,10 @@ export class Transport {
     this.#secret = secretOf(connection, env);
     this.#secretName = connection.app ? `GitHub App ${connection.app.id}` : `the token in ${connection.tokenEnv}`;
     this.#context = context;
-    this.#account = accountOf(context.rateLimiter, this.credential);
+    this.#state = stateOf(context.rateLimiter, this.credential);
   }
 
-  graphql(document: string, variables: Readonly<Record<string, unknown>>): Promise<Reply> {
+  graphql(document: string, variables: Readonly<Record<string, unknown>>): Promise<GitHubReply> {
     return this.#signed(async (options) => {
       const data = await graphql<unknown>(document, { ...variables, ...options, baseUrl: this.endpoints.graphql });
       if (data === undefined) throw new Error('the answer was cut short');
@@ -75,20 +75,20 @@ export class Transport {
     });
   }
 
-  rest(route: string, parameters: Readonly<Record<string, unknown>>): Promise<Reply> {
+  rest(route: string, parameters: Readonly<Record<string, unknown>>): Promise<GitHubReply> {
     return this.#signed(this.#restCall(route, parameters));
   }
 
   /** Runs `write` once every earlier write with this credential has been answered. */
   inTurn<T>(write: () => Promise<T>): Promise<T> {
-    const result = this.#account.lastWrite.then(write);
-    this.#account.lastWrite = result.catch(() => {});
+    const result = this.#state.lastWrite.then(write);
+    this.#state.lastWrite = result.catch(() => {});
     return result;
   }
 
-  /** Reads go on while creation is throttled, so only a write shows that GitHub has relented. */
+  /** Reads go on while creation is throttled, so only a write shows that the throttle has ended. */
   noteWriteAccepted(): void {
-    this.#account.refusals = 0;
+    this.#state.refusals = 0;
   }
 
   #restCall(route: string, parameters: Readonly<Record<string, unknown>>): Call {
@@ -98,10 +98,10 @@ export class Transport {
     };
   }
 
-  async #signed(call: Call): Promise<Reply> {
+  async #signed(call: Call): Promise<GitHubReply> {
     const secret = this.#secret;
     if (secret.kind === 'token') return this.#send(secret.token, call);
-    const { appToken } = this.#account;
+    const { appToken } = this.#state;
     const token = () => appToken.get(secret, this.#context.clock, (jwt) => this.#exchange(jwt, secret.installationId));
     const first = await token();
     try {
@@ -132,7 +132,7 @@ export class Transport {
     }
   }
 
-  async #send(token: string, call: Call): Promise<Reply> {
+  async #send(token: string, call: Call): Promise<GitHubReply> {
     const { logger, rateLimiter } = this.#context;
     const seen: { response?: Response } = {};
     const options: CallOptions = {
@@ -145,20 +145,20 @@ export class Transport {
       },
     };
     const outcome = await call(options).then(
-      (data): Reply => ({ data, errors: [] }),
+      (data): GitHubReply => ({ data, errors: [] }),
       (error: unknown) => this.#interpret(error, seen.response),
     );
     const errors = outcome instanceof GitHubError ? [outcome] : outcome.errors.map(({ error }) => error);
     const throttle = errors.find(({ kind }) => kind === 'throttled');
     this.#context.countRequest('github', throttle ? 'throttled' : errors.length > 0 ? 'failed' : 'ok');
-    if (throttle) this.#account.refusals += 1;
+    if (throttle) this.#state.refusals += 1;
     const until = throttle?.retryAt ?? (seen.response ? exhaustedUntil(seen.response.headers) : null);
     if (until !== null) await rateLimiter.hold(this.credential, until);
     if (outcome instanceof GitHubError) throw outcome;
     return outcome;
   }
 
-  #interpret(error: unknown, response: Response | undefined): Reply | GitHubError {
+  #interpret(error: unknown, response: Response | undefined): GitHubReply | GitHubError {
     const listed = error instanceof GraphqlResponseError ? z.array(graphError).safeParse(error.errors).data : undefined;
     if (response && listed && error instanceof GraphqlResponseError) {
       const errors = listed.map((raw) => ({
@@ -180,7 +180,7 @@ export class Transport {
   #failure(kind: ServiceErrorKind, said: string, code: string, headers: Headers): GitHubError {
     const sentence = said.trim().replace(/\.?$/, '.');
     if (kind === 'throttled') {
-      const retryAt = retryTime(headers, this.#context.clock.now(), this.#account.refusals);
+      const retryAt = retryTime(headers, this.#context.clock.now(), this.#state.refusals);
       const message = `GitHub's rate limit allows no more until ${new Date(retryAt).toISOString()}: ${sentence}`;
       return new GitHubError(kind, message, { code, retryAt });
     }

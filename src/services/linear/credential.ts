@@ -12,10 +12,10 @@ export interface LinearSecret {
 export const TOKEN_EXPIRY =
   'An OAuth token lasts 24 hours, and debtsync does not renew it. Supply a fresh one for each run, or use an API key.';
 
-type Connection = Pick<LinearConnection, 'apiUrl' | 'apiKeyEnv'>;
+type KeyOptions = Pick<LinearConnection, 'apiUrl' | 'apiKeyEnv'>;
 
 /** Linear wants `Bearer` before an OAuth token and refuses it before a key, so the two must be told apart. */
-export function secretOf({ apiKeyEnv }: Connection, env: Environment): LinearSecret {
+export function secretOf({ apiKeyEnv }: KeyOptions, env: Environment): LinearSecret {
   const given = readSecret(env, apiKeyEnv, 'a Linear API key with read and write access, or an OAuth access token');
   const value = given.replace(/^Bearer\s+/i, '');
   if (!/^[!-~]+$/.test(value)) {
@@ -26,7 +26,7 @@ export function secretOf({ apiKeyEnv }: Connection, env: Environment): LinearSec
 }
 
 /** Names the rate limits and the apply queue that all users of one key share. */
-export function credentialOf(connection: Connection, env: Environment): string {
+export function credentialOf(connection: KeyOptions, env: Environment): string {
   const hash = createHash('sha256').update(`${connection.apiUrl}\n${secretOf(connection, env).value}`);
   return `linear-${hash.digest('hex').slice(0, 12)}`;
 }

@@ -9,7 +9,7 @@ const graphError = z.object({
     .object({ code: z.string().nullish(), type: z.string().nullish(), userPresentableMessage: z.string().nullish() })
     .nullish(),
 });
-type GraphError = z.infer<typeof graphError>;
+type LinearGraphError = z.infer<typeof graphError>;
 
 /** What the SDK keeps of an answer that it throws for. Its own classes go by `type` alone, which may be missing. */
 export const refusedAnswer = z.object({
@@ -40,8 +40,8 @@ export class LinearFailure extends ServiceError {
   }
 }
 
-/** Linear objects to something that was sent, so the rest may go through without it. */
-export const isObjection = ({ kind }: ServiceError): boolean => kind === 'permanent' || kind === 'not-found';
+/** Linear rejected something in the request, so the rest may succeed without it. */
+export const isRejection = ({ kind }: ServiceError): boolean => kind === 'permanent' || kind === 'not-found';
 
 export const hasReason = (error: unknown, reason: Reason): boolean =>
   error instanceof LinearFailure && error.reason === reason;
@@ -56,14 +56,14 @@ const PLAN_LIMIT =
   "The Linear workspace has reached its plan's limit, which on the free plan is 250 issues, closed ones included. " +
   'Archive some issues or upgrade the plan, and the next run creates the rest.';
 
-const tagOf = (error: GraphError | undefined): string =>
+const tagOf = (error: LinearGraphError | undefined): string =>
   `${error?.extensions?.code ?? ''} ${error?.extensions?.type ?? ''}`.toLowerCase().replaceAll('_', ' ');
 
 /** Throttling comes as HTTP 400, so the status alone does not show it. */
 export const isThrottled = ({ status, errors }: RefusedAnswer): boolean =>
   status === 429 || errors.some((error) => tagOf(error).includes('ratelimited'));
 
-function wordsOf({ message, extensions }: GraphError): string {
+function wordsOf({ message, extensions }: LinearGraphError): string {
   const detail = extensions?.userPresentableMessage;
   return detail && detail !== message ? `${message}: ${detail}` : message;
 }

@@ -9,7 +9,7 @@ export interface Operation<Answer> {
 }
 
 /** One field of Linear's `Mutation` type, which a request can hold many times over. */
-export interface Mutation<Payload> {
+export interface LinearMutation<Payload> {
   field: string;
   /** The GraphQL type of each argument. */
   parameters: Readonly<Record<string, string>>;
@@ -22,7 +22,7 @@ export interface Mutation<Payload> {
 
 export const aliasOf = (index: number): string => `m${index}`;
 
-export function aliasedDocument(mutation: Mutation<unknown>, count: number): string {
+export function aliasedDocument(mutation: LinearMutation<unknown>, count: number): string {
   const { field, selection, fragment = '' } = mutation;
   const parameters = Object.entries(mutation.parameters);
   const indexes = Array.from({ length: count }, (_, index) => index);

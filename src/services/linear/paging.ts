@@ -3,19 +3,22 @@ import { LinearFailure } from './failures.js';
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
 
-export interface Page<Node> {
+export interface LinearPage<Node> {
   nodes: Node[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
-export const pageOf = <Node>(node: z.ZodType<Node>): z.ZodType<Page<Node>> =>
+export const pageOf = <Node>(node: z.ZodType<Node>): z.ZodType<LinearPage<Node>> =>
   z.object({
     nodes: z.array(node),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }),
   });
 
 /** The nodes of `first` and of every page after it. */
-export async function allNodes<Node>(first: Page<Node>, next: (after: string) => Promise<Page<Node>>): Promise<Node[]> {
+export async function allNodes<Node>(
+  first: LinearPage<Node>,
+  next: (after: string) => Promise<LinearPage<Node>>,
+): Promise<Node[]> {
   const nodes = [...first.nodes];
   const cursors = new Set<string>();
   for (let { pageInfo } = first; pageInfo.hasNextPage; ) {

@@ -14,7 +14,7 @@ const TIMEOUT_MS = 60_000;
 const SHORT_WAIT_MS = 20_000;
 
 /** Sends one paced request, and turns whatever comes back into data or a `ServiceError`. */
-export class Transport {
+export class LinearTransport {
   readonly credential: string;
   readonly #connection: LinearConnection;
   readonly #secret: LinearSecret;
@@ -46,11 +46,11 @@ export class Transport {
       throw failure;
     });
     context.countRequest('linear', 'ok');
-    if (headers) await this.#heed(headers);
+    if (headers) await this.#obeyLimits(headers);
     return data;
   }
 
-  async #heed(headers: Headers): Promise<void> {
+  async #obeyLimits(headers: Headers): Promise<void> {
     const wait = refillMs(headers);
     if (wait === 0) return;
     this.#refilledAt = this.#context.clock.now() + wait;
@@ -66,7 +66,7 @@ export class Transport {
       return new LinearFailure('transient', `Linear gave no usable answer at ${host}: ${why}.`);
     }
     if (!isThrottled(answer)) {
-      await this.#heed(answer.headers);
+      await this.#obeyLimits(answer.headers);
       return failureOf(answer, { variable: this.#connection.apiKeyEnv, ...this.#secret });
     }
     const retryAt = retryTime(answer.headers, this.#context.clock.now());

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { hashOf } from '../../model/marker.js';
 import type { Proposal } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
-import { trailerOf } from './seal.js';
-import type { Standing } from './standing.js';
+import type { BranchState } from './branch-state.js';
+import { trailerOf } from './trailer.js';
 
 export const TITLE = 'Update the debt documents from the tracker';
 
@@ -36,14 +36,14 @@ export class Branch {
   }
 
   /** Makes the branch one commit on top of `parent`. */
-  async publish(standing: Standing, proposal: Proposal, parent: string): Promise<void> {
-    await this.#update(standing, [{ name: this.draft, afterOid: parent }]);
+  async publish(branches: BranchState, proposal: Proposal, parent: string): Promise<void> {
+    await this.#update(branches, [{ name: this.draft, afterOid: parent }]);
     const additions = proposal.files.map(({ path, bytes }) => ({
       path,
       contents: Buffer.from(bytes).toString('base64'),
     }));
     const input = {
-      branch: { repositoryNameWithOwner: standing.nameWithOwner, branchName: this.draft },
+      branch: { repositoryNameWithOwner: branches.nameWithOwner, branchName: this.draft },
       expectedHeadOid: parent,
       // A document's words stay out of the message, where "fixes #1" would close an issue.
       message: { headline: TITLE, body: trailerOf(proposal, parent) },
@@ -53,23 +53,23 @@ export class Branch {
       { name: 'createCommitOnBranch', input, select: 'commit { oid }' },
       z.object({ commit: z.object({ oid: z.string() }) }),
     );
-    await this.#update(standing, [
-      { name: this.name, beforeOid: standing.head ?? ABSENT, afterOid: commit.oid },
+    await this.#update(branches, [
+      { name: this.name, beforeOid: branches.head ?? ABSENT, afterOid: commit.oid },
       { name: this.draft, afterOid: ABSENT },
     ]);
   }
 
-  async remove(standing: Standing): Promise<void> {
-    if (standing.head) await this.#update(standing, [{ name: this.name, beforeOid: standing.head, afterOid: ABSENT }]);
+  async remove(branches: BranchState): Promise<void> {
+    if (branches.head) await this.#update(branches, [{ name: this.name, beforeOid: branches.head, afterOid: ABSENT }]);
   }
 
   /** Clears away what an interrupted `publish` left. */
-  async removeDraft(standing: Standing): Promise<void> {
-    if (standing.draft) await this.#update(standing, [{ name: this.draft, afterOid: ABSENT }]);
+  async removeDraft(branches: BranchState): Promise<void> {
+    if (branches.draft) await this.#update(branches, [{ name: this.draft, afterOid: ABSENT }]);
   }
 
   /** All of them or none. */
-  async #update({ id }: Standing, updates: readonly RefUpdate[]): Promise<void> {
+  async #update({ id }: BranchState, updates: readonly RefUpdate[]): Promise<void> {
     const refUpdates = updates.map((update) => ({ ...update, name: `refs/heads/${update.name}`, force: true }));
     await this.#client.mutateOne({ name: 'updateRefs', input: { repositoryId: id, refUpdates } }, z.unknown());
   }

@@ -4,7 +4,7 @@ import type { GitHubClient } from '../../services/github/client.js';
 import { MAX_BYTES, TOO_LARGE } from '../local/files.js';
 import { fetchBytes, fetchTexts, textBatches } from './blobs.js';
 import type { Head } from './head.js';
-import type { TreeEntry } from './tree.js';
+import type { GitHubTreeEntry } from './tree.js';
 
 const LINK_MODE = '120000';
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
@@ -12,7 +12,11 @@ const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
 type Contents = Pick<Snapshot, 'files' | 'unreadable'>;
 
 /** Git stores a link or an LFS file as a line that points elsewhere. Read as a document, its items would look removed. */
-export async function readContents(client: GitHubClient, head: Head, entries: readonly TreeEntry[]): Promise<Contents> {
+export async function readContents(
+  client: GitHubClient,
+  head: Head,
+  entries: readonly GitHubTreeEntry[],
+): Promise<Contents> {
   const known = new Map(head.texts);
   for (const ids of textBatches(entries.filter(({ sha }) => !head.asked.includes(sha)))) {
     for (const [id, bytes] of await fetchTexts(client, head.repository, ids)) known.set(id, bytes);

@@ -11,7 +11,7 @@ const CLOSING = '<!-- /debtsync:write-back -->';
 /** These keep a description within GitHub's 65,536 characters, with room for what people add. */
 const MOST_LINES = 100;
 const MOST_CHARACTERS = 300;
-const MOST_MARKS = 1000;
+const MOST_HASHES = 1000;
 
 /** A document's words, such that they mention nobody, link and close nothing, and open no markup or comment. */
 function defuse(text: string): string {
@@ -19,22 +19,22 @@ function defuse(text: string): string {
   return cut(literalMarkdown(unlinked.replace(/\s+/g, ' ')), MOST_CHARACTERS + 1).replace(/\\+…$/, '…');
 }
 
-/** One mark for each edit, by which it is known again after the rest of its document has changed. */
-export function marksOf(summary: readonly string[]): string[] {
-  const marks = [...new Set(summary.map(hashOf))].sort();
-  return marks.length > MOST_MARKS ? [hashOf(marks.join())] : marks;
+/** One hash for each edit, which identifies it even after the rest of its document has changed. */
+export function editHashesOf(summary: readonly string[]): string[] {
+  const hashes = [...new Set(summary.map(hashOf))].sort();
+  return hashes.length > MOST_HASHES ? [hashOf(hashes.join())] : hashes;
 }
 
 /** The edits that a description offers: none once we have closed it, and null if someone has wiped our part. */
-export function marksIn({ body, url }: { body: string; url: string }): string[] | null {
-  const [, version, marks] = OPENING.exec(body) ?? [];
+export function editHashesIn({ body, url }: { body: string; url: string }): string[] | null {
+  const [, version, hashes] = OPENING.exec(body) ?? [];
   if (Number(version) > VERSION) {
     throw new ServiceError(
       'permanent',
       `${url} was written by a newer debtsync (version ${version}). Upgrade this one.`,
     );
   }
-  return marks?.split(',').filter(Boolean) ?? null;
+  return hashes?.split(',').filter(Boolean) ?? null;
 }
 
 function offer(summary: readonly string[]): string {
@@ -52,7 +52,7 @@ function offer(summary: readonly string[]): string {
 /** `body` with our part rewritten, and whatever people wrote around it kept. With no edits, it says why it is closed. */
 export function describe(summary: readonly string[], body = ''): string {
   const text = summary.length > 0 ? offer(summary) : 'Closed by debtsync: there is nothing left to bring home.';
-  const region = `<!-- debtsync:write-back v${VERSION} ${marksOf(summary).join()} -->\n${text}\n${CLOSING}`;
+  const region = `<!-- debtsync:write-back v${VERSION} ${editHashesOf(summary).join()} -->\n${text}\n${CLOSING}`;
   const opening = OPENING.exec(body);
   const end = opening ? body.indexOf(CLOSING, opening.index) : -1;
   if (opening && end >= 0) return body.slice(0, opening.index) + region + body.slice(end + CLOSING.length);

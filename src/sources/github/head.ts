@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { Revision } from '../../model/source.js';
-import type { GitHubClient } from '../../services/github/client.js';
+import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 import { exactTexts, textSelection } from './blobs.js';
-import { isOutOfSight, outOfSight, ownerAndName } from './repositories.js';
+import { hiddenRepositoryError, isRepositoryHidden } from './repositories.js';
 
 export interface Head {
   /** `owner/name` as it is now, which after a rename is not what was asked for. */
@@ -38,7 +38,7 @@ const answer = z.object({
     .nullable(),
 });
 
-/** Where a branch stands. The tags and the files in `blobs` come along, since a request costs the same without them. */
+/** The branch's latest commit. The tags and the files in `blobs` are fetched in the same request, at no extra cost. */
 export async function readHead(
   client: GitHubClient,
   { repository, branch }: { repository: string; branch: string | null },
@@ -58,9 +58,9 @@ export async function readHead(
     fragment tip on Ref { name target { ... on Commit { oid committedDate tree { oid } } } }`,
     { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null, ...variables },
     answer,
-    { tolerate: isOutOfSight },
+    { tolerate: isRepositoryHidden },
   );
-  if (!found) throw outOfSight(repository);
+  if (!found) throw hiddenRepositoryError(repository);
   const { defaultBranchRef, refs } = found;
   const chosen = branch === null ? defaultBranchRef : found.ref;
   if (!chosen && defaultBranchRef) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
-import type { GitHubClient } from '../../services/github/client.js';
-import type { GraphError } from '../../services/github/failures.js';
+import { type GitHubClient, ownerAndName, pageInfo } from '../../services/github/client.js';
+import type { GitHubGraphError } from '../../services/github/failures.js';
 
 export interface ListedRepository {
   id: string;
@@ -12,15 +12,11 @@ export interface ListedRepository {
   isArchived: boolean;
 }
 
-export function ownerAndName(repository: string): { owner: string; name: string } {
-  const [owner = '', name = ''] = repository.split('/');
-  return { owner, name };
-}
-
 /** GitHub gives the same answer for a repository that is not there and one that is hidden. */
-export const isOutOfSight = ({ type, path }: GraphError): boolean => type === 'NOT_FOUND' && path?.length === 1;
+export const isRepositoryHidden = ({ type, path }: GitHubGraphError): boolean =>
+  type === 'NOT_FOUND' && path?.length === 1;
 
-export const outOfSight = (repository: string): ServiceError =>
+export const hiddenRepositoryError = (repository: string): ServiceError =>
   new ServiceError('not-found', `Cannot see ${repository} on GitHub. Check its name, and that the token may read it.`);
 
 /** Oldest first, so that neither a push nor a rename moves a repository between pages. It can have 20 topics. */
@@ -47,7 +43,6 @@ const listed = z
     topics: repositoryTopics.nodes.map(({ topic }) => topic.name),
   }));
 
-export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 const listing = z.object({
   repositoryOwner: z.object({ repositories: z.object({ nodes: z.array(listed), pageInfo }) }).nullable(),
 });
@@ -75,7 +70,7 @@ const privacy = z.object({ repository: z.object({ isPrivate: z.boolean() }).null
 
 /** Anyone can see a public repository, so one that we cannot see counts as private. */
 export async function isRepositoryPrivate(client: GitHubClient, repository: string): Promise<boolean> {
-  const tolerate = (error: GraphError) => isOutOfSight(error) || error.type === 'FORBIDDEN';
+  const tolerate = (error: GitHubGraphError) => isRepositoryHidden(error) || error.type === 'FORBIDDEN';
   const answer = await client.query(PRIVACY, ownerAndName(repository), privacy, { tolerate });
   return answer.repository?.isPrivate ?? true;
 }

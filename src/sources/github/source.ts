@@ -2,12 +2,11 @@ import { z } from 'zod';
 import type { Checkup } from '../../model/checkup.js';
 import { ServiceError } from '../../model/errors.js';
 import type { Snapshot, Source } from '../../model/source.js';
-import type { GitHubClient } from '../../services/github/client.js';
+import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 import { checkFiles } from '../local/check-up.js';
 import { textBatches } from './blobs.js';
 import { readContents } from './contents.js';
 import { type Head, readHead } from './head.js';
-import { ownerAndName } from './repositories.js';
 import { select } from './selection.js';
 import { Tree } from './tree.js';
 
@@ -23,7 +22,7 @@ export interface GitHubSourceOptions {
 }
 
 /** One commit, as far as it has been fetched. */
-interface View extends Awaited<ReturnType<typeof select>> {
+interface CommitView extends Awaited<ReturnType<typeof select>> {
   head: Head;
   tree: Tree | null;
 }
@@ -32,7 +31,7 @@ interface View extends Awaited<ReturnType<typeof select>> {
 export class GitHubSource implements Source {
   readonly #options: GitHubSourceOptions;
   readonly #client: GitHubClient;
-  #view: View | undefined;
+  #view: CommitView | undefined;
 
   constructor(options: GitHubSourceOptions, client: GitHubClient) {
     this.#options = options;
@@ -40,7 +39,7 @@ export class GitHubSource implements Source {
   }
 
   async read(): Promise<Snapshot> {
-    this.#view = await this.#look();
+    this.#view = await this.#fetch();
     const { head, entries, unmatched } = this.#view;
     const { repository, url, isPrivate, tip } = head;
     return {
@@ -55,7 +54,7 @@ export class GitHubSource implements Source {
   }
 
   async tags(): Promise<string[]> {
-    const { head } = (this.#view ??= await this.#look());
+    const { head } = (this.#view ??= await this.#fetch());
     if (head.tags) return head.tags;
     const refs = await this.#client.rest(
       'GET /repos/{owner}/{name}/git/matching-refs/tags',
@@ -66,7 +65,7 @@ export class GitHubSource implements Source {
   }
 
   async existing(paths: readonly string[]): Promise<Set<string>> {
-    const { tree } = (this.#view ??= await this.#look());
+    const { tree } = (this.#view ??= await this.#fetch());
     const folders = new Set(paths.flatMap(foldersAbove));
     const entries = (await tree?.entries((folder) => folders.has(folder))) ?? [];
     const present = new Set(entries.map(({ path }) => path));
@@ -80,7 +79,7 @@ export class GitHubSource implements Source {
     const subject = `source ${repository}`;
     try {
       const snapshot = await this.read();
-      return [{ subject, ...checkPlace(snapshot, repository) }, ...checkFiles(snapshot, repository)];
+      return [{ subject, ...checkRepository(snapshot, repository) }, ...checkFiles(snapshot, repository)];
     } catch (error) {
       if (!(error instanceof ServiceError)) throw error;
       return [{ subject, verdict: 'failed', message: error.message }];
@@ -91,7 +90,7 @@ export class GitHubSource implements Source {
    * Listing the branch's tree first lets one query bring both the commit and the files. Should the two disagree,
    * because someone pushed in between, the commit stands and its own tree is listed.
    */
-  async #look(): Promise<View> {
+  async #fetch(): Promise<CommitView> {
     const { repository, branch, patterns } = this.#options;
     const guess = await Tree.at(this.#client, repository, branch ?? 'HEAD').catch((error: unknown) => {
       // REST's refusal does not say whether the repository or the branch is missing, or all is merely empty.
@@ -110,7 +109,7 @@ export class GitHubSource implements Source {
 
 const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 
-function checkPlace({ revision, repository }: Snapshot, configured: string): Omit<Checkup, 'subject'> {
+function checkRepository({ revision, repository }: Snapshot, configured: string): Omit<Checkup, 'subject'> {
   if (!revision) return { verdict: 'failed', message: 'It has no commit yet. Push the documents.' };
   if (repository?.toLowerCase() !== configured.toLowerCase()) {
     return {

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
-import type { GitHubClient } from '../../services/github/client.js';
-import { ownerAndName } from './repositories.js';
+import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 
 const entry = z.object({
   path: z.string(),
@@ -12,7 +11,7 @@ const entry = z.object({
 });
 const listing = z.object({ sha: z.string(), truncated: z.boolean(), tree: z.array(entry) });
 
-export type TreeEntry = z.infer<typeof entry>;
+export type GitHubTreeEntry = z.infer<typeof entry>;
 type Listing = z.infer<typeof listing>;
 
 /** The files and folders of one commit. One request lists them all, unless there are more than GitHub will send. */
@@ -35,11 +34,11 @@ export class Tree {
   }
 
   /** At least the entries of every folder that `enters` accepts, with paths from the root. */
-  entries(enters: (folder: string) => boolean): Promise<TreeEntry[]> {
+  entries(enters: (folder: string) => boolean): Promise<GitHubTreeEntry[]> {
     return this.#walk(this.id, '', enters);
   }
 
-  async #walk(id: string, prefix: string, enters: (folder: string) => boolean): Promise<TreeEntry[]> {
+  async #walk(id: string, prefix: string, enters: (folder: string) => boolean): Promise<GitHubTreeEntry[]> {
     const placed = ({ tree }: Listing) => tree.map((each) => ({ ...each, path: prefix + each.path }));
     const whole = await this.#list(id, 'whole');
     if (!whole.truncated) return placed(whole);
@@ -48,7 +47,7 @@ export class Tree {
       throw new ServiceError('permanent', `${this.#repository}/${prefix} holds more files than GitHub will list.`);
     }
     const own = placed(level);
-    const below: TreeEntry[][] = [];
+    const below: GitHubTreeEntry[][] = [];
     for (const { type, path, sha } of own) {
       if (type === 'tree' && enters(path)) below.push(await this.#walk(sha, `${path}/`, enters));
     }

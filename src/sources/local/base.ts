@@ -12,7 +12,7 @@ export interface Base {
   existing: Source['existing'];
 }
 
-/** Where HEAD left `ref`, so that what others have done there since is not laid at this change's door. */
+/** The merge base with `ref`, so that later commits on `ref` are not blamed on this change. */
 async function forkPoint({ git }: Checkout, ref: string): Promise<string> {
   const [commit] = (await gitList(git, ['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`])) ?? [];
   if (!commit) {

@@ -9,7 +9,7 @@ export function checkFiles({ files, unreadable, unmatched }: Snapshot, root: str
     checkups.push({ subject, verdict: 'ok', message });
   }
   for (const { path, reason } of unreadable) {
-    checkups.push({ subject, verdict: 'failed', message: `Cannot read ${path}: ${reason}. Mend it, or exclude it.` });
+    checkups.push({ subject, verdict: 'failed', message: `Cannot read ${path}: ${reason}. Fix it, or exclude it.` });
   }
   for (const pattern of unmatched) {
     const message = `"${pattern}" matches no file in ${root}. Correct it under documents.`;

@@ -16,9 +16,9 @@ const REASONS: Record<string, string> = {
   ELOOP: 'it is a link to itself',
 };
 
-type Reading = { path: string; real: string } & ({ bytes: Uint8Array } | { reason: string });
+type FileResult = { path: string; real: string } & ({ bytes: Uint8Array } | { reason: string });
 
-async function readOne(root: string, path: string): Promise<Reading> {
+async function readOne(root: string, path: string): Promise<FileResult> {
   const absolute = resolve(root, path);
   try {
     const real = await realpath(absolute);
@@ -31,12 +31,12 @@ async function readOne(root: string, path: string): Promise<Reading> {
   }
 }
 
-/** A file that links reach by several paths is read under one, its own if that is among them: twice would mean twins. */
+/** A file that links reach by several paths is read under one, its own if that is among them: twice would duplicate its items. */
 export async function readFiles(root: string, paths: string[]): Promise<Pick<Snapshot, 'files' | 'unreadable'>> {
   const limit = pLimit(OPEN_FILES);
   const readings = await Promise.all(paths.map((path) => limit(readOne, root, path)));
   const realRoot = await realpath(root).catch(() => root);
-  const chosen = new Map<string, Reading>();
+  const chosen = new Map<string, FileResult>();
   for (const reading of readings) {
     if (!chosen.has(reading.real) || reading.real === resolve(realRoot, reading.path))
       chosen.set(reading.real, reading);

@@ -14,7 +14,7 @@ const MAX_OUTPUT_BYTES = 512 * 1024 * 1024;
 /** A partial clone would otherwise fetch what it lacks, and a read would otherwise refresh the index. */
 const READ_ONLY = { GIT_NO_LAZY_FETCH: '1', GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', LC_ALL: 'C' };
 
-/** Failure is an ordinary answer: git may be missing, and the folder may be no checkout. */
+/** A failure is returned, not thrown: git may be missing, and the folder may be no checkout. */
 export function runGit({ cwd, env }: GitContext, args: readonly string[], input = ''): Promise<GitResult> {
   const options = { cwd, env: { ...env, ...READ_ONLY }, encoding: 'buffer', maxBuffer: MAX_OUTPUT_BYTES } as const;
   return new Promise((resolve) => {

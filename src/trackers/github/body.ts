@@ -5,21 +5,21 @@ const COMMENT = /<!-- debtsync:(begin|end|marker)\b([^<>]*)-->/g;
 const SOURCE_LINE = /^From \[?`[^`\r\n]+`.*/m;
 
 /** An issue's body, less the comments that we put there. Everything else is kept to the byte. */
-export interface Body {
+export interface IssueBody {
   before: string;
   /** What stands between our delimiters. Null when there are none: `before` is then the whole body. */
   region: string | null;
   after: string;
 }
 
-interface Comment {
+interface HiddenComment {
   kind: string;
   content: string;
   start: number;
   end: number;
 }
 
-const commentsIn = (raw: string): Comment[] =>
+const commentsIn = (raw: string): HiddenComment[] =>
   Array.from(raw.matchAll(COMMENT), ({ 0: whole, 1: kind = '', 2: content = '', index }) => ({
     kind,
     content: content.trim(),
@@ -34,7 +34,7 @@ export const markersIn = (raw: string): string[] =>
   commentsIn(raw).flatMap(({ kind, content }) => (kind === 'marker' ? content : []));
 
 /** The region is the last one that opens before the issue's own marker, or else the first. */
-export function parseBody(raw: string, ownMarker?: string): Body {
+export function parseBody(raw: string, ownMarker?: string): IssueBody {
   const comments = commentsIn(raw);
   const delimiters = comments.filter(({ kind }) => kind !== 'marker');
   const regions = delimiters.flatMap((begin, index) => {
@@ -51,15 +51,15 @@ export function parseBody(raw: string, ownMarker?: string): Body {
   };
 }
 
-const lineEndOf = ({ before, region, after }: Body): string =>
+const lineEndOf = ({ before, region, after }: IssueBody): string =>
   [before, region, after].some((part) => part?.includes('\r\n')) ? '\r\n' : '\n';
 
-export const EMPTY_BODY: Body = { before: '', region: null, after: '' };
+export const EMPTY_BODY: IssueBody = { before: '', region: null, after: '' };
 
 /** A browser saves every line with CRLF, and that is no edit. */
-export const textOf = ({ region }: Body): string | null => region?.replaceAll('\r\n', '\n').trim() || null;
+export const textOf = ({ region }: IssueBody): string | null => region?.replaceAll('\r\n', '\n').trim() || null;
 
-export function withText(body: Body, text: string): Body {
+export function withText(body: IssueBody, text: string): IssueBody {
   const lineEnd = lineEndOf(body);
   const region = `\n\n${text}\n\n`.replaceAll('\n', lineEnd);
   if (body.region !== null) return { ...body, region };
@@ -68,7 +68,7 @@ export function withText(body: Body, text: string): Body {
 }
 
 /** For an issue of ours that has lost all its comments: our text runs from the top to the line that names its source. */
-export function withRegionRestored(body: Body): Body {
+export function withRegionRestored(body: IssueBody): IssueBody {
   const source = body.region === null ? SOURCE_LINE.exec(body.before) : null;
   if (!source) return body;
   const end = source.index + source[0].length;
@@ -77,15 +77,15 @@ export function withRegionRestored(body: Body): Body {
 }
 
 /** The result always differs from `unlike`: saving the same text again would not make us the body's last editor. */
-export function renderBody(body: Body, marker: string, unlike?: string): string {
+export function renderBody(body: IssueBody, marker: string, unlike?: string): string {
   const { before, region, after } = body;
   const text = (region === null ? before : before + BEGIN + region + END + after).trimEnd();
   const lead = `${text && text + lineEndOf(body).repeat(2)}<!-- debtsync:marker ${marker} `;
   return `${lead}-->` === unlike?.trimEnd() ? `${lead} -->` : `${lead}-->`;
 }
 
-/** The body with no trace of us. */
-export function renderPlain(body: Body): string {
+/** The body without our comments. */
+export function renderPlain(body: IssueBody): string {
   const parts = [body.before.trimEnd(), body.region?.trim(), body.after.replace(/^\s*\n/, '').trimEnd()];
   return parts.filter(Boolean).join(lineEndOf(body).repeat(2));
 }

@@ -3,13 +3,13 @@ import { PRIORITIES, STATUSES } from '../../model/item.js';
 import { countOf, figure, listOf } from '../../model/words.js';
 import { CREATES_PER_MINUTE } from '../../services/github/charges.js';
 import { ownsRepository } from './board/board.js';
-import type { Column } from './board/columns.js';
+import type { BoardColumn } from './board/columns.js';
 import { named, optionsOf } from './board/fields.js';
+import type { GitHubContext } from './context.js';
 import type { GitHubTrackerOptions } from './options.js';
-import type { Site } from './site.js';
 import { hasWriteAccess } from './trust.js';
 
-function checkRepository({ repository }: Site, configured: string): Checkup {
+function checkRepository({ repository }: GitHubContext, configured: string): Checkup {
   const { name, viewer, refusal, isPublic, mayCreateIssues } = repository;
   const subject = `repository ${configured}`;
   if (refusal) return { subject, verdict: 'failed', message: refusal.message };
@@ -26,7 +26,7 @@ function checkRepository({ repository }: Site, configured: string): Checkup {
 }
 
 /** An app is not shown private memberships, so it must be able to ask who wrote a marker under another account. */
-async function checkMarkerTrust({ client, repository }: Site): Promise<Checkup[]> {
+async function checkMarkerTrust({ client, repository }: GitHubContext): Promise<Checkup[]> {
   const [someone] = repository.firstUsers.nodes;
   if (!repository.isApp || !someone || (await hasWriteAccess(client, repository, someone.login)) !== null) return [];
   const message =
@@ -42,35 +42,38 @@ function checkPace({ writesPerMinute, createsPerHour }: GitHubTrackerOptions): C
   return [{ subject: 'pace', verdict: 'ok', message }];
 }
 
-function checkLinks({ repository }: Site): Checkup[] {
+function checkLinks({ repository }: GitHubContext): Checkup[] {
   if (repository.features.has('blockedBy')) return [];
   const message = 'This server has no blocked-by links, so dependencies stay in the documents.';
   return [{ subject: `dependencies in ${repository.name}`, verdict: 'warning', message }];
 }
 
 /** Options are found by their names, so show what was found: on a board in another language it may be little. */
-function checkOptions(board: string, { place, name, field, vocabulary }: Column): Checkup[] {
+function checkOptions(board: string, { place, name, field, mapping }: BoardColumn): Checkup[] {
   const values = place.field === 'status' ? STATUSES : place.field === 'priority' ? PRIORITIES : [];
   const subject = `${name} on ${board}`;
   const meanings = values.map((value) => {
-    const option = vocabulary.toBoard(value);
+    const option = mapping.toBoard(value);
     return `${value} is ${option === null ? 'left empty' : `"${option}"`}`;
   });
   const pairs = meanings.length > 0 && optionsOf(field) ? `${meanings.join(', ')}.` : '';
   if (field?.isIssueField) {
-    const isPartial = values.some((value) => vocabulary.toBoard(value) === null);
+    const isPartial = values.some((value) => mapping.toBoard(value) === null);
     const message = `It is an issue field of the organisation, so it is set on the issue and gains no options. ${pairs}`;
     return [{ subject, verdict: isPartial ? 'warning' : 'ok', message: message.trim() }];
   }
   if (pairs === '') return [];
-  const lacking = vocabulary.options.filter((option) => !named(field?.options, option));
+  const lacking = mapping.options.filter((option) => !named(field?.options, option));
   if (lacking.length === 0) return [{ subject, verdict: 'ok', message: pairs }];
   const option = `tracker.board.${place.field === 'status' ? 'statuses' : 'priorities'}`;
   const message = `${pairs} ${listOf(lacking)} will be added when needed. To use other options, set ${option}.`;
   return [{ subject, verdict: place.field === 'status' ? 'warning' : 'ok', message }];
 }
 
-function checkBoard({ board, boardProblems, repository }: Site, options: GitHubTrackerOptions['board']): Checkup[] {
+function checkBoard(
+  { board, boardProblems, repository }: GitHubContext,
+  options: GitHubTrackerOptions['board'],
+): Checkup[] {
   if (!options) return [];
   const subject = `board ${options.owner}/${options.number}`;
   const problems = boardProblems.map(
@@ -90,7 +93,7 @@ function checkBoard({ board, boardProblems, repository }: Site, options: GitHubT
   return [{ subject, verdict: 'ok', message }, ...mappings, ...problems];
 }
 
-function checkPeople({ accounts, repository }: Site): Checkup[] {
+function checkPeople({ accounts, repository }: GitHubContext): Checkup[] {
   if (accounts.length === 0) return [];
   const subject = `people in ${repository.name}`;
   const barred = accounts.filter(({ id }) => id === null).map(({ handle, login }) => `${handle} (${login})`);
@@ -101,11 +104,11 @@ function checkPeople({ accounts, repository }: Site): Checkup[] {
   return [{ subject, verdict: 'warning', message }];
 }
 
-export const checkUp = async (site: Site, options: GitHubTrackerOptions): Promise<Checkup[]> => [
-  checkRepository(site, options.repository),
-  ...checkLinks(site),
-  ...checkBoard(site, options.board),
-  ...checkPeople(site),
-  ...(await checkMarkerTrust(site)),
+export const checkUp = async (context: GitHubContext, options: GitHubTrackerOptions): Promise<Checkup[]> => [
+  checkRepository(context, options.repository),
+  ...checkLinks(context),
+  ...checkBoard(context, options.board),
+  ...checkPeople(context),
+  ...(await checkMarkerTrust(context)),
   ...checkPace(options),
 ];

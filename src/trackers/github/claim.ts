@@ -1,10 +1,10 @@
 import type { Claim } from '../../model/issue.js';
 import { decodeMarker } from '../marker-format.js';
-import { type Body, markersIn, parseBody, withRegionRestored } from './body.js';
+import { type IssueBody, markersIn, parseBody, withRegionRestored } from './body.js';
 import type { IssueNode } from './issue-node.js';
 
-/** What an issue's body says of whose it is, and the body as that makes it out. */
-export function claimOf(node: IssueNode, isTrusted: boolean, isLabelled: boolean): { claim: Claim; body: Body } {
+/** Whether the issue is ours by its body, and the body split around our text. */
+export function claimOf(node: IssueNode, isTrusted: boolean, isLabelled: boolean): { claim: Claim; body: IssueBody } {
   const encoded = markersIn(node.body);
   if (encoded.length > 0 && !isTrusted) return { claim: { kind: 'forged' }, body: parseBody(node.body) };
 

@@ -14,7 +14,7 @@ const ATTRIBUTE = /(?<=\s(?:href|src)=")[^"<>\s]*(?="[^<>]*>)/g;
 
 const markdown = unified().use(remarkParse).use(remarkGfm).freeze();
 
-interface Span {
+interface ProtectedRange {
   kind: 'code' | 'address';
   start: number;
   end: number;
@@ -33,7 +33,7 @@ function defuseAddresses(text: string, host: string): string {
 export const defuseText = (text: string, host: string): string => defuseMentions(defuseAddresses(text, host));
 
 /** Where a zero-width space would do harm and is not needed, in order. */
-function spansIn(node: Nodes): Span[] {
+function spansIn(node: Nodes): ProtectedRange[] {
   const [start, end] = [node.position?.start.offset, node.position?.end.offset];
   const inner = 'children' in node ? node.children.flatMap(spansIn) : [];
   if (start === undefined || end === undefined) return inner;

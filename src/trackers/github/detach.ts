@@ -1,15 +1,15 @@
 import { type Issue, markerOf } from '../../model/issue.js';
 import { renderPlain } from './body.js';
-import { isNamed, OVERDUE_LABEL, PRIORITY_LABEL } from './places/labels.js';
+import type { GitHubContext } from './context.js';
+import { isNamed, OVERDUE_LABEL, PRIORITY_LABEL } from './fields/labels.js';
 import type { IssueReader } from './reader.js';
-import type { Site } from './site.js';
 
 /** One mutation, so that no issue is left with a label and no marker, or a marker that the listing misses. */
-export async function detach({ client, labels }: Site, reader: IssueReader, { id }: Issue): Promise<void> {
+export async function detach({ client, labels }: GitHubContext, reader: IssueReader, { id }: Issue): Promise<void> {
   const [result] = await client.mutateFresh(1, async () => {
-    const [sighting] = await reader.byIds([id]);
-    if (!sighting) return [];
-    const { issue, node, body } = sighting;
+    const [fetched] = await reader.byIds([id]);
+    if (!fetched) return [];
+    const { issue, node, body } = fetched;
     const { ours, overdue, priorities } = labels.set;
     const baselines = markerOf(issue)?.baselines ?? {};
     const setByUs = [

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import type { GraphError } from '../../services/github/failures.js';
-import type { Features } from './features.js';
+import type { GitHubGraphError } from '../../services/github/failures.js';
+import type { ServerFeatures } from './features.js';
 
 /** A connection's members. One that the token may not see comes as null, and is left out. */
 export const nodesOf = <T>(node: z.ZodType<T>) =>
   z.object({ nodes: z.array(node.nullable()) }).transform(({ nodes }) => nodes.filter((each) => each !== null));
-
-export const pageInfo = z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() });
 
 const actor = z.object({ __typename: z.string(), login: z.string() }).nullable();
 export type Actor = NonNullable<z.infer<typeof actor>>;
@@ -73,7 +71,7 @@ export const issueNode = z.object({
 export type IssueNode = z.infer<typeof issueNode>;
 
 /** Each list is as long as GitHub lets it be, so none needs a second page. */
-export function issueFields(features: Features): string {
+export function issueFields(features: ServerFeatures): string {
   return `
     id number url title body state stateReason createdAt closedAt lastEditedAt viewerDidAuthor authorAssociation
     author { __typename login }
@@ -89,10 +87,10 @@ export function issueFields(features: Features): string {
     ${features.has('duplicateOf') ? 'duplicateOf { id number url state stateReason repository { nameWithOwner } }' : ''}`;
 }
 
-const ELSEWHERE = new Set<unknown>(['closer', 'blockedBy', 'duplicateOf', 'projectItems', 'moves']);
+const REFERENCES = new Set<unknown>(['closer', 'blockedBy', 'duplicateOf', 'projectItems', 'moves']);
 
-export const isOutOfSight = ({ type }: GraphError): boolean => type === 'NOT_FOUND' || type === 'FORBIDDEN';
+export const isHidden = ({ type }: GitHubGraphError): boolean => type === 'NOT_FOUND' || type === 'FORBIDDEN';
 
 /** An issue may point to a repository or board that the token cannot see. The issue itself is still whole. */
-export const pointsOutOfSight = (error: GraphError): boolean =>
-  isOutOfSight(error) && (error.path ?? []).some((step) => ELSEWHERE.has(step));
+export const refersToHidden = (error: GitHubGraphError): boolean =>
+  isHidden(error) && (error.path ?? []).some((mutationFor) => REFERENCES.has(mutationFor));

@@ -39,7 +39,7 @@ const board = z.strictObject({
 export const githubTrackerOptions = z.strictObject({
   type: z.literal('github').describe('GitHub Issues, with or without a Projects board.'),
   repository: githubRepository.describe('The repository that holds the issues, as owner/name.'),
-  label: labelName.default('debtsync').describe('The label on every synced issue, by which a quiet night lists them.'),
+  label: labelName.default('debtsync').describe('The label on every synced issue, by which a run lists them.'),
   overdueLabel: z
     .union([labelName, off])
     .default('overdue')

@@ -2,24 +2,25 @@ import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import type { Issue, Value } from '../../model/issue.js';
-import type { GraphError } from '../../services/github/failures.js';
-import { type Body, markersIn } from './body.js';
+import { pageInfo } from '../../services/github/client.js';
+import type { GitHubGraphError } from '../../services/github/failures.js';
+import { type IssueBody, markersIn } from './body.js';
 import { claimOf } from './claim.js';
 import { closureOf } from './closure.js';
-import { type IssueNode, isOutOfSight, issueFields, issueNode, pageInfo, pointsOutOfSight } from './issue-node.js';
-import { carries } from './places/labels.js';
-import type { Site } from './site.js';
-import { isViewer, Trust } from './trust.js';
+import type { GitHubContext } from './context.js';
+import { carries } from './fields/labels.js';
+import { type IssueNode, isHidden, issueFields, issueNode, refersToHidden } from './issue-node.js';
+import { isViewer, MarkerTrust } from './trust.js';
 
 const PAGE_SIZE = 100;
 /** GitHub kills a request after ten seconds, and a full page of long issues can take that long every time. */
 const SMALL_PAGE_SIZE = 25;
 
-/** An issue, with what a write needs to know of it and the model does not. */
-export interface Sighting {
+/** An issue, with the raw data that a write needs. */
+export interface FetchedIssue {
   issue: Issue;
   node: IssueNode;
-  body: Body;
+  body: IssueBody;
 }
 
 const page = z.object({ node: z.object({ issues: z.object({ nodes: z.array(issueNode), pageInfo }) }) });
@@ -30,18 +31,18 @@ const byNumber = z.object({ node: z.record(z.string(), issueNode.nullable()) });
 export class IssueReader {
   /** What to select of an issue, in a query or in a mutation's answer. */
   readonly fields: string;
-  readonly #site: Site;
-  readonly #trust: Trust;
+  readonly #context: GitHubContext;
+  readonly #trust: MarkerTrust;
 
-  constructor(site: Site) {
-    this.fields = `${issueFields(site.repository.features)} ${site.board?.issueFields ?? ''}`;
-    this.#site = site;
-    this.#trust = new Trust(site.client, site.repository);
+  constructor(context: GitHubContext) {
+    this.fields = `${issueFields(context.repository.features)} ${context.board?.issueFields ?? ''}`;
+    this.#context = context;
+    this.#trust = new MarkerTrust(context.client, context.repository);
   }
 
   /** Oldest first: no edit reorders that, so none can make an issue slip between two pages. */
   async list(filter: { labels?: string[]; since?: string }): Promise<Issue[]> {
-    const { client, repository } = this.#site;
+    const { client, repository } = this.#context;
     const document = `query Issues($id: ID!, $filter: IssueFilters, $size: Int!, $after: String) {
       node(id: $id) { ... on Repository {
         issues(filterBy: $filter, orderBy: { field: CREATED_AT, direction: ASC }, first: $size, after: $after) {
@@ -52,14 +53,14 @@ export class IssueReader {
     }`;
     const issues = new Map<string, Issue>();
     const variables = { id: repository.id, filter, size: PAGE_SIZE, after: null as string | null };
-    const ask = () => client.query(document, variables, page, { tolerate: pointsOutOfSight });
+    const ask = () => client.query(document, variables, page, { tolerate: refersToHidden });
     for (;;) {
       const { node } = await ask().catch((error: unknown) => {
         if (!(error instanceof ServiceError && error.kind === 'transient') || variables.size < PAGE_SIZE) throw error;
         variables.size = SMALL_PAGE_SIZE;
         return ask();
       });
-      for (const { issue } of await this.sightingsOf(node.issues.nodes)) issues.set(issue.id, issue);
+      for (const { issue } of await this.parseAll(node.issues.nodes)) issues.set(issue.id, issue);
       const { hasNextPage, endCursor } = node.issues.pageInfo;
       if (!hasNextPage) return [...issues.values()];
       if (endCursor === null || endCursor === variables.after) {
@@ -69,41 +70,41 @@ export class IssueReader {
     }
   }
 
-  async byIds(ids: readonly string[]): Promise<Sighting[]> {
+  async byIds(ids: readonly string[]): Promise<FetchedIssue[]> {
     const document = `query IssuesById($ids: [ID!]!) { nodes(ids: $ids) { ... on Issue { ${this.fields} } } }`;
-    const sightings: Sighting[] = [];
+    const fetchedIssues: FetchedIssue[] = [];
     for (const some of chunksOf([...new Set(ids)], PAGE_SIZE)) {
-      sightings.push(...(await this.#lookUp(document, { ids: some }, byId, ({ nodes }) => nodes)));
+      fetchedIssues.push(...(await this.#lookUp(document, { ids: some }, byId, ({ nodes }) => nodes)));
     }
-    return sightings;
+    return fetchedIssues;
   }
 
-  async byNumbers(numbers: readonly number[]): Promise<Sighting[]> {
-    const sightings: Sighting[] = [];
+  async byNumbers(numbers: readonly number[]): Promise<FetchedIssue[]> {
+    const fetchedIssues: FetchedIssue[] = [];
     for (const some of chunksOf([...new Set(numbers)], PAGE_SIZE)) {
       const document = `query IssuesByNumber($id: ID!) {
         node(id: $id) { ... on Repository { ${some.map((n) => `n${n}: issue(number: ${n}) { ...fields }`).join(' ')} } }
       }
       fragment fields on Issue { ${this.fields} }`;
-      const { id } = this.#site.repository;
-      sightings.push(...(await this.#lookUp(document, { id }, byNumber, ({ node }) => Object.values(node))));
+      const { id } = this.#context.repository;
+      fetchedIssues.push(...(await this.#lookUp(document, { id }, byNumber, ({ node }) => Object.values(node))));
     }
-    return sightings;
+    return fetchedIssues;
   }
 
-  async sightingsOf(nodes: readonly IssueNode[]): Promise<Sighting[]> {
+  async parseAll(nodes: readonly IssueNode[]): Promise<FetchedIssue[]> {
     await this.#trust.learn(nodes.filter(({ body }) => markersIn(body).length > 0));
-    if (nodes.length > 0) await this.#site.board?.cards.load([]);
-    return nodes.map((node) => this.sightingOf(node));
+    if (nodes.length > 0) await this.#context.board?.cards.load([]);
+    return nodes.map((node) => this.parse(node));
   }
 
   /** Only for an issue that we wrote last, or whose writer has been looked up. */
-  sightingOf(given: IssueNode): Sighting {
-    const { repository, labels, places, board } = this.#site;
+  parse(given: IssueNode): FetchedIssue {
+    const { repository, labels, places, board } = this.#context;
     // GitHub may tell an app that it did not write its own issue.
     const node = given.author && isViewer(given.author, repository) ? { ...given, viewerDidAuthor: true } : given;
     const listed = carries(node, labels.set.ours);
-    const { claim, body } = claimOf(node, this.#trust.holdsFor(node), listed);
+    const { claim, body } = claimOf(node, this.#trust.isTrusted(node), listed);
     const values: Record<string, Value> = {};
     for (const place of places.values()) {
       const value = place.read(node, body);
@@ -132,11 +133,11 @@ export class IssueReader {
     variables: Record<string, unknown>,
     shape: z.ZodType<T>,
     nodesIn: (answer: T) => (IssueNode | null)[],
-  ): Promise<Sighting[]> {
-    const { client, repository } = this.#site;
+  ): Promise<FetchedIssue[]> {
+    const { client, repository } = this.#context;
     const gone = new Set<unknown>();
-    const tolerate = (error: GraphError) => {
-      if (!isOutOfSight(error) || error.path?.length !== 2) return pointsOutOfSight(error);
+    const tolerate = (error: GitHubGraphError) => {
+      if (!isHidden(error) || error.path?.length !== 2) return refersToHidden(error);
       gone.add(error.path[1]);
       return true;
     };
@@ -145,7 +146,7 @@ export class IssueReader {
     if (nodes.length + gone.size < answers.length) {
       throw new ServiceError('transient', `GitHub left an issue of ${repository.name} out, and did not say why.`);
     }
-    await this.#site.board?.cards.load(nodes.map(({ id }) => id));
-    return this.sightingsOf(nodes.filter((node) => node.repository.id === repository.id));
+    await this.#context.board?.cards.load(nodes.map(({ id }) => id));
+    return this.parseAll(nodes.filter((node) => node.repository.id === repository.id));
   }
 }

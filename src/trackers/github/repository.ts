@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
-import type { GitHubClient } from '../../services/github/client.js';
-import { type Features, probing } from './features.js';
-import { issueFields, pageInfo, pointsOutOfSight } from './issue-node.js';
+import { type GitHubClient, ownerAndName, pageInfo } from '../../services/github/client.js';
+import { type ServerFeatures, withSupportedFeatures } from './features.js';
+import { issueFields, refersToHidden } from './issue-node.js';
 
 export const WRITE_ACCESS = ['WRITE', 'MAINTAIN', 'ADMIN'];
 
@@ -27,7 +27,7 @@ const answer = z.object({
 });
 
 /** All that one request tells of a repository before its issues are read. */
-export interface Repository {
+export interface TrackerRepository {
   id: string;
   /** `owner/name` as it is now, which after a rename is not the configured one. */
   name: string;
@@ -37,7 +37,7 @@ export interface Repository {
   viewer: string;
   /** Whether we are a GitHub App, or a workflow with its own token. */
   isApp: boolean;
-  features: Features;
+  features: ServerFeatures;
   /** Why no issue can be written, if so. */
   refusal: ServiceError | null;
   /** Undefined on Enterprise Server before 3.22, which does not say. */
@@ -48,15 +48,10 @@ export interface Repository {
   firstMilestones: z.infer<typeof milestonePage>;
 }
 
-export function addressOf(repository: string): { owner: string; name: string } {
-  const [owner = '', name = ''] = repository.split('/');
-  return { owner, name };
-}
-
 /** One request that asks the repository the same thing of each key. The answers come in the keys' order. */
 export async function askEach<T>(
   client: GitHubClient,
-  repository: Repository,
+  repository: TrackerRepository,
   keys: readonly string[],
   field: (variable: string) => string,
   shape: z.ZodType<T>,
@@ -85,8 +80,8 @@ function refusalOf({ viewer, repository }: z.infer<typeof answer>): ServiceError
   return null;
 }
 
-export async function readRepository(client: GitHubClient, name: string, labels: string[]): Promise<Repository> {
-  const ask = (features: Features) => {
+export async function readRepository(client: GitHubClient, name: string, labels: string[]): Promise<TrackerRepository> {
+  const ask = (features: ServerFeatures) => {
     const document = `query Repository($owner: String!, $name: String!) {
       viewer { login }
       repository(owner: $owner, name: $name) {
@@ -98,15 +93,16 @@ export async function readRepository(client: GitHubClient, name: string, labels:
         probe: issues(first: 1) { nodes { ${issueFields(features)} } }
       }
     }`;
-    return client.query(document, addressOf(name), answer, { tolerate: pointsOutOfSight });
+    return client.query(document, ownerAndName(name), answer, { tolerate: refersToHidden });
   };
-  const { answer: found, features } = await probing(['mayCreateIssues', 'blockedBy', 'duplicateOf'], ask).catch(
-    (error: unknown) => {
-      if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
-      const advice = 'Check tracker.repository and tracker.apiUrl, and that the token or app may reach it.';
-      throw new ServiceError('not-found', `GitHub shows no repository ${name}. ${advice}`);
-    },
-  );
+  const { answer: found, features } = await withSupportedFeatures(
+    ['mayCreateIssues', 'blockedBy', 'duplicateOf'],
+    ask,
+  ).catch((error: unknown) => {
+    if (!(error instanceof ServiceError && error.kind === 'not-found')) throw error;
+    const advice = 'Check tracker.repository and tracker.apiUrl, and that the token or app may reach it.';
+    throw new ServiceError('not-found', `GitHub shows no repository ${name}. ${advice}`);
+  });
   const { repository } = found;
   if (!repository.hasIssuesEnabled) {
     throw new ServiceError('permanent', `${name} has issues turned off. Turn them on in its settings.`);

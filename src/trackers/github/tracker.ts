@@ -8,11 +8,11 @@ import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult 
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import { GitHubClient } from '../../services/github/client.js';
 import { checkUp } from './check-up.js';
+import { type GitHubContext, loadContext } from './context.js';
 import { detach } from './detach.js';
 import type { GitHubTrackerOptions } from './options.js';
 import { IssueReader } from './reader.js';
 import { numberIn } from './references.js';
-import { type Site, surveySite } from './site.js';
 import { IssueWriter } from './writer.js';
 
 export interface GitHubTrackerSetup {
@@ -24,8 +24,8 @@ export interface GitHubTrackerSetup {
   context: ServiceContext;
 }
 
-interface Session {
-  site: Site;
+interface LoadedTracker {
+  context: GitHubContext;
   reader: IssueReader;
   writer: IssueWriter;
 }
@@ -36,7 +36,7 @@ export class GitHubTracker implements Tracker {
   readonly #options: GitHubTrackerOptions;
   readonly #people: People;
   readonly #client: GitHubClient;
-  #session: Promise<Session> | null = null;
+  #session: Promise<LoadedTracker> | null = null;
 
   constructor({ options, people, env, context }: GitHubTrackerSetup) {
     this.#options = options;
@@ -45,7 +45,7 @@ export class GitHubTracker implements Tracker {
   }
 
   async describe(): Promise<TrackerProfile> {
-    const { repository, places, board, boardProblems } = (await this.#open()).site;
+    const { repository, places, board, boardProblems } = (await this.#open()).context;
     return {
       name: repository.name,
       places: [...places.values(), ...(board?.places ?? [])],
@@ -74,14 +74,14 @@ export class GitHubTracker implements Tracker {
   }
 
   async resolve(references: readonly string[]): Promise<Map<string, Issue>> {
-    const { site, reader } = await this.#open();
-    const home = {
-      names: [site.repository.name, this.#options.repository],
-      hosts: [site.repository.url, this.#client.webUrl].map((url) => new URL(url).host),
+    const { context, reader } = await this.#open();
+    const here = {
+      names: [context.repository.name, this.#options.repository],
+      hosts: [context.repository.url, this.#client.webUrl].map((url) => new URL(url).host),
     };
-    const numbers = new Map(references.map((reference) => [reference, numberIn(reference, home)]));
-    const sightings = await reader.byNumbers([...numbers.values()].filter((number) => number !== null));
-    const found = new Map<number | null, Issue>(sightings.map(({ node, issue }) => [node.number, issue]));
+    const numbers = new Map(references.map((reference) => [reference, numberIn(reference, here)]));
+    const fetchedIssues = await reader.byNumbers([...numbers.values()].filter((number) => number !== null));
+    const found = new Map<number | null, Issue>(fetchedIssues.map(({ node, issue }) => [node.number, issue]));
     return new Map(
       [...numbers].flatMap(([reference, number]) => {
         const issue = found.get(number);
@@ -98,33 +98,33 @@ export class GitHubTracker implements Tracker {
     return (await this.#openToWrite()).writer.update(amendments);
   }
 
-  async closeAsDuplicate(twin: Issue, survivor: Issue): Promise<void> {
-    const { repository } = (await this.#openToWrite()).site;
+  async closeAsDuplicate(duplicate: Issue, survivor: Issue): Promise<void> {
+    const { repository } = (await this.#openToWrite()).context;
     const reason = repository.features.has('duplicateOf')
       ? { stateReason: 'DUPLICATE', duplicateIssueId: survivor.id }
       : { stateReason: 'NOT_PLANNED' };
-    await this.#client.mutateOne({ name: 'closeIssue', input: { issueId: twin.id, ...reason } }, z.unknown());
+    await this.#client.mutateOne({ name: 'closeIssue', input: { issueId: duplicate.id, ...reason } }, z.unknown());
   }
 
   async detach(issue: Issue): Promise<void> {
-    const { site, reader } = await this.#openToWrite();
-    await detach(site, reader, issue);
+    const { context, reader } = await this.#openToWrite();
+    await detach(context, reader, issue);
   }
 
   async checkUp(): Promise<Checkup[]> {
     try {
-      return await checkUp((await this.#open()).site, this.#options);
+      return await checkUp((await this.#open()).context, this.#options);
     } catch (error) {
       return [{ subject: `repository ${this.#options.repository}`, verdict: 'failed', message: messageOf(error) }];
     }
   }
 
-  /** A failure is not remembered: the job that comes back may find GitHub well again. */
-  #open(): Promise<Session> {
-    this.#session ??= surveySite(this.#client, this.#options, this.#people).then(
-      (site) => {
-        const reader = new IssueReader(site);
-        return { site, reader, writer: new IssueWriter(site, reader) };
+  /** A failure is not cached, so that a retry asks again. */
+  #open(): Promise<LoadedTracker> {
+    this.#session ??= loadContext(this.#client, this.#options, this.#people).then(
+      (context) => {
+        const reader = new IssueReader(context);
+        return { context, reader, writer: new IssueWriter(context, reader) };
       },
       (error: unknown) => {
         this.#session = null;
@@ -134,9 +134,9 @@ export class GitHubTracker implements Tracker {
     return this.#session;
   }
 
-  async #openToWrite(): Promise<Session> {
+  async #openToWrite(): Promise<LoadedTracker> {
     const session = await this.#open();
-    if (session.site.repository.refusal) throw session.site.repository.refusal;
+    if (session.context.repository.refusal) throw session.context.repository.refusal;
     return session;
   }
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
-import type { GitHubClient } from '../../services/github/client.js';
+import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 import type { Actor, IssueNode } from './issue-node.js';
-import { addressOf, askEach, type Repository, WRITE_ACCESS } from './repository.js';
+import { askEach, type TrackerRepository, WRITE_ACCESS } from './repository.js';
 
 const LOOKUPS_PER_REQUEST = 50;
 const INSIDERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
@@ -13,11 +13,11 @@ const collaborators = z.object({
 });
 
 /** An app is `name[bot]` to itself, and plain `name` as an actor. */
-export const isViewer = ({ __typename, login }: Actor, { viewer }: Repository): boolean =>
+export const isViewer = ({ __typename, login }: Actor, { viewer }: TrackerRepository): boolean =>
   (__typename === 'Bot' ? `${login}[bot]` : login).toLowerCase() === viewer.toLowerCase();
 
 /**
- * Settles it from the issue alone, or names the person whose access decides. Besides its author, GitHub lets only
+ * Returns whether the last writer is trusted, or the login whose access must be looked up. Besides its author, GitHub lets only
  * those with write access edit a body. So another's edit counts even after they have left.
  */
 function lastWriterOf({ author, editor, viewerDidAuthor, authorAssociation }: IssueNode): boolean | string {
@@ -29,14 +29,14 @@ function lastWriterOf({ author, editor, viewerDidAuthor, authorAssociation }: Is
 /** Asks REST, which answers an app too. Null when the token may not ask. */
 export async function hasWriteAccess(
   client: GitHubClient,
-  { name }: Repository,
+  { name }: TrackerRepository,
   login: string,
 ): Promise<boolean | null> {
   try {
     const route = 'GET /repos/{owner}/{name}/collaborators/{login}/permission';
     const { permission } = await client.rest(
       route,
-      { ...addressOf(name), login },
+      { ...ownerAndName(name), login },
       z.object({ permission: z.string() }),
     );
     return WRITE_ACCESS.includes(permission.toUpperCase());
@@ -47,18 +47,18 @@ export async function hasWriteAccess(
 }
 
 /** Whether an issue's body was last written by us, an installed app, or someone with write access. */
-export class Trust {
+export class MarkerTrust {
   readonly #client: GitHubClient;
-  readonly #repository: Repository;
+  readonly #repository: TrackerRepository;
   /** Null where the token may not ask. */
   readonly #mayWrite = new Map<string, boolean | null>();
 
-  constructor(client: GitHubClient, repository: Repository) {
+  constructor(client: GitHubClient, repository: TrackerRepository) {
     this.#client = client;
     this.#repository = repository;
   }
 
-  /** Looks up, once each, the people that `holdsFor` needs for these issues. */
+  /** Looks up, once each, the people that `isTrusted` needs for these issues. */
   async learn(nodes: readonly IssueNode[]): Promise<void> {
     const logins = nodes.map(lastWriterOf).filter((writer) => typeof writer === 'string');
     const unknown = [...new Set(logins)].filter((login) => !this.#mayWrite.has(login));
@@ -76,7 +76,7 @@ export class Trust {
     }
   }
 
-  holdsFor(node: IssueNode): boolean {
+  isTrusted(node: IssueNode): boolean {
     const writer = lastWriterOf(node);
     if (typeof writer === 'boolean') return writer;
     return this.#mayWrite.get(writer) ?? INSIDERS.includes(node.authorAssociation);

@@ -15,12 +15,12 @@ const FILE_NAME = /(?<![\w./-])[a-z\d][\w./-]{0,200}\.(?:md|py)\b/.source;
 const HANDLE = /(?<![\w./@-])@(?:(?!https?:)[\w./-]){1,200}(?<=[a-z\d])/.source;
 
 /** Without these, and with its backticks in pairs on each line, a text has no code but spans, and no link to undo. */
-const INTRICATE = /[<\\\t]|``|~~~| {4}|linear\.app|\]:|\]\((?!https?:[^\s()`]{1,2000}\))/i;
+const NEEDS_PARSE = /[<\\\t]|``|~~~| {4}|linear\.app|\]:|\]\((?!https?:[^\s()`]{1,2000}\))/i;
 
 const isPlain = (markdown: string): boolean =>
-  !INTRICATE.test(markdown) && markdown.split('\n').every((line) => line.split('`').length % 2 === 1);
+  !NEEDS_PARSE.test(markdown) && markdown.split('\n').every((line) => line.split('`').length % 2 === 1);
 
-interface Splice {
+interface TextReplacement {
   start: number;
   end: number;
   text: string;
@@ -51,7 +51,7 @@ export function linearDefuser(teamKeys: readonly string[]): (markdown: string) =
     return markdown.slice(start, end).replace(tokens, replace);
   }
 
-  function splicesIn(node: Nodes, markdown: string): Splice[] {
+  function splicesIn(node: Nodes, markdown: string): TextReplacement[] {
     const [start, end] = [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
     const source = markdown.slice(start, end);
     const becomes = (text: string) => (text === source ? [] : [{ start, end, text }]);

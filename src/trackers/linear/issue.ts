@@ -1,13 +1,13 @@
 import type { Claim, Closure, Issue } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
-import type { Directory } from './directory.js';
+import { BLOCKERS, carried, type LinearField, valuesOf } from './fields.js';
 import { makerOf } from './ids.js';
 import { markerOn } from './marker.js';
-import { BLOCKERS, carried, type LinearPlace, valuesOf } from './places.js';
 import type { IssueRecord } from './records.js';
 import { statusOfType } from './states.js';
+import type { LinearWorkspace } from './workspace.js';
 
-/** An auto-close from before a reopening may still be on record, but not this near to the closing that counts. */
+/** `autoClosedAt` may be left from before a reopening. It counts only if it is this near to the latest close. */
 const SAME_MOMENT_MS = 60_000;
 
 function closureOf(record: IssueRecord): Closure | null {
@@ -28,27 +28,27 @@ function closureOf(record: IssueRecord): Closure | null {
   return { by: isAutomatic ? 'automation' : 'person', at };
 }
 
-function standingOf({ trashed, team, archivedAt }: IssueRecord, directory: Directory): Issue['standing'] {
+function standingOf({ trashed, team, archivedAt }: IssueRecord, workspace: LinearWorkspace): Issue['standing'] {
   if (trashed) return 'trashed';
-  if (team.id !== directory.team.id) return 'moved';
+  if (team.id !== workspace.team.id) return 'moved';
   return archivedAt ? 'archived' : 'live';
 }
 
 /** Who made an issue that has our label and no marker. One that lacks both was detached, or is a person's. */
-export function unmarkedMaker(record: IssueRecord, directory: Directory): ReturnType<typeof makerOf> {
-  const { labels, options } = directory;
+export function creatorOfUnmarked(record: IssueRecord, workspace: LinearWorkspace): ReturnType<typeof makerOf> {
+  const { labels, options } = workspace;
   // Where Linear refused to make our label, its absence says nothing.
-  const isLabelled = !labels.find(options.label) || carried(directory, options.label, record).length > 0;
+  const isLabelled = !labels.find(options.label) || carried(workspace, options.label, record).length > 0;
   // A team's label does not follow an issue to another team.
-  return isLabelled || record.team.id !== directory.team.id ? makerOf(record.id, directory.scope) : 'someone else';
+  return isLabelled || record.team.id !== workspace.team.id ? makerOf(record.id, workspace.scope) : 'someone else';
 }
 
 /** Only members of the workspace can attach anything, so no marker here is forged. */
-export function issueOf(record: IssueRecord, directory: Directory, places: readonly LinearPlace[]): Issue {
-  const found = markerOn(record, directory.scope);
+export function issueOf(record: IssueRecord, workspace: LinearWorkspace, places: readonly LinearField[]): Issue {
+  const found = markerOn(record, workspace.scope);
   const claim: Claim = found
     ? { kind: 'marked', marker: found.marker }
-    : { kind: unmarkedMaker(record, directory) === 'this project' ? 'orphan' : 'none' };
+    : { kind: creatorOfUnmarked(record, workspace) === 'this project' ? 'orphan' : 'none' };
   const closure = closureOf(record);
   // An orphan has no baselines. But if nobody has touched it since we made it, it holds no edit to protect.
   const isUntouched = claim.kind === 'orphan' && record.updatedAt === record.createdAt;
@@ -59,9 +59,9 @@ export function issueOf(record: IssueRecord, directory: Directory, places: reado
     url: record.url,
     createdAt: record.createdAt,
     // The creator would not tell: a personal key's owner also makes issues by hand.
-    createdByUs: makerOf(record.id, directory.scope) !== 'someone else',
+    createdByUs: makerOf(record.id, workspace.scope) !== 'someone else',
     claim,
-    standing: standingOf(record, directory),
+    standing: standingOf(record, workspace),
     closure,
     listed: found?.listed ?? false,
     values: valuesOf(places, record),

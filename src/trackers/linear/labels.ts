@@ -2,13 +2,13 @@ import type { z } from 'zod';
 import type { Logger } from '../../model/service.js';
 import { listOf } from '../../model/words.js';
 import type { LinearApi } from '../../services/linear/client.js';
-import { asFailure, isObjection } from '../../services/linear/failures.js';
-import { Catalogue } from './catalogue.js';
+import { asFailure, isRejection } from '../../services/linear/failures.js';
 import { CREATE_LABEL } from './mutations.js';
+import { NameIndex } from './name-index.js';
 import type { LinearTrackerOptions } from './options.js';
-import { type DIRECTORY, LABELS_BY_NAME } from './queries.js';
+import { LABELS_BY_NAME, type WORKSPACE } from './queries.js';
 
-type DirectoryData = z.infer<typeof DIRECTORY.answer>;
+type LabelData = z.infer<typeof WORKSPACE.answer>;
 
 const namesOf = ({ label, labels, overdueLabel }: LinearTrackerOptions): string[] =>
   [label, ...labels, overdueLabel].filter((name) => name !== false);
@@ -27,7 +27,7 @@ export class TeamLabels {
   isRestricted: boolean;
   readonly #options: LinearTrackerOptions;
   readonly #logger: Logger;
-  readonly #existing: Catalogue;
+  readonly #existing: NameIndex;
   readonly #groups: readonly string[];
   /** In lower case. */
   readonly #refused: Set<string>;
@@ -35,7 +35,7 @@ export class TeamLabels {
   constructor(
     api: LinearApi,
     options: LinearTrackerOptions,
-    { viewer, teams, issueLabels }: DirectoryData,
+    { viewer, teams, issueLabels }: LabelData,
     logger: Logger,
   ) {
     const [team] = teams.nodes;
@@ -45,7 +45,7 @@ export class TeamLabels {
     this.#logger = logger;
     this.#groups = issueLabels.nodes.flatMap(({ name, isGroup }) => (isGroup ? name : []));
     this.#refused = new Set(this.#groups.map((name) => name.toLowerCase()));
-    this.#existing = new Catalogue(usable(issueLabels), {
+    this.#existing = new NameIndex(usable(issueLabels), {
       list: async () => usable((await api.query(LABELS_BY_NAME, { labels: labelFilter(options) })).issueLabels),
       make: async (name) => (await api.mutateOne(CREATE_LABEL, { input: { name, teamId: team?.id } })).issueLabel.id,
     });
@@ -87,7 +87,7 @@ export class TeamLabels {
         ids.push(await this.#existing.idOf(name));
       } catch (thrown) {
         const error = asFailure(thrown);
-        if (error.kind !== 'auth' && !isObjection(error)) throw error;
+        if (error.kind !== 'auth' && !isRejection(error)) throw error;
         this.#refused.add(name.toLowerCase());
         this.#logger.warn(
           { label: name },

@@ -1,41 +1,41 @@
 import { membersOf } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import { asFailure } from '../../services/linear/failures.js';
-import { type Desk, type Underway, unlessGone } from './entry.js';
+import { BLOCKERS } from './fields.js';
 import { markerOn } from './marker.js';
 import { DELETE_RELATION, RELATE } from './mutations.js';
-import { BLOCKERS } from './places.js';
+import { type LinearContext, type StartedProgress, unlessNotFound } from './progress.js';
 import { readRecords } from './reading.js';
 import type { IssueRecord } from './records.js';
 
 type Relation = IssueRecord['inverseRelations']['nodes'][number];
 
 interface Addition {
-  entry: Underway;
+  progress: StartedProgress;
   blocker: string;
 }
 
 const inboundOf = (record: IssueRecord | undefined): readonly Relation[] => record?.inverseRelations.nodes ?? [];
 
-function setInbound(entry: Underway, nodes: Relation[]): void {
-  entry.record = { ...entry.record, inverseRelations: { ...entry.record.inverseRelations, nodes } };
+function setInbound(progress: StartedProgress, nodes: Relation[]): void {
+  progress.record = { ...progress.record, inverseRelations: { ...progress.record.inverseRelations, nodes } };
 }
 
 /**
  * Two issues have one relation at most, and a new one replaces it. "Blocks" says all that "related" does, but a
  * duplicate, or a block the other way that a person made, is not ours to undo.
  */
-async function withoutClashes({ api, directory, logger }: Desk, additions: Addition[]): Promise<Addition[]> {
-  const mayClash = additions.filter(({ entry }) => entry.record.relations.nodes.length > 0);
+async function withoutClashes({ api, workspace, logger }: LinearContext, additions: Addition[]): Promise<Addition[]> {
+  const mayClash = additions.filter(({ progress }) => progress.record.relations.nodes.length > 0);
   const blockers = await readRecords(
     api,
     mayClash.map(({ blocker }) => blocker),
   );
-  return additions.filter(({ entry: { record }, blocker }) => {
+  return additions.filter(({ progress: { record }, blocker }) => {
     const other = blockers.get(blocker);
     const forward = inboundOf(record).find(({ issue }) => issue.id === blocker)?.type;
     const backward = inboundOf(other).find(({ issue }) => issue.id === record.id)?.type;
-    const ours = membersOf(other && markerOn(other, directory.scope)?.marker.baselines[BLOCKERS]?.tracker);
+    const ours = membersOf(other && markerOn(other, workspace.scope)?.marker.baselines[BLOCKERS]?.tracker);
     const clashes = [forward, backward].includes('duplicate') || (backward === 'blocks' && !ours.includes(record.id));
     if (clashes)
       logger.warn(
@@ -47,49 +47,49 @@ async function withoutClashes({ api, directory, logger }: Desk, additions: Addit
 }
 
 /** Makes each entry's write of its blocking links, if it has one. */
-export async function writeLinks(desk: Desk, entries: readonly Underway[]): Promise<void> {
-  const linking = entries.flatMap((entry): { entry: Underway; write: Write } | [] => {
-    const write = entry.writes.find(({ place }) => place === BLOCKERS);
-    return write ? { entry, write } : [];
+export async function writeLinks(linear: LinearContext, batch: readonly StartedProgress[]): Promise<void> {
+  const linking = batch.flatMap((progress): { progress: StartedProgress; write: Write } | [] => {
+    const write = progress.writes.find(({ place }) => place === BLOCKERS);
+    return write ? { progress, write } : [];
   });
-  const blocksOn = (entry: Underway) => inboundOf(entry.record).filter(({ type }) => type === 'blocks');
+  const blocksOn = (progress: StartedProgress) => inboundOf(progress.record).filter(({ type }) => type === 'blocks');
 
-  const removals = linking.flatMap(({ entry, write }) =>
-    blocksOn(entry).flatMap(({ id, issue }) => (write.remove.includes(issue.id) ? { entry, id } : [])),
+  const removals = linking.flatMap(({ progress, write }) =>
+    blocksOn(progress).flatMap(({ id, issue }) => (write.remove.includes(issue.id) ? { progress, id } : [])),
   );
-  const removed = await desk.api.mutateEach(
+  const removed = await linear.api.mutateEach(
     DELETE_RELATION,
     removals.map(({ id }) => ({ id })),
   );
-  for (const [index, { entry, id }] of removals.entries()) {
-    const error = unlessGone(removed[index]?.error);
-    if (error) entry.error ??= error;
+  for (const [index, { progress, id }] of removals.entries()) {
+    const error = unlessNotFound(removed[index]?.error);
+    if (error) progress.error ??= error;
     else
       setInbound(
-        entry,
-        inboundOf(entry.record).filter((relation) => relation.id !== id),
+        progress,
+        inboundOf(progress.record).filter((relation) => relation.id !== id),
       );
   }
 
-  const missing = linking.flatMap(({ entry, write }) => {
-    const held = new Set(blocksOn(entry).map(({ issue }) => issue.id));
-    return membersOf(write.value).flatMap((blocker) => (held.has(blocker) ? [] : { entry, blocker }));
+  const missing = linking.flatMap(({ progress, write }) => {
+    const held = new Set(blocksOn(progress).map(({ issue }) => issue.id));
+    return membersOf(write.value).flatMap((blocker) => (held.has(blocker) ? [] : { progress, blocker }));
   });
-  const additions = await withoutClashes(desk, missing).catch((error: unknown) => {
-    for (const { entry } of missing) entry.error ??= asFailure(error);
+  const additions = await withoutClashes(linear, missing).catch((error: unknown) => {
+    for (const { progress } of missing) progress.error ??= asFailure(error);
     return [];
   });
-  const added = await desk.api.mutateEach(
+  const added = await linear.api.mutateEach(
     RELATE,
-    additions.map(({ entry, blocker }) => ({
-      input: { issueId: blocker, relatedIssueId: entry.record.id, type: 'blocks' },
+    additions.map(({ progress, blocker }) => ({
+      input: { issueId: blocker, relatedIssueId: progress.record.id, type: 'blocks' },
     })),
   );
-  for (const [index, { entry }] of additions.entries()) {
+  for (const [index, { progress }] of additions.entries()) {
     const outcome = added[index];
-    entry.error ??= outcome?.error ?? null;
-    if (outcome?.payload) setInbound(entry, [...inboundOf(entry.record), outcome.payload.issueRelation]);
+    progress.error ??= outcome?.error ?? null;
+    if (outcome?.payload) setInbound(progress, [...inboundOf(progress.record), outcome.payload.issueRelation]);
   }
 
-  for (const { entry, write } of linking) if (entry.error === null) entry.landed.push(write);
+  for (const { progress, write } of linking) if (progress.error === null) progress.landed.push(write);
 }

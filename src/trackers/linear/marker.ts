@@ -14,7 +14,7 @@ export const attachmentOf = (scope: string, issueId: string, marker: Marker) => 
   metadata: { marker: encodeMarker(marker) },
 });
 
-/** Copying an issue, or merging it into another as a duplicate, takes attachments where they mean nothing. */
+/** Copying or merging an issue carries its attachments to another. Those are ignored there. */
 export const ownAttachments = ({ id, attachments }: IssueRecord): Attachment[] =>
   attachments.nodes.filter(({ url }) => url.endsWith(`/${id}`));
 

@@ -27,7 +27,7 @@ const milestonesAfter = (after: string) =>
   `projectMilestones(first: 100, after: ${after}) { nodes { id name } ${PAGE_INFO} }`;
 
 /** All that a run must know of the workspace, in one request. */
-export const DIRECTORY = {
+export const WORKSPACE = {
   document: `query Directory(
     $team: String!, $project: String!, $hasProject: Boolean!, $labels: IssueLabelFilter!, $users: UserFilter!
   ) {

@@ -2,7 +2,7 @@ import { chunksOf } from '../../model/group.js';
 import type { LinearApi } from '../../services/linear/client.js';
 import { asFailure } from '../../services/linear/failures.js';
 import type { Operation, Variables } from '../../services/linear/operations.js';
-import { allNodes, type Page } from '../../services/linear/paging.js';
+import { allNodes, type LinearPage } from '../../services/linear/paging.js';
 import { isUuid } from './ids.js';
 import { ATTACHMENTS, INBOUND_RELATIONS, ISSUE, ISSUES, OUTBOUND_RELATIONS } from './queries.js';
 import type { IssueRecord } from './records.js';
@@ -12,8 +12,8 @@ import { statusOfType } from './states.js';
 export const PAGE_SIZE = 100;
 
 /** The record, with the rest of each nested list that matters and did not fit. */
-export async function completed(api: LinearApi, record: IssueRecord): Promise<IssueRecord> {
-  async function whole<Node>(query: Operation<{ issue: { page: Page<Node> } }>) {
+export async function withFullLists(api: LinearApi, record: IssueRecord): Promise<IssueRecord> {
+  async function whole<Node>(query: Operation<{ issue: { page: LinearPage<Node> } }>) {
     const page = async (after: string | null) => (await api.query(query, { id: record.id, after })).issue.page;
     return { nodes: await allNodes(await page(null), page), pageInfo: { hasNextPage: false } };
   }
@@ -29,7 +29,7 @@ export async function completed(api: LinearApi, record: IssueRecord): Promise<Is
 export async function listRecords(api: LinearApi, filter: Variables, first = PAGE_SIZE): Promise<IssueRecord[]> {
   const page = async (after: string | null) => (await api.query(ISSUES, { filter, first, after })).issues;
   const records = new Map<string, IssueRecord>();
-  for (const record of await allNodes(await page(null), page)) records.set(record.id, await completed(api, record));
+  for (const record of await allNodes(await page(null), page)) records.set(record.id, await withFullLists(api, record));
   return [...records.values()];
 }
 
@@ -42,10 +42,10 @@ export async function readRecords(api: LinearApi, ids: readonly string[]): Promi
   return records;
 }
 
-/** Linear's own word on one id, for when a listing's silence is not proof enough. */
+/** Asks for one id directly, since a listing may lag behind. */
 export async function readRecord(api: LinearApi, id: string): Promise<IssueRecord | null> {
   try {
-    return await completed(api, (await api.query(ISSUE, { id })).issue);
+    return await withFullLists(api, (await api.query(ISSUE, { id })).issue);
   } catch (error) {
     if (asFailure(error).kind === 'not-found') return null;
     throw error;

@@ -3,7 +3,7 @@ import { isFinished, STATUSES, type Status } from '../../model/item.js';
 import { listOf } from '../../model/words.js';
 import type { LinearTrackerOptions } from './options.js';
 
-export interface State {
+export interface WorkflowState {
   id: string;
   name: string;
   type: string;
@@ -11,12 +11,12 @@ export interface State {
 }
 
 /** The state to which each status is written. */
-export type Workflow = Readonly<Record<Status, State>>;
+export type Workflow = Readonly<Record<Status, WorkflowState>>;
 
-interface Team {
+interface TeamStates {
   key: string;
   defaultIssueState: { id: string } | null;
-  states: { nodes: readonly State[] };
+  states: { nodes: readonly WorkflowState[] };
 }
 
 const STATUS_BY_TYPE: Readonly<Record<string, Status>> = {
@@ -29,18 +29,18 @@ const STATUS_BY_TYPE: Readonly<Record<string, Status>> = {
 export const statusOfType = (type: string): Status => STATUS_BY_TYPE[type] ?? 'open';
 
 /** A state that serves several statuses reads as the first of them. */
-export const statusOf = (workflow: Workflow, state: Pick<State, 'id' | 'type'>): Status =>
+export const statusOf = (workflow: Workflow, state: Pick<WorkflowState, 'id' | 'type'>): Status =>
   STATUSES.find((status) => workflow[status].id === state.id) ?? statusOfType(state.type);
 
-export function workflowOf(team: Team, names: LinearTrackerOptions['states']): Workflow {
+export function workflowOf(team: TeamStates, names: LinearTrackerOptions['states']): Workflow {
   const states = team.states.nodes.toSorted((a, b) => a.position - b.position);
-  const canHold = (status: Status) => (state: State) =>
+  const canHold = (status: Status) => (state: WorkflowState) =>
     state.type !== 'duplicate' && isFinished(statusOfType(state.type)) === isFinished(status);
   const named = (status: Status, name: string) =>
     states.filter(canHold(status)).find((state) => state.name.toLowerCase() === name.toLowerCase());
   const ofType = (type: string) => states.find((state) => state.type === type);
 
-  const choose = (status: Status, usual: State | undefined): State => {
+  const choose = (status: Status, usual: WorkflowState | undefined): WorkflowState => {
     const name = names[status];
     const state = name === undefined ? usual : named(status, name);
     if (state) return state;

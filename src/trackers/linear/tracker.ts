@@ -9,17 +9,17 @@ import { LinearApi, MUTATIONS_PER_REQUEST } from '../../services/linear/client.j
 import { secretOf } from '../../services/linear/credential.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
-import { loadDirectory, troubleWith } from './directory.js';
-import { type Desk, type Entry, unlessGone } from './entry.js';
-import { inTeam, numberIn, quietFilter, wholeFilter } from './filters.js';
-import { issueOf, unmarkedMaker } from './issue.js';
+import { carried, OVERDUE, placesOf } from './fields.js';
+import { allFilter, inTeam, numberIn, oursFilter } from './filters.js';
+import { creatorOfUnmarked, issueOf } from './issue.js';
 import { ownAttachments } from './marker.js';
 import { DELETE_ATTACHMENT, RELATE, UPDATE_ISSUE } from './mutations.js';
 import type { LinearTrackerOptions } from './options.js';
-import { carried, OVERDUE, placesOf } from './places.js';
+import { type LinearContext, type LinearProgress, unlessNotFound } from './progress.js';
 import { listRecords, PAGE_SIZE, readRecords } from './reading.js';
 import type { IssueRecord } from './records.js';
 import { updateIssues } from './update.js';
+import { assignmentProblem, loadWorkspace } from './workspace.js';
 
 export interface LinearTrackerSetup {
   options: LinearTrackerOptions;
@@ -35,7 +35,7 @@ export class LinearTracker implements Tracker {
   readonly #setup: LinearTrackerSetup;
   /** What a write needs to know of an issue, beyond its values. */
   readonly #records = new WeakMap<Issue, IssueRecord>();
-  #desk: Promise<Desk> | null = null;
+  #linear: Promise<LinearContext> | null = null;
 
   constructor(setup: LinearTrackerSetup) {
     this.#setup = setup;
@@ -43,61 +43,66 @@ export class LinearTracker implements Tracker {
   }
 
   async describe(): Promise<TrackerProfile> {
-    const { directory, places } = await this.#open();
+    const { workspace, places } = await this.#open();
     return {
-      name: `team ${directory.team.key}`,
+      name: `team ${workspace.team.key}`,
       places,
       isPublic: false,
       // A getter, because a listing can show that labels were refused.
       get limitations() {
-        return [...directory.accounts.flatMap((account) => troubleWith(account) ?? []), ...directory.labels.problems];
+        return [
+          ...workspace.accounts.flatMap((account) => assignmentProblem(account) ?? []),
+          ...workspace.labels.problems,
+        ];
       },
     };
   }
 
   async listOurs(): Promise<Issue[]> {
-    const desk = await this.#open();
-    const records = await listRecords(desk.api, quietFilter(desk.directory, this.#setup.context.clock.now()));
-    const { labels, options } = desk.directory;
+    const linear = await this.#open();
+    const records = await listRecords(linear.api, oursFilter(linear.workspace, this.#setup.context.clock.now()));
+    const { labels, options } = linear.workspace;
     // Our label is made before the first issue, so Linear has refused it, or someone has deleted it since.
     if (records.length > 0 && !labels.find(options.label)) labels.isRestricted = true;
-    const issues = records.map((record) => this.#issueOf(desk, record));
+    const issues = records.map((record) => this.#issueOf(linear, record));
     return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan');
   }
 
   async listAll(narrowing: Narrowing = {}): Promise<Issue[]> {
-    const desk = await this.#open();
+    const linear = await this.#open();
     const records = await listRecords(
-      desk.api,
-      wholeFilter(desk.directory, narrowing, this.#setup.context.clock.now()),
+      linear.api,
+      allFilter(linear.workspace, narrowing, this.#setup.context.clock.now()),
     );
     return records.flatMap((record) => {
-      const issue = this.#issueOf(desk, record);
+      const issue = this.#issueOf(linear, record);
       if (issue.standing === 'moved' && issue.claim.kind === 'none') return [];
-      // Half-made by another project, it would pass for a person's issue and hold back a namesake of ours.
-      return issue.claim.kind === 'none' && unmarkedMaker(record, desk.directory) === 'another project' ? [] : issue;
+      // Another project's issue that lacks its marker would look like a person's, and hold an item of the same title.
+      return issue.claim.kind === 'none' && creatorOfUnmarked(record, linear.workspace) === 'another project'
+        ? []
+        : issue;
     });
   }
 
   async read(ids: readonly string[]): Promise<Issue[]> {
-    const desk = await this.#open();
-    const records = await readRecords(desk.api, ids);
-    return ids.flatMap((id) => records.get(id) ?? []).map((record) => this.#issueOf(desk, record));
+    const linear = await this.#open();
+    const records = await readRecords(linear.api, ids);
+    return ids.flatMap((id) => records.get(id) ?? []).map((record) => this.#issueOf(linear, record));
   }
 
   async resolve(references: readonly string[]): Promise<Map<string, Issue>> {
-    const desk = await this.#open();
-    const { api, directory } = desk;
-    const numbers = new Set(references.flatMap((reference) => numberIn(reference, directory) ?? []));
+    const linear = await this.#open();
+    const { api, workspace } = linear;
+    const numbers = new Set(references.flatMap((reference) => numberIn(reference, workspace) ?? []));
     const found = new Map<number | null, Issue>();
     for (const some of chunksOf([...numbers], PAGE_SIZE)) {
-      for (const record of await listRecords(api, { ...inTeam(directory), number: { in: some } }, some.length)) {
-        found.set(Number(record.identifier.split('-').at(-1)), this.#issueOf(desk, record));
+      for (const record of await listRecords(api, { ...inTeam(workspace), number: { in: some } }, some.length)) {
+        found.set(Number(record.identifier.split('-').at(-1)), this.#issueOf(linear, record));
       }
     }
     return new Map(
       references.flatMap((reference) => {
-        const issue = found.get(numberIn(reference, directory));
+        const issue = found.get(numberIn(reference, workspace));
         return issue ? [[reference, issue] as const] : [];
       }),
     );
@@ -105,31 +110,31 @@ export class LinearTracker implements Tracker {
 
   async create(drafts: readonly Draft[]): Promise<WriteResult[]> {
     if (drafts.length === 0) return [];
-    const desk = await this.#begin(drafts.length);
-    return this.#resultsOf(desk, await createIssues(desk, drafts));
+    const linear = await this.#begin(drafts.length);
+    return this.#resultsOf(linear, await createIssues(linear, drafts));
   }
 
   async update(amendments: readonly Amendment[]): Promise<WriteResult[]> {
     if (amendments.length === 0) return [];
-    const desk = await this.#begin();
-    const revisions = [];
-    for (const amendment of amendments) revisions.push({ ...amendment, record: await this.#recordOf(amendment.issue) });
-    return this.#resultsOf(desk, await updateIssues(desk, revisions));
+    const linear = await this.#begin();
+    const updates = [];
+    for (const amendment of amendments) updates.push({ ...amendment, record: await this.#recordOf(amendment.issue) });
+    return this.#resultsOf(linear, await updateIssues(linear, updates));
   }
 
   /** The relation is what closes it: Linear lets no issue into the duplicate state without one. */
-  async closeAsDuplicate(twin: Issue, survivor: Issue): Promise<void> {
+  async closeAsDuplicate(duplicate: Issue, survivor: Issue): Promise<void> {
     const { api } = await this.#begin();
-    await api.mutateOne(RELATE, { input: { issueId: twin.id, relatedIssueId: survivor.id, type: 'duplicate' } });
+    await api.mutateOne(RELATE, { input: { issueId: duplicate.id, relatedIssueId: survivor.id, type: 'duplicate' } });
   }
 
   /** The marker goes last, so that a detach that was cut short finds the issue again. */
   async detach(issue: Issue): Promise<void> {
-    const { api, directory } = await this.#begin();
+    const { api, workspace } = await this.#begin();
     const record = await this.#recordOf(issue);
-    const { label, overdueLabel } = directory.options;
+    const { label, overdueLabel } = workspace.options;
     const names = overdueLabel && markerOf(issue)?.baselines[OVERDUE] ? [label, overdueLabel] : [label];
-    const removedLabelIds = names.flatMap((name) => carried(directory, name, record));
+    const removedLabelIds = names.flatMap((name) => carried(workspace, name, record));
     // An archived issue keeps its labels, since it would have to be revived to lose them.
     if (removedLabelIds.length > 0 && record.archivedAt === null) {
       await api.mutateOne(UPDATE_ISSUE, { id: record.id, input: { removedLabelIds } });
@@ -138,41 +143,41 @@ export class LinearTracker implements Tracker {
       DELETE_ATTACHMENT,
       ownAttachments(record).map(({ id }) => ({ id })),
     );
-    const [error] = outcomes.flatMap((outcome) => unlessGone(outcome.error) ?? []);
+    const [error] = outcomes.flatMap((outcome) => unlessNotFound(outcome.error) ?? []);
     if (error) throw error;
   }
 
   async checkUp(): Promise<Checkup[]> {
     try {
-      return checkupsOf((await this.#open()).directory, secretOf(this.#setup.options, this.#setup.env));
+      return checkupsOf((await this.#open()).workspace, secretOf(this.#setup.options, this.#setup.env));
     } catch (error) {
       return [{ subject: `team ${this.#setup.options.team}`, verdict: 'failed', message: messageOf(error) }];
     }
   }
 
-  #open(): Promise<Desk> {
-    this.#desk ??= this.#load().catch((error: unknown) => {
-      this.#desk = null;
+  #open(): Promise<LinearContext> {
+    this.#linear ??= this.#load().catch((error: unknown) => {
+      this.#linear = null;
       throw error;
     });
-    return this.#desk;
+    return this.#linear;
   }
 
-  async #load(): Promise<Desk> {
+  async #load(): Promise<LinearContext> {
     const { options, env, context } = this.#setup;
     const api = new LinearApi(options, env, context);
-    const directory = await loadDirectory(api, this.#setup);
-    return { api, directory, places: placesOf(directory), logger: context.logger };
+    const workspace = await loadWorkspace(api, this.#setup);
+    return { api, workspace, places: placesOf(workspace), logger: context.logger };
   }
 
-  async #begin(creates = 0): Promise<Desk> {
-    const desk = await this.#open();
-    await desk.api.beginBatch(creates);
-    return desk;
+  async #begin(creates = 0): Promise<LinearContext> {
+    const linear = await this.#open();
+    await linear.api.beginBatch(creates);
+    return linear;
   }
 
-  #issueOf({ directory, places }: Desk, record: IssueRecord): Issue {
-    const issue = issueOf(record, directory, places);
+  #issueOf({ workspace, places }: LinearContext, record: IssueRecord): Issue {
+    const issue = issueOf(record, workspace, places);
     this.#records.set(issue, record);
     return issue;
   }
@@ -184,7 +189,7 @@ export class LinearTracker implements Tracker {
     return record;
   }
 
-  #resultsOf(desk: Desk, entries: readonly Entry[]): WriteResult[] {
-    return entries.map(({ record, error }) => ({ issue: record && this.#issueOf(desk, record), error }));
+  #resultsOf(linear: LinearContext, batch: readonly LinearProgress[]): WriteResult[] {
+    return batch.map(({ record, error }) => ({ issue: record && this.#issueOf(linear, record), error }));
   }
 }

@@ -2,15 +2,15 @@ import { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, membersOf } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import type { Amendment } from '../../model/tracker.js';
-import { asFailure, hasReason, isObjection } from '../../services/linear/failures.js';
-import { type Desk, type Entry, isUnderway, storeMarkers } from './entry.js';
+import { asFailure, hasReason, isRejection } from '../../services/linear/failures.js';
+import { ASSIGNEE, BLOCKERS, inputOf, type LinearIssueInput } from './fields.js';
 import { writeLinks } from './links.js';
 import { UPDATE_ISSUE } from './mutations.js';
-import { ASSIGNEE, BLOCKERS, type IssueInput, inputOf } from './places.js';
+import { hasStarted, type LinearContext, type LinearProgress, storeMarkers } from './progress.js';
 import { readRecords } from './reading.js';
 import type { IssueRecord } from './records.js';
 
-export interface Revision extends Amendment {
+export interface PendingUpdate extends Amendment {
   record: IssueRecord;
 }
 
@@ -25,13 +25,16 @@ function withOverruled(write: Write, issue: Issue): Write {
   return wasReplaced && membersOf(write.value).length > 0 ? { ...write, remove: held } : write;
 }
 
-async function inputFor({ directory, places }: Desk, { issue, writes, record }: Revision): Promise<IssueInput> {
+async function inputFor(
+  { workspace, places }: LinearContext,
+  { issue, writes, record }: PendingUpdate,
+): Promise<LinearIssueInput> {
   if (issue.standing !== 'live') {
     throw new ServiceError('permanent', `${issue.ref} was ${issue.standing}, so it is not written to.`);
   }
   const asked = writes.map((write) => withOverruled(write, issue));
   const { addedLabelIds = [], removedLabelIds = [], ...input } = await inputOf(places, asked, record);
-  if (!issue.listed) addedLabelIds.push(...(await directory.labels.idsOf([directory.options.label])));
+  if (!issue.listed) addedLabelIds.push(...(await workspace.labels.idsOf([workspace.options.label])));
   const added = addedLabelIds.filter((id) => !record.labelIds.includes(id));
   return {
     ...input,
@@ -40,14 +43,14 @@ async function inputFor({ directory, places }: Desk, { issue, writes, record }: 
   };
 }
 
-const fieldWrites = ({ writes }: Entry): Write[] => writes.filter(({ place }) => place !== BLOCKERS);
+const fieldWrites = ({ writes }: LinearProgress): Write[] => writes.filter(({ place }) => place !== BLOCKERS);
 
 /** Only the fields that change are sent, so all else that a person does meanwhile stays. */
 async function writeFields(
-  desk: Desk,
-  edits: { entry: Entry; before: IssueRecord; input: IssueInput }[],
+  linear: LinearContext,
+  edits: { progress: LinearProgress; before: IssueRecord; input: LinearIssueInput }[],
 ): Promise<void> {
-  const { api, logger } = desk;
+  const { api, logger } = linear;
   const outcomes = await api.mutateEach(
     UPDATE_ISSUE,
     edits.map(({ before, input }) => ({ id: before.id, input })),
@@ -58,43 +61,46 @@ async function writeFields(
     unanswered.map(({ before }) => before.id),
   ).catch(asFailure);
   const withoutLabels: typeof edits = [];
-  for (const [index, { entry, before, input }] of edits.entries()) {
+  for (const [index, { progress, before, input }] of edits.entries()) {
     const outcome = outcomes[index];
     const after = outcome?.payload?.issue ?? (reread instanceof Map ? reread.get(before.id) : undefined);
     if (after) {
       // The answer's lists are cut short, and no field changes them.
       const { attachments, inverseRelations, relations } = before;
-      entry.record = { ...after, attachments, inverseRelations, relations };
-      entry.landed = fieldWrites(entry);
+      progress.record = { ...after, attachments, inverseRelations, relations };
+      progress.landed = fieldWrites(progress);
     } else if (hasReason(outcome?.error, 'label') && input.addedLabelIds) {
       logger.warn({ issue: before.identifier }, `The issue goes without a label. ${outcome?.error?.message}`);
-      withoutLabels.push({ entry, before, input: { ...input, addedLabelIds: undefined } });
+      withoutLabels.push({ progress, before, input: { ...input, addedLabelIds: undefined } });
     } else {
-      entry.error = outcome?.error ?? new ServiceError('transient', `${before.identifier} could not be read back.`);
+      progress.error = outcome?.error ?? new ServiceError('transient', `${before.identifier} could not be read back.`);
     }
   }
-  if (withoutLabels.length > 0) await writeFields(desk, withoutLabels);
+  if (withoutLabels.length > 0) await writeFields(linear, withoutLabels);
 }
 
-export async function updateIssues(desk: Desk, revisions: readonly Revision[]): Promise<Entry[]> {
-  const entries: Entry[] = [];
+export async function updateIssues(
+  linear: LinearContext,
+  updates: readonly PendingUpdate[],
+): Promise<LinearProgress[]> {
+  const batch: LinearProgress[] = [];
   const edits = [];
-  for (const revision of revisions) {
-    const { marker, writes, record } = revision;
-    const entry: Entry = { marker, writes, record, landed: null, error: null };
-    entries.push(entry);
+  for (const update of updates) {
+    const { marker, writes, record } = update;
+    const progress: LinearProgress = { marker, writes, record, landed: null, error: null };
+    batch.push(progress);
     try {
-      const input = await inputFor(desk, revision);
-      if (Object.keys(input).length > 0) edits.push({ entry, before: record, input });
-      else entry.landed = fieldWrites(entry);
+      const input = await inputFor(linear, update);
+      if (Object.keys(input).length > 0) edits.push({ progress, before: record, input });
+      else progress.landed = fieldWrites(progress);
     } catch (error) {
-      entry.error = asFailure(error);
-      if (!isObjection(entry.error)) throw error;
+      progress.error = asFailure(error);
+      if (!isRejection(progress.error)) throw error;
     }
   }
-  await writeFields(desk, edits);
-  const underway = entries.filter(isUnderway);
-  await writeLinks(desk, underway);
-  await storeMarkers(desk, underway);
-  return entries;
+  await writeFields(linear, edits);
+  const started = batch.filter(hasStarted);
+  await writeLinks(linear, started);
+  await storeMarkers(linear, started);
+  return batch;
 }

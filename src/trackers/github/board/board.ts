@@ -4,14 +4,14 @@ import { type Issue, markerOf, type Place, type Value } from '../../../model/iss
 import { isFinished } from '../../../model/item.js';
 import type { Baseline } from '../../../model/marker.js';
 import type { GitHubClient } from '../../../services/github/client.js';
-import type { Delivery } from '../delivery.js';
-import { type Features, probing } from '../features.js';
+import { type ServerFeatures, withSupportedFeatures } from '../features.js';
+import { asText } from '../fields/field.js';
 import { type CardNode, type IssueNode, nodesOf } from '../issue-node.js';
 import type { BoardOptions } from '../options.js';
-import { asText } from '../places/place.js';
-import type { Repository } from '../repository.js';
+import type { WriteProgress } from '../progress.js';
+import type { TrackerRepository } from '../repository.js';
 import { type CardReader, cardsOfBoard, cardsOfIssues } from './card-reader.js';
-import { type Column, columnsOf } from './columns.js';
+import { type BoardColumn, columnsOf } from './columns.js';
 import { addOptions, boardField, createField, named, optionsOf, selectCard, selectFields } from './fields.js';
 import { withoutRenamed } from './renames.js';
 
@@ -41,19 +41,19 @@ export function boardError(doing: string, { kind, message, retryAt }: ServiceErr
 interface BoardInput {
   client: GitHubClient;
   node: z.infer<typeof boardNode>;
-  columns: readonly Column[];
+  columns: readonly BoardColumn[];
   places: readonly Place[];
-  features: Features;
+  features: ServerFeatures;
   openCards: (cardFields: string) => CardReader;
   isInUse: boolean;
 }
 
-/** A Projects board. Its cards are read along with their issues, since moving one does not touch the issue. */
+/** A Projects board. Cards are read with their issues on every run, since moving a card does not update its issue. */
 export class Board {
   readonly id: string;
   readonly title: string;
   readonly isPublic: boolean;
-  readonly columns: readonly Column[];
+  readonly columns: readonly BoardColumn[];
   /** Also those of renamed columns, which are neither read nor written. Without them, the issues' text would change. */
   readonly places: readonly Place[];
   /** What to select of a card, and of an issue to get its card and the moves of that. */
@@ -78,11 +78,11 @@ export class Board {
     this.issueFields = `${this.cards.issueFields} ${features.has('statusEvents') ? MOVES : ''}`;
   }
 
-  columnAt(place: string): Column | undefined {
+  columnAt(place: string): BoardColumn | undefined {
     return this.columns.find((column) => column.place.id === place);
   }
 
-  /** The card that this very reading of the issue came with. */
+  /** The card that was fetched together with this issue object. */
   cardOf(issue: Issue): CardNode | undefined {
     return this.#cards.get(issue);
   }
@@ -103,12 +103,12 @@ export class Board {
       const shown = card?.values[alias] ?? null;
       const held = heldIn(column, shown, issue);
       values[place.id] = held;
-      // A field or card that is younger than the marker is not the one that its baseline speaks of.
+      // A field or card made after the marker was stored is a new one, so the baseline does not apply.
       if (!field || [field, card].some((each) => each && Date.parse(each.createdAt) > stored))
         delete baselines[place.id];
       if (place.field !== 'status' || !move?.wasAutomated || move.status !== shown) continue;
       automated.push(place.id);
-      // "Item added" can run after our own write and undo it. It runs only once, so writing again starts no war.
+      // "Item added" can run after our own write and undo it. It runs only once, so it is safe to write again.
       const written = baselines[place.id]?.tracker;
       if (held === 'open' && written !== 'open' && node.stateReason === null) delete baselines[place.id];
     }
@@ -119,24 +119,24 @@ export class Board {
   }
 
   /** Makes the fields and options that the writes need. A write that cannot have them fails alone. */
-  async provide(deliveries: readonly Delivery[]): Promise<void> {
+  async createMissing(batch: readonly WriteProgress[]): Promise<void> {
     for (const column of this.columns) {
-      const needs = deliveries.flatMap((delivery) =>
-        delivery.pending.flatMap((write) => {
+      const needs = batch.flatMap((progress) =>
+        progress.pending.flatMap((write) => {
           const shown = write.place === column.place.id ? shownFor(column, write.value) : null;
           if (shown === null) return [];
-          if (!column.retired.includes(shown.toLowerCase())) return { delivery, write, shown };
-          delivery.skip([write]);
+          if (!column.retired.includes(shown.toLowerCase())) return { progress, write, shown };
+          progress.skip([write]);
           return [];
         }),
       );
       const unmet = () => needs.filter(({ shown }) => !canShow(column, shown));
       const names = () => [...new Set(unmet().map(({ shown }) => shown))];
       // People can fill in a field that no item states, so it is made anyway. A select needs an option to start with.
-      const canStartEmpty = column.type !== 'SINGLE_SELECT' || column.vocabulary.options.length > 0;
+      const canStartEmpty = column.type !== 'SINGLE_SELECT' || column.mapping.options.length > 0;
       if (unmet().length === 0 && (column.field || !canStartEmpty || this.#isSetUp)) continue;
       try {
-        const options = [...new Set([...column.vocabulary.options, ...names()])];
+        const options = [...new Set([...column.mapping.options, ...names()])];
         column.field ??= await createField(this.#client, this.id, { ...column, options });
         if (unmet().length > 0) column.field = await addOptions(this.#client, this.id, column.field, names());
       } catch (error) {
@@ -144,30 +144,30 @@ export class Board {
         const doing = column.field
           ? `add an option to ${column.place.name}`
           : `add the field ${column.name} to the board`;
-        for (const { delivery, write } of unmet()) delivery.fail([write], boardError(doing, error));
+        for (const { progress, write } of unmet()) progress.fail([write], boardError(doing, error));
       }
     }
     this.#isSetUp = true;
   }
 }
 
-export function shownFor({ vocabulary }: Column, value: Value): string | null {
+export function shownFor({ mapping }: BoardColumn, value: Value): string | null {
   const text = asText(value);
-  return text === null ? null : vocabulary.toBoard(text);
+  return text === null ? null : mapping.toBoard(text);
 }
 
-const canShow = ({ field, type }: Column, shown: string): boolean =>
+const canShow = ({ field, type }: BoardColumn, shown: string): boolean =>
   field !== undefined && (type !== 'SINGLE_SELECT' || named(optionsOf(field), shown) !== undefined);
 
 /** A column of the team's own, such as QA or Verified, is work in progress until the issue is closed. */
-export function heldIn({ place, vocabulary }: Column, shown: string | null, { values }: Issue): Value {
+export function heldIn({ place, mapping }: BoardColumn, shown: string | null, { values }: Issue): Value {
   if (shown === null) return null;
-  return vocabulary.fromBoard(shown) ?? (isFinished(values.state) ? place.shape(values.state ?? null) : 'in_progress');
+  return mapping.fromBoard(shown) ?? (isFinished(values.state) ? place.shape(values.state ?? null) : 'in_progress');
 }
 
 function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId: string) {
   const shape = z.object({ repositoryOwner: z.object({ projectV2: boardNode.nullable() }).nullable() });
-  return probing(['statusEvents', 'issueFields'], async (features) => {
+  return withSupportedFeatures(['statusEvents', 'issueFields'], async (features) => {
     const document = `query Board($owner: String!, $number: Int!, $anyId: ID!) {
       repositoryOwner(login: $owner) {
         ... on ProjectV2Owner { projectV2(number: $number) {
@@ -184,7 +184,7 @@ function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId:
 export async function openBoard(
   client: GitHubClient,
   options: BoardOptions,
-  repository: Repository,
+  repository: TrackerRepository,
   label: string,
 ): Promise<{ board: Board | null; problems: string[] }> {
   const without = (why: string, remedy: string) => ({
@@ -224,5 +224,5 @@ export async function openBoard(
   return { board, problems: [...configured.problems, ...problems] };
 }
 
-export const ownsRepository = ({ owner }: BoardOptions, { name }: Repository): boolean =>
+export const ownsRepository = ({ owner }: BoardOptions, { name }: TrackerRepository): boolean =>
   name.toLowerCase().startsWith(`${owner.toLowerCase()}/`);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { chunksOf } from '../../../model/group.js';
-import { checked, type GitHubClient } from '../../../services/github/client.js';
-import { probing } from '../features.js';
-import { type CardNode, cardNode, type IssueNode, isOutOfSight, nodesOf, pageInfo } from '../issue-node.js';
+import { checked, type GitHubClient, pageInfo } from '../../../services/github/client.js';
+import { withSupportedFeatures } from '../features.js';
+import { type CardNode, cardNode, type IssueNode, isHidden, nodesOf } from '../issue-node.js';
 
 const item = z.looseObject({ content: z.object({ id: z.string().optional() }).nullable() });
 const listing = z.object({ node: z.object({ items: z.object({ nodes: z.array(item.nullable()), pageInfo }) }) });
@@ -56,7 +56,7 @@ export function cardsOfBoard(client: GitHubClient, boardId: string, cardFields: 
       100,
     )) {
       const ids = some.map((id) => cards.get(id)?.id);
-      const items = await client.query(document, { ids }, nodesOf(item), { tolerate: isOutOfSight });
+      const items = await client.query(document, { ids }, nodesOf(item), { tolerate: isHidden });
       for (const id of some) cards.delete(id);
       remember(items);
     }
@@ -65,7 +65,7 @@ export function cardsOfBoard(client: GitHubClient, boardId: string, cardFields: 
   return {
     issueFields: '',
     async load(fresh) {
-      listed ??= probing(['archivedCards'], (features) => list(features.has('archivedCards')));
+      listed ??= withSupportedFeatures(['archivedCards'], (features) => list(features.has('archivedCards')));
       await listed.catch((error: unknown) => {
         listed = null;
         throw error;

@@ -1,22 +1,22 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
 import type { Write } from '../../../model/marker.js';
-import type { Mutation } from '../../../services/github/mutations.js';
-import type { Addressed } from '../delivery.js';
-import { type Errand, sendErrands } from '../errands.js';
+import type { GitHubMutation } from '../../../services/github/mutations.js';
+import type { GitHubContext } from '../context.js';
+import { type GuardedMutation, sendGuarded } from '../guarded-mutations.js';
 import { type CardNode, cardNode } from '../issue-node.js';
+import type { IssueProgress } from '../progress.js';
 import type { IssueReader } from '../reader.js';
-import type { Site } from '../site.js';
 import { type Board, boardError, heldIn, shownFor } from './board.js';
-import type { Column } from './columns.js';
+import type { BoardColumn } from './columns.js';
 import { named, optionsOf } from './fields.js';
 
 const added = z.object({ item: cardNode });
 
-const writesTo = (board: Board, { pending }: Addressed): Write[] =>
+const writesTo = (board: Board, { pending }: IssueProgress): Write[] =>
   pending.filter(({ place }) => board.columnAt(place));
 
-function issueFieldMutation(issueId: string, { field, type }: Column, shown: string | null): Mutation {
+function issueFieldMutation(issueId: string, { field, type }: BoardColumn, shown: string | null): GitHubMutation {
   const values = {
     TEXT: { textValue: shown },
     NUMBER: { numberValue: Number(shown) },
@@ -27,7 +27,12 @@ function issueFieldMutation(issueId: string, { field, type }: Column, shown: str
   return { name: 'setIssueFieldValue', input: { issueId, issueFields: [value] } };
 }
 
-function valueMutation(board: Board, card: CardNode, { field, type }: Column, shown: string | null): Mutation {
+function valueMutation(
+  board: Board,
+  card: CardNode,
+  { field, type }: BoardColumn,
+  shown: string | null,
+): GitHubMutation {
   const input = { projectId: board.id, itemId: card.id, fieldId: field?.id };
   if (shown === null) return { name: 'clearProjectV2ItemFieldValue', input };
   const value = {
@@ -43,49 +48,54 @@ function valueMutation(board: Board, card: CardNode, { field, type }: Column, sh
 async function findCard(board: Board, reader: IssueReader, id: string): Promise<CardNode | undefined> {
   try {
     board.cards.noteAdded(id, undefined);
-    const [sighting] = await reader.byIds([id]);
-    return sighting && board.cards.cardOf(sighting.node);
+    const [fetched] = await reader.byIds([id]);
+    return fetched && board.cards.cardOf(fetched.node);
   } catch (error) {
     if (error instanceof ServiceError) return undefined;
     throw error;
   }
 }
 
-/** Not through `createIssue`: there, a board that refuses would cost the issue too. */
-async function addCards({ client }: Site, board: Board, reader: IssueReader, deliveries: readonly Addressed[]) {
+/** Not done through `createIssue`, where a refusal by the board would fail the issue too. */
+async function addCards({ client }: GitHubContext, board: Board, reader: IssueReader, batch: readonly IssueProgress[]) {
   const select = `item { ${board.cardFields} }`;
-  const errands = deliveries.map((delivery) => ({
-    delivery,
-    mutation: { name: 'addProjectV2ItemById', input: { projectId: board.id, contentId: delivery.issue.id }, select },
+  const calls = batch.map((progress) => ({
+    progress,
+    mutation: { name: 'addProjectV2ItemById', input: { projectId: board.id, contentId: progress.issue.id }, select },
   }));
-  const results = await sendErrands(client, reader, errands);
-  const cards = new Map<Addressed, CardNode>();
-  for (const [index, delivery] of deliveries.entries()) {
+  const results = await sendGuarded(client, reader, calls);
+  const cards = new Map<IssueProgress, CardNode>();
+  for (const [index, progress] of batch.entries()) {
     const { data, error } = results[index] ?? {};
     const exists = error && /already exists/i.test(error.message);
-    const card = exists ? await findCard(board, reader, delivery.issue.id) : added.safeParse(data).data?.item;
+    const card = exists ? await findCard(board, reader, progress.issue.id) : added.safeParse(data).data?.item;
     if (card) {
-      cards.set(delivery, card);
-      board.cards.noteAdded(delivery.issue.id, card);
+      cards.set(progress, card);
+      board.cards.noteAdded(progress.issue.id, card);
       continue;
     }
     const cause = error && !exists ? error : new ServiceError('transient', 'GitHub does not show its card yet.');
-    delivery.fail(writesTo(board, delivery), boardError(`put ${delivery.issue.ref} on the board`, cause));
+    progress.fail(writesTo(board, progress), boardError(`put ${progress.issue.ref} on the board`, cause));
   }
   return cards;
 }
 
-/** A value that the merge never saw is not ours to replace, unless it is only the column that new cards start in. */
-function isSurprise(column: Column, card: CardNode, { issue }: Addressed): boolean {
+/** A value that the merge did not see must not be replaced, unless it is the column that new cards start in. */
+function isUnseenValue(column: BoardColumn, card: CardNode, { issue }: IssueProgress): boolean {
   const held = heldIn(column, card.values[column.alias] ?? null, issue);
   if (held === null || held === issue.values[column.place.id]) return false;
   return column.place.field !== 'status' || held !== 'open';
 }
 
-function guardOf(board: Board, seen: CardNode, { place, alias }: Column, shown: string | null): Errand['guard'] {
+function guardOf(
+  board: Board,
+  seen: CardNode,
+  { place, alias }: BoardColumn,
+  shown: string | null,
+): GuardedMutation['guard'] {
   return {
     place,
-    isOvertaken(fresh) {
+    hasChanged(fresh) {
       const held = board.cardOf(fresh)?.values[alias];
       return held !== undefined && ![seen.values[alias], shown].includes(held) && !fresh.automated.includes(place.id);
     },
@@ -93,44 +103,44 @@ function guardOf(board: Board, seen: CardNode, { place, alias }: Column, shown: 
 }
 
 /** Puts issues on the board and sets their cards' values. `addAll` gives a card even to an issue with no value to set. */
-export async function deliverToBoard(
-  site: Site,
+export async function writeCards(
+  context: GitHubContext,
   reader: IssueReader,
-  deliveries: readonly Addressed[],
+  batch: readonly IssueProgress[],
   { addAll }: { addAll: boolean },
 ): Promise<void> {
-  const { client, board } = site;
+  const { client, board } = context;
   if (!board) return;
-  const due = deliveries.filter((delivery) => addAll || writesTo(board, delivery).length > 0);
+  const due = batch.filter((progress) => addAll || writesTo(board, progress).length > 0);
   const cardless = due.filter(({ issue }) => !board.cardOf(issue));
-  const newCards = await addCards(site, board, reader, cardless);
+  const newCards = await addCards(context, board, reader, cardless);
 
-  const errands = due.flatMap((delivery) =>
-    delivery.pending.flatMap((write) => {
+  const calls = due.flatMap((progress) =>
+    progress.pending.flatMap((write) => {
       const column = board.columnAt(write.place);
-      const card = board.cardOf(delivery.issue) ?? newCards.get(delivery);
+      const card = board.cardOf(progress.issue) ?? newCards.get(progress);
       if (!column || !card) return [];
       const shown = shownFor(column, write.value);
       // A workflow may close the issue of a card that reaches Done, and always as completed.
-      const isAheadOfIssue = write.field === 'status' && delivery.hasFailed('state');
-      if (shown === card.values[column.alias]) delivery.land([write]);
-      else if (card.isArchived || isAheadOfIssue || isSurprise(column, card, delivery)) delivery.skip([write]);
+      const isAheadOfIssue = write.field === 'status' && progress.hasFailed('state');
+      if (shown === card.values[column.alias]) progress.land([write]);
+      else if (card.isArchived || isAheadOfIssue || isUnseenValue(column, card, progress)) progress.skip([write]);
       else {
-        const guard = newCards.has(delivery) ? undefined : guardOf(board, card, column, shown);
+        const guard = newCards.has(progress) ? undefined : guardOf(board, card, column, shown);
         const mutation = column.field?.isIssueField
-          ? issueFieldMutation(delivery.issue.id, column, shown)
+          ? issueFieldMutation(progress.issue.id, column, shown)
           : valueMutation(board, card, column, shown);
-        return { delivery, write, column, guard, mutation };
+        return { progress, write, column, guard, mutation };
       }
       return [];
     }),
   );
-  const results = await sendErrands(client, reader, errands);
-  for (const [index, { delivery, write, column }] of errands.entries()) {
+  const results = await sendGuarded(client, reader, calls);
+  for (const [index, { progress, write, column }] of calls.entries()) {
     const error = results[index]?.error;
-    if (!error) delivery.land([write]);
+    if (!error) progress.land([write]);
     // A workflow can archive the card as soon as its issue closes.
-    else if (/item is archived/i.test(error.message)) delivery.skip([write]);
-    else delivery.fail([write], boardError(`set ${column.place.name} of ${delivery.issue.ref}`, error));
+    else if (/item is archived/i.test(error.message)) progress.skip([write]);
+    else progress.fail([write], boardError(`set ${column.place.name} of ${progress.issue.ref}`, error));
   }
 }

@@ -1,31 +1,31 @@
 import type { Field, Place } from '../../../model/issue.js';
+import { asText } from '../fields/field.js';
 import type { BoardOptions } from '../options.js';
-import { asText } from '../places/place.js';
 import { type BoardField, named, optionsOf } from './fields.js';
 import {
   type FieldType,
   limitedTo,
-  literalVocabulary,
-  priorityVocabulary,
-  statusVocabulary,
-  type Vocabulary,
-} from './vocabulary.js';
+  literalMapping,
+  priorityMapping,
+  statusMapping,
+  type ValueMapping,
+} from './value-mapping.js';
 
 /** A document's field, and the board's field that mirrors it. */
-export interface Column {
+export interface BoardColumn {
   place: Place;
   /** On the board. */
   name: string;
   /** Under which queries read a card's value. */
   alias: string;
   type: FieldType;
-  vocabulary: Vocabulary;
+  mapping: ValueMapping;
   /** Undefined until the first write makes it. */
   field: BoardField | undefined;
   /** Options that someone has renamed, and that must not be added again. */
   retired: string[];
   /** What the values would mean in another field, such as this one under a new name. Null if its type will not do. */
-  vocabularyIn(field: BoardField): Vocabulary | null;
+  mappingIn(field: BoardField): ValueMapping | null;
 }
 
 interface ColumnSpec {
@@ -33,7 +33,7 @@ interface ColumnSpec {
   name: string | false;
   /** The types that will do. A missing field is made with the first. */
   types: readonly [FieldType, ...FieldType[]];
-  vocabulary(type: FieldType, options: readonly string[] | null): Vocabulary;
+  mapping(type: FieldType, options: readonly string[] | null): ValueMapping;
 }
 
 const TYPES = { text: 'TEXT', number: 'NUMBER', date: 'DATE', select: 'SINGLE_SELECT' } as const;
@@ -48,20 +48,20 @@ function specsOf({
 }: BoardOptions): ColumnSpec[] {
   const types = ['SINGLE_SELECT', 'TEXT'] as const;
   return [
-    { mirrors: 'status', name: statusField, types, vocabulary: (_, options) => statusVocabulary(options, statuses) },
+    { mirrors: 'status', name: statusField, types, mapping: (_, options) => statusMapping(options, statuses) },
     {
       mirrors: 'priority',
       name: priorityField,
       types,
-      vocabulary: (_, options) => priorityVocabulary(options, priorities),
+      mapping: (_, options) => priorityMapping(options, priorities),
     },
-    { mirrors: 'target', name: targetField, types: ['DATE', 'TEXT'], vocabulary: literalVocabulary },
+    { mirrors: 'target', name: targetField, types: ['DATE', 'TEXT'], mapping: literalMapping },
     ...Object.entries(fields).map(
       ([written, { name, type }]): ColumnSpec => ({
         mirrors: `field:${written}`,
         name,
         types: [TYPES[type], ...Object.values(TYPES)],
-        vocabulary: literalVocabulary,
+        mapping: literalMapping,
       }),
     ),
   ];
@@ -71,11 +71,11 @@ const inWords = (type: string): string => type.toLowerCase().replaceAll('_', ' '
 
 const typeIn = ({ types }: ColumnSpec, { dataType }: BoardField) => types.find((type) => type === dataType);
 
-function vocabularyOf(spec: ColumnSpec, type: FieldType, field: BoardField | undefined): Vocabulary {
+function mappingOf(spec: ColumnSpec, type: FieldType, field: BoardField | undefined): ValueMapping {
   const options = optionsOf(field)?.map(({ name }) => name) ?? null;
-  const vocabulary = spec.vocabulary(type, options);
+  const mapping = spec.mapping(type, options);
   // An issue field's options are those of the whole organisation, so none is ever added.
-  return field?.isIssueField && options ? limitedTo(options, vocabulary) : vocabulary;
+  return field?.isIssueField && options ? limitedTo(options, mapping) : mapping;
 }
 
 /** The configured fields that the board can hold, and a sentence for each that it cannot. */
@@ -83,8 +83,8 @@ export function columnsOf(
   options: BoardOptions,
   fields: readonly BoardField[],
   isOwnBoard: boolean,
-): { columns: Column[]; problems: string[] } {
-  const [columns, problems]: [Column[], string[]] = [[], []];
+): { columns: BoardColumn[]; problems: string[] } {
+  const [columns, problems]: [BoardColumn[], string[]] = [[], []];
   const board = `${options.owner}/${options.number}`;
 
   function obstacleTo(spec: ColumnSpec, name: string, field: BoardField | undefined): string | null {
@@ -106,22 +106,22 @@ export function columnsOf(
       continue;
     }
     const type = (field && typeIn(spec, field)) ?? spec.types[0];
-    const vocabulary = vocabularyOf(spec, type, field);
+    const mapping = mappingOf(spec, type, field);
     const place: Place = {
-      // Baselines from another board, or from another field of this one, say nothing of these cards.
+      // The id names the board and the field, so that baselines from another one are not used.
       id: `${board}:${name}`.toLowerCase(),
       field: spec.mirrors,
       name: `the board's ${name}`,
       shape(value) {
-        const shown = value === null ? null : vocabulary.toBoard(asText(value) ?? '');
-        return shown && vocabulary.fromBoard(shown);
+        const shown = value === null ? null : mapping.toBoard(asText(value) ?? '');
+        return shown && mapping.fromBoard(shown);
       },
     };
-    const vocabularyIn = (other: BoardField) => {
+    const mappingIn = (other: BoardField) => {
       const otherType = typeIn(spec, other);
-      return otherType ? vocabularyOf(spec, otherType, other) : null;
+      return otherType ? mappingOf(spec, otherType, other) : null;
     };
-    columns.push({ place, name, alias: `value${columns.length}`, type, vocabulary, field, retired: [], vocabularyIn });
+    columns.push({ place, name, alias: `value${columns.length}`, type, mapping, field, retired: [], mappingIn });
   }
   return { columns, problems };
 }

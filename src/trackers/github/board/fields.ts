@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
 import { checked, type GitHubClient } from '../../../services/github/client.js';
 import { nodesOf } from '../issue-node.js';
-import type { FieldType } from './vocabulary.js';
+import type { FieldType } from './value-mapping.js';
 
 const option = z.object({ id: z.string(), name: z.string(), color: z.string(), description: z.string() });
 

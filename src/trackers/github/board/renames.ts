@@ -6,10 +6,10 @@ import type { Marker } from '../../../model/marker.js';
 import type { GitHubClient } from '../../../services/github/client.js';
 import { decodeMarker, MARKER_VERSION } from '../../marker-format.js';
 import { markersIn } from '../body.js';
-import { type CardNode, cardNode, nodesOf, pointsOutOfSight } from '../issue-node.js';
-import type { Repository } from '../repository.js';
+import { type CardNode, cardNode, nodesOf, refersToHidden } from '../issue-node.js';
+import type { TrackerRepository } from '../repository.js';
 import type { CardReader } from './card-reader.js';
-import type { Column } from './columns.js';
+import type { BoardColumn } from './columns.js';
 import { type BoardField, named, optionsOf, selectCard } from './fields.js';
 
 /*
@@ -18,14 +18,14 @@ import { type BoardField, named, optionsOf, selectCard } from './fields.js';
  */
 
 /** One of our issues: what was last written to its card, and what the card shows now, by field id. */
-interface Sample {
+interface CardSample {
   baselines: Marker['baselines'];
   shownIn(field: BoardField): string | null;
 }
 
 export interface RenameSearch {
   client: GitHubClient;
-  repository: Repository;
+  repository: TrackerRepository;
   label: string;
   /** `owner/number`. */
   board: string;
@@ -41,7 +41,7 @@ const SETTINGS: Partial<Record<Field, { field: string; options?: string; values?
 
 const issues = nodesOf(z.object({ id: z.string(), body: z.string(), projectItems: nodesOf(cardNode).nullish() }));
 
-async function readSamples(search: RenameSearch, fields: readonly BoardField[]): Promise<Sample[]> {
+async function readSamples(search: RenameSearch, fields: readonly BoardField[]): Promise<CardSample[]> {
   const aliasOf = (field: BoardField) => `value${fields.indexOf(field)}`;
   const cards = search.openCards(
     selectCard(fields.map((field) => ({ alias: aliasOf(field), name: field.name, field }))),
@@ -54,7 +54,7 @@ async function readSamples(search: RenameSearch, fields: readonly BoardField[]):
   } } }`;
   const shape = z.object({ node: z.object({ oldest: issues, latest: issues }) });
   const variables = { id: search.repository.id, label: search.label };
-  const { node } = await search.client.query(document, variables, shape, { tolerate: pointsOutOfSight });
+  const { node } = await search.client.query(document, variables, shape, { tolerate: refersToHidden });
   const found = new Map([...node.oldest, ...node.latest].map((issue) => [issue.id, issue]));
   if (found.size > 0) await cards.load([]);
   return [...found.values()].flatMap((issue) => {
@@ -66,15 +66,15 @@ async function readSamples(search: RenameSearch, fields: readonly BoardField[]):
   });
 }
 
-const holdsForHalf = (samples: readonly Sample[], test: (sample: Sample) => boolean): boolean =>
+const holdsForHalf = (samples: readonly CardSample[], test: (sample: CardSample) => boolean): boolean =>
   samples.length > 0 && samples.filter(test).length * 2 >= samples.length;
 
-function renamedField(column: Column, candidates: readonly BoardField[], samples: readonly Sample[]) {
-  const { place, vocabulary } = column;
+function renamedField(column: BoardColumn, candidates: readonly BoardField[], samples: readonly CardSample[]) {
+  const { place, mapping } = column;
   const written = samples.filter(({ baselines }) => baselines[place.id]?.tracker);
   return candidates.find((field) => {
     // With no value written yet, only the options that we made it with can show that it is the same field.
-    const { options } = vocabulary;
+    const { options } = mapping;
     if (written.length === 0) {
       return (
         samples.length > 0 &&
@@ -85,7 +85,7 @@ function renamedField(column: Column, candidates: readonly BoardField[], samples
             .join()
       );
     }
-    const meanings = column.vocabularyIn(field);
+    const meanings = column.mappingIn(field);
     return holdsForHalf(written, (sample) => {
       const shown = sample.shownIn(field);
       return shown !== null && meanings?.fromBoard(shown) === sample.baselines[place.id]?.tracker;
@@ -93,16 +93,16 @@ function renamedField(column: Column, candidates: readonly BoardField[], samples
   });
 }
 
-const hasOption = ({ field, place, vocabulary }: Column, value: string): boolean =>
-  place.shape(value) === value && named(optionsOf(field), vocabulary.toBoard(value) ?? '') !== undefined;
+const hasOption = ({ field, place, mapping }: BoardColumn, value: string): boolean =>
+  place.shape(value) === value && named(optionsOf(field), mapping.toBoard(value) ?? '') !== undefined;
 
 /** The options that stand for no status or priority. In a field of the documents' own words, that is all of them. */
-function spareOptions({ field, place, vocabulary }: Column): string[] {
-  const used = SETTINGS[place.field]?.values?.map((value) => vocabulary.toBoard(value)) ?? [];
+function spareOptions({ field, place, mapping }: BoardColumn): string[] {
+  const used = SETTINGS[place.field]?.values?.map((value) => mapping.toBoard(value)) ?? [];
   return optionsOf(field)?.flatMap(({ name }) => (used.includes(name) ? [] : name)) ?? [];
 }
 
-function renamedOptions(column: Column, field: BoardField, samples: readonly Sample[]) {
+function renamedOptions(column: BoardColumn, field: BoardField, samples: readonly CardSample[]) {
   const byValue = groupBy(samples, ({ baselines }) => {
     const { document, tracker } = baselines[column.place.id] ?? {};
     return typeof document === 'string' && document === tracker ? document : '';
@@ -118,9 +118,9 @@ function renamedOptions(column: Column, field: BoardField, samples: readonly Sam
  * The columns that are safe to write, and a sentence for each rename. It costs a request only when something is missing
  * and the board has something else that it could have become. `isInUse` says that cards were seen to have been written.
  */
-export async function withoutRenamed(all: readonly Column[], search: RenameSearch) {
+export async function withoutRenamed(all: readonly BoardColumn[], search: RenameSearch) {
   const spare = search.fields.filter((field) => !all.some((column) => column.field === field));
-  const candidatesFor = (column: Column) => spare.filter((field) => column.vocabularyIn(field));
+  const candidatesFor = (column: BoardColumn) => spare.filter((field) => column.mappingIn(field));
   const suspects = all.flatMap((column) => {
     if (!column.field) return candidatesFor(column);
     const isComplete = SETTINGS[column.place.field]?.values?.every((value) => hasOption(column, value));

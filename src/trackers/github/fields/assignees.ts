@@ -4,14 +4,14 @@ import { membersOf, type Value } from '../../../model/issue.js';
 import type { People } from '../../../model/people.js';
 import type { GitHubClient } from '../../../services/github/client.js';
 import { type IssueNode, nodesOf } from '../issue-node.js';
-import { askEach, type Repository, userNode } from '../repository.js';
-import { type IssuePlace, type Step } from './place.js';
+import { askEach, type TrackerRepository, userNode } from '../repository.js';
+import { type FieldMutation, type GitHubField } from './field.js';
 
 const MOST_ASSIGNEES = 10;
 const LOOKUPS_PER_REQUEST = 50;
 
 /** Someone under `people` with a GitHub account. A team, written `acme/platform`, cannot be assigned. */
-export interface Account {
+export interface GitHubAccount {
   handle: string;
   /** In lower case. */
   login: string;
@@ -19,7 +19,11 @@ export interface Account {
   id: string | null;
 }
 
-export async function readAccounts(client: GitHubClient, repository: Repository, people: People): Promise<Account[]> {
+export async function readAccounts(
+  client: GitHubClient,
+  repository: TrackerRepository,
+  people: People,
+): Promise<GitHubAccount[]> {
   const listed = Object.entries(people).flatMap(([handle, { github }]) =>
     github && !github.includes('/') ? { handle, login: github.replace(/^@/, '').toLowerCase() } : [],
   );
@@ -36,7 +40,7 @@ export async function readAccounts(client: GitHubClient, repository: Repository,
 
 const payload = z.object({ assignable: z.object({ assignees: nodesOf(userNode) }) });
 
-export function assigneesPlace(accounts: readonly Account[]): IssuePlace {
+export function assigneesField(accounts: readonly GitHubAccount[]): GitHubField {
   const byHandle = new Map(accounts.map((account) => [account.handle, account]));
   // Where two handles share an account, the first stands for both.
   const byLogin = new Map(accounts.toReversed().map((account) => [account.login, account]));
@@ -67,9 +71,9 @@ export function assigneesPlace(accounts: readonly Account[]): IssuePlace {
     shape,
     read: ({ assignees }) => namesOf(assignees),
     initial: (value) => ({ assigneeIds: idsOf(membersOf(value)) }),
-    steps({ place, value, remove }, { id: assignableId, values }) {
+    mutations({ place, value, remove }, { id: assignableId, values }) {
       const missing = membersOf(value).filter((handle) => !membersOf(values[place]).includes(handle));
-      const add: Step = {
+      const add: FieldMutation = {
         name: 'addAssigneesToAssignable',
         input: { assignableId, assigneeIds: idsOf(missing) },
         select: 'assignable { assignees(first: 10) { nodes { id login } } }',
@@ -78,10 +82,10 @@ export function assigneesPlace(accounts: readonly Account[]): IssuePlace {
           return assignees && namesOf(assignees);
         },
       };
-      const take: Step = {
+      const take: FieldMutation = {
         name: 'removeAssigneesFromAssignable',
         input: { assignableId, assigneeIds: idsOf(remove) },
-        takes: remove,
+        removes: remove,
       };
       return [...(missing.length > 0 ? [add] : []), ...(remove.length > 0 ? [take] : [])];
     },

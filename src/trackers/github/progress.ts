@@ -3,11 +3,11 @@ import { type Issue, membersOf, type Value } from '../../model/issue.js';
 import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Draft, WriteResult } from '../../model/tracker.js';
 
-/** Of several errors, the job must hear of the one that makes it come back. */
+/** Of several errors, the first kind here is reported, so that a job that can be retried is. */
 const URGENCY: readonly ServiceErrorKind[] = ['throttled', 'transient', 'auth', 'not-found', 'permanent'];
 
-/** One issue's writes on their way. Its marker moves only for those that have landed. */
-export class Delivery {
+/** The state of one issue's writes. The marker's baselines change only for writes that succeeded. */
+export class WriteProgress {
   issue: Issue | null;
   #marker: Marker;
   #error: ServiceError | null = null;
@@ -46,7 +46,7 @@ export class Delivery {
   }
 
   /** Members that we have taken away must not look like a person's doing, even if the rest of the write fails. */
-  noteTaken({ place }: Write, members: readonly string[]): void {
+  noteRemoved({ place }: Write, members: readonly string[]): void {
     const { baselines } = this.#marker;
     const baseline = baselines[place];
     if (!baseline) return;
@@ -65,14 +65,14 @@ export class Delivery {
     if (!this.#error || URGENCY.indexOf(error.kind) < URGENCY.indexOf(this.#error.kind)) this.#error = error;
   }
 
-  /** Nothing was made. Only this error says whether it may have been. */
+  /** The create failed. Its error replaces any other, since it tells whether the issue may exist anyway. */
   refuse(error: ServiceError): void {
     this.#pending.clear();
     this.#error = error;
   }
 }
 
-/** A delivery to an issue that exists. */
-export type Addressed = Delivery & { issue: Issue };
+/** The progress of an issue that exists. */
+export type IssueProgress = WriteProgress & { issue: Issue };
 
-export const isAddressed = (delivery: Delivery): delivery is Addressed => delivery.issue !== null;
+export const hasIssue = (progress: WriteProgress): progress is IssueProgress => progress.issue !== null;

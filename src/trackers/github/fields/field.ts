@@ -1,11 +1,11 @@
 import { type Issue, type Place, type Value } from '../../../model/issue.js';
 import type { Write } from '../../../model/marker.js';
-import type { Mutation } from '../../../services/github/mutations.js';
-import type { Body } from '../body.js';
+import type { GitHubMutation } from '../../../services/github/mutations.js';
+import type { IssueBody } from '../body.js';
 import type { IssueNode } from '../issue-node.js';
 
 /** Part of the input of `createIssue` or `updateIssue`. */
-export interface IssueInput {
+export interface GitHubIssueInput {
   title?: string;
   /** What goes between our delimiters. */
   text?: string;
@@ -15,24 +15,24 @@ export interface IssueInput {
 }
 
 /** A mutation that changes one thing, and so cannot undo what someone else does to the issue meanwhile. */
-export interface Step extends Mutation {
+export interface FieldMutation extends GitHubMutation {
   /** What the place holds, by the mutation's own answer, where GitHub may not do as it was asked. */
   returned?: (payload: unknown) => Value | undefined;
-  /** The members of a set that it takes away. It is sent only once the write's other steps have landed. */
-  takes?: readonly string[];
+  /** The members of a set that it takes away. It is sent only once the write's other mutations have succeeded. */
+  removes?: readonly string[];
 }
 
-/** A place on the issue itself. An existing issue is written either by `replacement` or by `steps`. */
-export interface IssuePlace extends Place {
+/** A field of the issue itself. An existing issue is written either by `replacement` or by `mutations`. */
+export interface GitHubField extends Place {
   /** Undefined when this issue has no such place. */
-  read(node: IssueNode, body: Body): Value | undefined;
+  read(node: IssueNode, body: IssueBody): Value | undefined;
   /** Makes the label or milestone that the value needs. */
-  provide?(value: Value): Promise<void>;
+  createMissing?(value: Value): Promise<void>;
   /** Null when `createIssue` cannot carry the value. */
-  initial(value: Value): IssueInput | null;
-  /** Travels with the marker in one atomic mutation. `node` was read a moment before. */
-  replacement?(value: Value, node: IssueNode): IssueInput;
-  steps?(write: Write, issue: Issue): Step[];
+  initial(value: Value): GitHubIssueInput | null;
+  /** Is sent with the marker, in one atomic mutation. `node` was read a moment before. */
+  replacement?(value: Value, node: IssueNode): GitHubIssueInput;
+  mutations?(write: Write, issue: Issue): FieldMutation[];
 }
 
 export const asText = (value: Value | undefined): string | null => (typeof value === 'string' ? value : null);

@@ -2,22 +2,22 @@ import type { ServiceError } from '../../model/errors.js';
 import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Logger } from '../../model/service.js';
 import type { LinearApi } from '../../services/linear/client.js';
-import type { Directory } from './directory.js';
+import { type LinearField, OVERDUE, valuesOf } from './fields.js';
 import { attachmentOf, ownAttachments } from './marker.js';
 import { ATTACH, DELETE_ATTACHMENT } from './mutations.js';
-import { type LinearPlace, OVERDUE, valuesOf } from './places.js';
 import type { IssueRecord } from './records.js';
+import type { LinearWorkspace } from './workspace.js';
 
-/** One project's way into its team. */
-export interface Desk {
+/** What the reads and writes of one project share. */
+export interface LinearContext {
   api: LinearApi;
-  directory: Directory;
-  places: readonly LinearPlace[];
+  workspace: LinearWorkspace;
+  places: readonly LinearField[];
   logger: Logger;
 }
 
-/** One draft or amendment, as far as it has got. */
-export interface Entry {
+/** The state of one draft or amendment. */
+export interface LinearProgress {
   readonly marker: Marker;
   readonly writes: readonly Write[];
   /** The issue as last seen, once there is one. */
@@ -27,42 +27,46 @@ export interface Entry {
   error: ServiceError | null;
 }
 
-export type Underway = Entry & { record: IssueRecord; landed: Write[] };
+export type StartedProgress = LinearProgress & { record: IssueRecord; landed: Write[] };
 
-export const isUnderway = (entry: Entry): entry is Underway => entry.record !== null && entry.landed !== null;
+export const hasStarted = (progress: LinearProgress): progress is StartedProgress =>
+  progress.record !== null && progress.landed !== null;
 
-/** What was to be deleted and is not there is no failure. */
-export const unlessGone = (error: ServiceError | null | undefined): ServiceError | null =>
+/** Deleting something that is already gone is not a failure. */
+export const unlessNotFound = (error: ServiceError | null | undefined): ServiceError | null =>
   error && error.kind !== 'not-found' ? error : null;
 
 /** The last step of any write, since a baseline needs what Linear made of it. */
-export async function storeMarkers({ api, directory, places }: Desk, entries: readonly Underway[]): Promise<void> {
-  const due = entries.flatMap((entry) => {
-    const { record, marker, landed } = entry;
+export async function storeMarkers(
+  { api, workspace, places }: LinearContext,
+  batch: readonly StartedProgress[],
+): Promise<void> {
+  const due = batch.flatMap((progress) => {
+    const { record, marker, landed } = progress;
     const values = valuesOf(places, record);
     // A label that could not be made gets no baseline, so that it is added once it exists.
     const writes = landed.filter(({ place }) => place !== OVERDUE || values[OVERDUE] !== undefined);
-    const input = attachmentOf(directory.scope, record.id, afterWrites(marker, writes, values));
+    const input = attachmentOf(workspace.scope, record.id, afterWrites(marker, writes, values));
     const own = ownAttachments(record);
     const isStored = own.some(({ url, metadata }) => url === input.url && metadata.marker === input.metadata.marker);
-    return isStored ? [] : { entry, input, superseded: own.filter(({ url }) => url !== input.url) };
+    return isStored ? [] : { progress, input, superseded: own.filter(({ url }) => url !== input.url) };
   });
   const outcomes = await api.mutateEach(
     ATTACH,
     due.map(({ input }) => ({ input })),
   );
-  const leftovers = due.flatMap(({ entry, input: { url, metadata }, superseded }, index) => {
+  const leftovers = due.flatMap(({ progress, input: { url, metadata }, superseded }, index) => {
     const outcome = outcomes[index];
-    entry.error ??= outcome?.error ?? null;
+    progress.error ??= outcome?.error ?? null;
     if (!outcome?.payload) return [];
     const nodes = [{ id: outcome.payload.attachment.id, url, metadata }];
-    entry.record = { ...entry.record, attachments: { ...entry.record.attachments, nodes } };
-    return superseded.map(({ id }) => ({ entry, id }));
+    progress.record = { ...progress.record, attachments: { ...progress.record.attachments, nodes } };
+    return superseded.map(({ id }) => ({ progress, id }));
   });
   // A project that was renamed has left its marker at another address.
   const deletions = await api.mutateEach(
     DELETE_ATTACHMENT,
     leftovers.map(({ id }) => ({ id })),
   );
-  for (const [index, { entry }] of leftovers.entries()) entry.error ??= unlessGone(deletions[index]?.error);
+  for (const [index, { progress }] of leftovers.entries()) progress.error ??= unlessNotFound(deletions[index]?.error);
 }

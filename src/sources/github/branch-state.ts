@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { GitHubClient } from '../../services/github/client.js';
-import { isOutOfSight, outOfSight, ownerAndName, pageInfo } from './repositories.js';
+import { type GitHubClient, ownerAndName, pageInfo } from '../../services/github/client.js';
+import { hiddenRepositoryError, isRepositoryHidden } from './repositories.js';
 
 /** How many pull requests back a refusal still counts. */
 const REMEMBERED = 100;
@@ -37,7 +37,7 @@ const tip = z
   .nullable()
   .transform((ref) => ref?.target.oid ?? null);
 
-const standing = z.object({
+const tips = z.object({
   id: z.string(),
   url: z.string(),
   nameWithOwner: z.string(),
@@ -47,23 +47,23 @@ const standing = z.object({
 });
 
 const answer = z.object({
-  repository: standing.extend({ pullRequests: z.object({ nodes: z.array(pullRequest), pageInfo }) }).nullable(),
+  repository: tips.extend({ pullRequests: z.object({ nodes: z.array(pullRequest), pageInfo }) }).nullable(),
 });
 
 /** The commit of each branch, where it exists, and the pull requests from `head`, newest first. */
-export type Standing = z.infer<typeof standing> & { pullRequests: PullRequest[] };
+export type BranchState = z.infer<typeof tips> & { pullRequests: PullRequest[] };
 
-export async function readStanding(
+export async function readBranchState(
   client: GitHubClient,
   repository: string,
   branches: Record<'head' | 'draft' | 'base', string>,
-): Promise<Standing> {
+): Promise<BranchState> {
   const refs = Object.fromEntries(Object.entries(branches).map(([role, name]) => [role, `refs/heads/${name}`]));
   const variables = { ...ownerAndName(repository), branch: branches.head, ...refs, after: null as string | null };
   const pullRequests: PullRequest[] = [];
   for (;;) {
-    const { repository: found } = await client.query(QUERY, variables, answer, { tolerate: isOutOfSight });
-    if (!found) throw outOfSight(repository);
+    const { repository: found } = await client.query(QUERY, variables, answer, { tolerate: isRepositoryHidden });
+    if (!found) throw hiddenRepositoryError(repository);
     // Anyone can open a pull request from a fork's branch of the same name.
     pullRequests.push(...found.pullRequests.nodes.filter(({ isCrossRepository }) => !isCrossRepository));
     const { hasNextPage, endCursor } = found.pullRequests.pageInfo;

@@ -5,23 +5,23 @@ import { PRIORITIES, type Priority } from '../../../model/item.js';
 import type { GitHubClient } from '../../../services/github/client.js';
 import type { IssueNode } from '../issue-node.js';
 import type { GitHubTrackerOptions } from '../options.js';
-import { askEach, type Repository } from '../repository.js';
-import type { IssuePlace, Step } from './place.js';
+import { askEach, type TrackerRepository } from '../repository.js';
+import type { FieldMutation, GitHubField } from './field.js';
 
 export const PRIORITY_LABEL = 'priority-label';
 export const OVERDUE_LABEL = 'overdue-label';
 
-export interface Label {
+export interface GitHubLabel {
   name: string;
   color: string;
   description: string;
 }
 
 export interface LabelSet {
-  ours: Label;
-  overdue: Label | null;
+  ours: GitHubLabel;
+  overdue: GitHubLabel | null;
   /** Most urgent first. */
-  priorities: (Label & { priority: Priority })[];
+  priorities: (GitHubLabel & { priority: Priority })[];
 }
 
 const COLORS: Record<Priority, string> = { P0: 'b60205', P1: 'd93f0b', P2: 'fbca04', P3: '0e8a16', P4: 'c5def5' };
@@ -43,7 +43,8 @@ export function labelSetOf({ label, overdueLabel, priorityLabels }: GitHubTracke
 export const isNamed = (a: { name: string }, b: { name: string }): boolean =>
   a.name.toLowerCase() === b.name.toLowerCase();
 
-export const carries = (node: IssueNode, label: Label): boolean => node.labels.some((held) => isNamed(held, label));
+export const carries = (node: IssueNode, label: GitHubLabel): boolean =>
+  node.labels.some((held) => isNamed(held, label));
 
 const withId = z.object({ id: z.string() });
 
@@ -51,15 +52,15 @@ const withId = z.object({ id: z.string() });
 export class Labels {
   readonly set: LabelSet;
   readonly #client: GitHubClient;
-  readonly #repository: Repository;
+  readonly #repository: TrackerRepository;
 
-  constructor(client: GitHubClient, repository: Repository, set: LabelSet) {
+  constructor(client: GitHubClient, repository: TrackerRepository, set: LabelSet) {
     this.set = set;
     this.#client = client;
     this.#repository = repository;
   }
 
-  async provide(label: Label): Promise<void> {
+  async createMissing(label: GitHubLabel): Promise<void> {
     const { id: repositoryId, labels } = this.#repository;
     const { name, color, description } = label;
     if (labels.has(name.toLowerCase())) return;
@@ -76,31 +77,31 @@ export class Labels {
   }
 
   /** Its id, or nothing while there is no such label. */
-  idsOf(label: Label | undefined): string[] {
+  idsOf(label: GitHubLabel | undefined): string[] {
     const id = label && this.#repository.labels.get(label.name.toLowerCase());
     return id ? [id] : [];
   }
 
-  step(change: 'add' | 'remove', label: Label, labelableId: string): Step {
+  mutationFor(change: 'add' | 'remove', label: GitHubLabel, labelableId: string): FieldMutation {
     const name = change === 'add' ? 'addLabelsToLabelable' : 'removeLabelsFromLabelable';
     return { name, input: { labelableId, labelIds: this.idsOf(label) } };
   }
 }
 
-function overduePlace(labels: Labels, label: Label): IssuePlace {
+function overdueField(labels: Labels, label: GitHubLabel): GitHubField {
   return {
     id: OVERDUE_LABEL,
     field: 'overdue',
     name: `the label "${label.name}"`,
     shape: (value) => value,
     read: (node) => (carries(node, label) ? 'overdue' : null),
-    provide: async (value) => (value === null ? undefined : labels.provide(label)),
+    createMissing: async (value) => (value === null ? undefined : labels.createMissing(label)),
     initial: () => ({ labelIds: labels.idsOf(label) }),
-    steps: ({ value }, { id }) => [labels.step(value === null ? 'remove' : 'add', label, id)],
+    mutations: ({ value }, { id }) => [labels.mutationFor(value === null ? 'remove' : 'add', label, id)],
   };
 }
 
-function priorityPlace(labels: Labels): IssuePlace {
+function priorityField(labels: Labels): GitHubField {
   const { priorities } = labels.set;
   const labelFor = (value: Value) => priorities.find(({ priority }) => priority === value);
   // Of several on one issue, the most urgent counts.
@@ -114,9 +115,9 @@ function priorityPlace(labels: Labels): IssuePlace {
       return (label && priorities.find((each) => isNamed(each, label))?.priority) ?? null;
     },
     read: (node) => heldBy(node)?.priority ?? null,
-    async provide(value) {
+    async createMissing(value) {
       const label = labelFor(value);
-      if (label) await labels.provide(label);
+      if (label) await labels.createMissing(label);
     },
     initial: (value) => ({ labelIds: labels.idsOf(labelFor(value)) }),
     // In two steps, a failure between them would leave both labels or neither, which looks like a person's edit.
@@ -128,10 +129,10 @@ function priorityPlace(labels: Labels): IssuePlace {
   };
 }
 
-export function labelPlaces(labels: Labels): IssuePlace[] {
+export function labelFields(labels: Labels): GitHubField[] {
   const { priorities, overdue } = labels.set;
   return [
-    ...(priorities.length > 0 ? [priorityPlace(labels)] : []),
-    ...(overdue ? [overduePlace(labels, overdue)] : []),
+    ...(priorities.length > 0 ? [priorityField(labels)] : []),
+    ...(overdue ? [overdueField(labels, overdue)] : []),
   ];
 }

@@ -5,19 +5,19 @@ interface Named {
   name: string;
 }
 
-interface Supplier {
+interface NameStore {
   list(): Promise<readonly Named[]>;
   /** Answers with the new id. */
   make(name: string): Promise<string>;
 }
 
 /** Labels or milestones by name, in which Linear ignores letter case. A missing one is made when first needed. */
-export class Catalogue {
+export class NameIndex {
   readonly #entries = new Map<string, Named>();
-  readonly #supplier: Supplier;
+  readonly #store: NameStore;
 
-  constructor(known: readonly Named[], supplier: Supplier) {
-    this.#supplier = supplier;
+  constructor(known: readonly Named[], store: NameStore) {
+    this.#store = store;
     this.#learn(known);
   }
 
@@ -29,12 +29,12 @@ export class Catalogue {
     const known = this.find(name);
     if (known) return known.id;
     try {
-      const id = await this.#supplier.make(name);
+      const id = await this.#store.make(name);
       this.#learn([{ id, name }]);
       return id;
     } catch (error) {
       // Another project of the team may have made it a moment ago.
-      if (hasReason(error, 'taken')) this.#learn(await this.#supplier.list());
+      if (hasReason(error, 'taken')) this.#learn(await this.#store.list());
       const found = this.find(name);
       if (!found) throw error;
       return found.id;

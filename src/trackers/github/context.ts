@@ -1,30 +1,34 @@
 import type { People } from '../../model/people.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import { type Board, openBoard } from './board/board.js';
+import { assigneesField, type GitHubAccount, readAccounts } from './fields/assignees.js';
+import { blockedByField } from './fields/blocked-by.js';
+import type { GitHubField } from './fields/field.js';
+import { Labels, labelFields, labelSetOf } from './fields/labels.js';
+import { milestoneField } from './fields/milestone.js';
+import { stateField } from './fields/state.js';
+import { bodyField, titleField } from './fields/text.js';
 import type { GitHubTrackerOptions } from './options.js';
-import { type Account, assigneesPlace, readAccounts } from './places/assignees.js';
-import { blockedByPlace } from './places/blocked-by.js';
-import { Labels, labelPlaces, labelSetOf } from './places/labels.js';
-import { milestonePlace } from './places/milestone.js';
-import type { IssuePlace } from './places/place.js';
-import { statePlace } from './places/state.js';
-import { bodyPlace, titlePlace } from './places/text.js';
-import { type Repository, readRepository } from './repository.js';
+import { readRepository, type TrackerRepository } from './repository.js';
 
 /** The repository and board as one run finds them. */
-export interface Site {
+export interface GitHubContext {
   client: GitHubClient;
-  repository: Repository;
+  repository: TrackerRepository;
   labels: Labels;
-  accounts: readonly Account[];
+  accounts: readonly GitHubAccount[];
   /** By id. The board has its own. */
-  places: ReadonlyMap<string, IssuePlace>;
+  places: ReadonlyMap<string, GitHubField>;
   /** Null when none is configured, or it cannot be reached. */
   board: Board | null;
   boardProblems: readonly string[];
 }
 
-export async function surveySite(client: GitHubClient, options: GitHubTrackerOptions, people: People): Promise<Site> {
+export async function loadContext(
+  client: GitHubClient,
+  options: GitHubTrackerOptions,
+  people: People,
+): Promise<GitHubContext> {
   const set = labelSetOf(options);
   const names = [set.ours, set.overdue, ...set.priorities].flatMap((label) => label?.name ?? []);
   const repository = await readRepository(client, options.repository, names);
@@ -35,13 +39,13 @@ export async function surveySite(client: GitHubClient, options: GitHubTrackerOpt
     : { board: null, problems: [] };
   const { host } = new URL(repository.url);
   const places = [
-    titlePlace(host),
-    bodyPlace(host),
-    statePlace,
-    ...labelPlaces(labels),
-    assigneesPlace(accounts),
-    milestonePlace(client, repository),
-    ...(repository.features.has('blockedBy') ? [blockedByPlace] : []),
+    titleField(host),
+    bodyField(host),
+    stateField,
+    ...labelFields(labels),
+    assigneesField(accounts),
+    milestoneField(client, repository),
+    ...(repository.features.has('blockedBy') ? [blockedByField] : []),
   ];
   const byId = new Map(places.map((place) => [place.id, place]));
   return { client, repository, labels, accounts, places: byId, board, boardProblems: problems };

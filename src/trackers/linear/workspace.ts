@@ -5,38 +5,38 @@ import type { ServiceContext } from '../../model/service.js';
 import { listOf } from '../../model/words.js';
 import type { LinearApi } from '../../services/linear/client.js';
 import { allNodes } from '../../services/linear/paging.js';
-import { Catalogue } from './catalogue.js';
 import { scopeOf } from './ids.js';
 import { labelFilter, TeamLabels } from './labels.js';
 import { CREATE_MILESTONE } from './mutations.js';
+import { NameIndex } from './name-index.js';
 import type { LinearTrackerOptions } from './options.js';
-import { DIRECTORY, MILESTONES, USERS } from './queries.js';
+import { MILESTONES, USERS, WORKSPACE } from './queries.js';
 import { type Workflow, workflowOf } from './states.js';
 
-type Answer = z.infer<typeof DIRECTORY.answer>;
-type Team = Answer['teams']['nodes'][number];
-type User = Answer['users']['nodes'][number];
+type WorkspaceData = z.infer<typeof WORKSPACE.answer>;
+type WorkspaceTeam = WorkspaceData['teams']['nodes'][number];
+type WorkspaceUser = WorkspaceData['users']['nodes'][number];
 
-export interface Account {
+export interface LinearAccount {
   handle: string;
   /** As given under `people`. */
   given: string;
-  user: User | undefined;
+  user: WorkspaceUser | undefined;
 }
 
 /** What the names in one project's configuration stand for in the workspace. */
-export interface Directory {
+export interface LinearWorkspace {
   options: LinearTrackerOptions;
   scope: string;
-  viewer: Answer['viewer'];
-  organization: Answer['organization'];
+  viewer: WorkspaceData['viewer'];
+  organization: WorkspaceData['organization'];
   team: { id: string; key: string };
   /** Of every team in sight, whose issues a text could mention. */
   teamKeys: readonly string[];
   workflow: Workflow;
   labels: TeamLabels;
-  project: { id: string; name: string; milestones: Catalogue } | null;
-  accounts: readonly Account[];
+  project: { id: string; name: string; milestones: NameIndex } | null;
+  accounts: readonly LinearAccount[];
 }
 
 /** A full name is not unique, and so names nobody. */
@@ -48,18 +48,18 @@ const userFilter = (given: readonly string[]) => ({
   or: [{ isMe: { eq: true } }, ...given.map((each) => ({ [accountField(each)]: { eqIgnoreCase: accountName(each) } }))],
 });
 
-async function projectOf(api: LinearApi, name: string, team: Team): Promise<Directory['project']> {
-  const [project, namesake] = team.projects?.nodes ?? [];
+async function projectOf(api: LinearApi, name: string, team: WorkspaceTeam): Promise<LinearWorkspace['project']> {
+  const [project, second] = team.projects?.nodes ?? [];
   if (!project) {
     const remedy = 'Create it, add the team to it, or correct tracker.project.';
     throw new ServiceError('not-found', `Linear team ${team.key} has no project named "${name}". ${remedy}`);
   }
-  if (namesake) {
+  if (second) {
     throw new ServiceError('permanent', `Linear team ${team.key} has two projects named "${name}". Rename one.`);
   }
   const { id } = project;
   const page = async (after: string | null) => (await api.query(MILESTONES, { id, after })).project.projectMilestones;
-  const milestones = new Catalogue(await allNodes(project.projectMilestones, page), {
+  const milestones = new NameIndex(await allNodes(project.projectMilestones, page), {
     list: async () => allNodes(await page(null), page),
     make: async (title) =>
       (await api.mutateOne(CREATE_MILESTONE, { input: { name: title, projectId: id } })).projectMilestone.id,
@@ -67,7 +67,7 @@ async function projectOf(api: LinearApi, name: string, team: Team): Promise<Dire
   return { id, name: project.name, milestones };
 }
 
-export async function loadDirectory(
+export async function loadWorkspace(
   api: LinearApi,
   {
     options,
@@ -75,10 +75,10 @@ export async function loadDirectory(
     people,
     context,
   }: { options: LinearTrackerOptions; project: string; people: People; context: ServiceContext },
-): Promise<Directory> {
+): Promise<LinearWorkspace> {
   const listed = Object.entries(people).flatMap(([handle, { linear }]) => (linear ? { handle, given: linear } : []));
   const users = userFilter(listed.map(({ given }) => given));
-  const answer = await api.query(DIRECTORY, {
+  const answer = await api.query(WORKSPACE, {
     team: options.team,
     project: options.project ?? '',
     hasProject: options.project !== undefined,
@@ -109,7 +109,7 @@ export async function loadDirectory(
 }
 
 /** Why someone under `people` cannot be assigned, if so. */
-export function troubleWith({ handle, given, user }: Account): string | null {
+export function assignmentProblem({ handle, given, user }: LinearAccount): string | null {
   if (user?.active) return null;
   const why = user ? `the account ${given} is suspended` : `nobody there has the email or display name ${given}`;
   return `${handle} is not assigned in Linear, because ${why}. Correct it under people.`;

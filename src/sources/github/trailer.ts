@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { hashOf } from '../../model/marker.js';
 import type { Proposal } from '../../model/source.js';
-import type { GitHubClient } from '../../services/github/client.js';
+import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 import { blobId } from './blobs.js';
-import { ownerAndName } from './repositories.js';
 
 /**
- * Our commit ends in a trailer that names its content and seals its parent and files. A commit on top has no trailer,
- * and an amend or rebase breaks the seal. Authorship would not do: the token is often a person's own.
+ * Our commit ends in a trailer with a hash of its content, and a checksum of its parent and files. A commit on top has
+ * no trailer, and an amend or rebase breaks the checksum. Authorship would not do: the token is often a person's own.
  */
 const TRAILER = /^Debtsync-Write-Back: v1 (\S+) (\S+)$/m;
 
@@ -29,7 +28,7 @@ const commitPage = z.object({
 });
 
 /** The content that a commit of ours proposes. Null if a person made or changed it. */
-export async function sealedContent(client: GitHubClient, repository: string, sha: string): Promise<string | null> {
+export async function trailerContent(client: GitHubClient, repository: string, sha: string): Promise<string | null> {
   const changes: string[] = [];
   for (let page = 1; ; page++) {
     const parameters = { ...ownerAndName(repository), sha, page, per_page: FILES_PER_PAGE };
@@ -38,10 +37,10 @@ export async function sealedContent(client: GitHubClient, repository: string, sh
       parameters,
       commitPage,
     );
-    const [, content, seal] = TRAILER.exec(commit.message) ?? [];
+    const [, content, checksum] = TRAILER.exec(commit.message) ?? [];
     if (content === undefined) return null;
     changes.push(...files.map((file) => `${file.sha} ${file.filename}`));
     if (files.length === FILES_PER_PAGE) continue;
-    return seal === digestOf([...parents.map((parent) => parent.sha), ...changes]) ? content : null;
+    return checksum === digestOf([...parents.map((parent) => parent.sha), ...changes]) ? content : null;
   }
 }

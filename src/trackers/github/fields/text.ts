@@ -2,14 +2,14 @@ import type { Value } from '../../../model/issue.js';
 import { cut, oneLine } from '../../../model/words.js';
 import { textOf } from '../body.js';
 import { defuseMarkdown, defuseText } from '../defuse.js';
-import { asText, type IssuePlace } from './place.js';
+import { asText, type GitHubField } from './field.js';
 
 const TITLE_LIMIT = 256;
 /** A body holds 65,536 characters. The rest is room for the marker, and for what people add. */
 const TEXT_LIMIT = 48_000;
 const LAST_LINE_LIMIT = 2000;
 
-export function titlePlace(host: string): IssuePlace {
+export function titleField(host: string): GitHubField {
   const initial = (value: Value) => ({ title: asText(value) ?? '' });
   return {
     id: 'title',
@@ -39,7 +39,7 @@ function shapeText(source: string, host: string): string {
   }
 }
 
-export function bodyPlace(host: string): IssuePlace {
+export function bodyField(host: string): GitHubField {
   const initial = (value: Value) => ({ text: asText(value) ?? '' });
   return {
     id: 'body',

@@ -4,8 +4,8 @@ import { oneLine } from '../../../model/words.js';
 
 export const MOST_OPTIONS = 50;
 
-/** How one field's values are spelt on a board. */
-export interface Vocabulary {
+/** How one field's values in the documents map to what a board shows. */
+export interface ValueMapping {
   /** What a card shows for a document's value; null for one that the field cannot hold. */
   toBoard(value: string): string | null;
   /** Null for a column that says nothing of the status. */
@@ -14,7 +14,7 @@ export interface Vocabulary {
   options: readonly string[];
 }
 
-/** Boards dress their options up: `🏗 In progress`, `Won't do`, `P1 - High`. */
+/** Ignores case, emoji and punctuation: `🏗 In progress`, `Won't do`, `P1 - High`. */
 const plain = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '') || name;
 
 /** The likeliest name comes first, and is the one that we would add. */
@@ -34,23 +34,23 @@ const PRIORITY_NAMES: Record<Priority, readonly string[]> = {
   P4: ['Lowest', 'Trivial'],
 };
 
-/** A team's columns are its own, so we make do with them where we can. */
-const STAND_INS: Partial<Record<Status, Status>> = { in_progress: 'open', blocked: 'open', dropped: 'done' };
+/** A status with no column uses the column of another, so that we add as few columns as possible. */
+const FALLBACKS: Partial<Record<Status, Status>> = { in_progress: 'open', blocked: 'open', dropped: 'done' };
 
 const firstAmong = (options: readonly string[], names: readonly string[]): string | undefined =>
   names.map((name) => options.find((option) => plain(option) === plain(name))).find(Boolean);
 
 /** A configured name as the board spells it. */
-const spelt = (options: readonly string[], name: string | undefined): string | undefined =>
+const boardSpelling = (options: readonly string[], name: string | undefined): string | undefined =>
   name && (options.find((option) => option === name) ?? firstAmong(options, [name]) ?? name);
 
 /** `options` is null when the field is yet to be made, or takes any text. */
-export function statusVocabulary(
+export function statusMapping(
   options: readonly string[] | null,
   configured: Partial<Record<Status, string>>,
-): Vocabulary {
+): ValueMapping {
   const offered = options ?? STATUSES.map((status) => configured[status] ?? STATUS_NAMES[status][0]);
-  const taken = Object.values(configured).map((name) => spelt(offered, name));
+  const taken = Object.values(configured).map((name) => boardSpelling(offered, name));
   const free = offered.filter((option) => !taken.includes(option));
   const meanings = new Map<string, Status>();
   const mean = (name: string | undefined, status: Status) => {
@@ -59,13 +59,14 @@ export function statusVocabulary(
   for (const status of STATUSES) mean(configured[status], status);
   for (const status of STATUSES) for (const name of STATUS_NAMES[status]) mean(name, status);
 
-  const found = (status: Status) => spelt(offered, configured[status]) ?? firstAmong(free, STATUS_NAMES[status]);
+  const found = (status: Status) =>
+    boardSpelling(offered, configured[status]) ?? firstAmong(free, STATUS_NAMES[status]);
   // Whatever it is called, work starts in the first column.
   const start = found('open') ?? offered.slice(0, 1).find((option) => !meanings.has(plain(option)));
   mean(start, 'open');
   function nameOf(status: Status): string {
-    const standIn = STAND_INS[status];
-    return (status === 'open' ? start : found(status)) ?? (standIn ? nameOf(standIn) : STATUS_NAMES[status][0]);
+    const fallback = FALLBACKS[status];
+    return (status === 'open' ? start : found(status)) ?? (fallback ? nameOf(fallback) : STATUS_NAMES[status][0]);
   }
   const names = new Map<string, string>(STATUSES.map((status) => [status, nameOf(status)]));
   return {
@@ -75,15 +76,15 @@ export function statusVocabulary(
   };
 }
 
-export function priorityVocabulary(
+export function priorityMapping(
   options: readonly string[] | null,
   configured: Partial<Record<Priority, string>>,
-): Vocabulary {
+): ValueMapping {
   const offered = options ?? [];
-  const taken = Object.values(configured).map((name) => spelt(offered, name));
+  const taken = Object.values(configured).map((name) => boardSpelling(offered, name));
   const free = offered.filter((option) => !taken.includes(option));
   const nameOf = (priority: Priority) =>
-    spelt(offered, configured[priority]) ??
+    boardSpelling(offered, configured[priority]) ??
     free.find((option) => new RegExp(`\\b${priority}\\b`, 'i').test(option)) ??
     firstAmong(free, PRIORITY_NAMES[priority]) ??
     priority;
@@ -97,7 +98,7 @@ export function priorityVocabulary(
 }
 
 /** Values that differ only in letter case share the option that was met first. */
-function selectSpelling(options: readonly string[]): Vocabulary['toBoard'] {
+function selectSpelling(options: readonly string[]): ValueMapping['toBoard'] {
   const known = new Map(options.map((option) => [option.toLowerCase(), option]));
   return (value) => {
     const name = oneLine(value, 100);
@@ -113,8 +114,8 @@ const withoutMarks = (value: string): string => value.replace(/(\*\*|`)(\S(?:.{0
 export type FieldType = 'TEXT' | 'NUMBER' | 'DATE' | 'SINGLE_SELECT';
 
 /** A field that shows the document's own words, as far as its type allows. */
-export function literalVocabulary(type: FieldType, options: readonly string[] | null): Vocabulary {
-  const spellings: Record<FieldType, Vocabulary['toBoard']> = {
+export function literalMapping(type: FieldType, options: readonly string[] | null): ValueMapping {
+  const spellings: Record<FieldType, ValueMapping['toBoard']> = {
     // The limit is 1,024, perhaps in bytes.
     TEXT: (value) => oneLine(value, Buffer.byteLength(value) > value.length ? 340 : 1024),
     NUMBER: (value) => (/^[+-]?\d{1,9}(\.\d{1,6})?$/.test(value.trim()) ? String(Number(value)) : null),
@@ -125,11 +126,11 @@ export function literalVocabulary(type: FieldType, options: readonly string[] | 
 }
 
 /** For a field that cannot gain options. A value with none is left empty, but P4 shares the option of P3. */
-export function limitedTo(options: readonly string[], vocabulary: Vocabulary): Vocabulary {
-  const optionFor = (value: string) => options.find((option) => option === vocabulary.toBoard(value)) ?? null;
+export function limitedTo(options: readonly string[], mapping: ValueMapping): ValueMapping {
+  const optionFor = (value: string) => options.find((option) => option === mapping.toBoard(value)) ?? null;
   return {
     toBoard: (value) => optionFor(value) ?? (value === 'P4' ? optionFor('P3') : null),
-    fromBoard: (shown) => vocabulary.fromBoard(shown),
+    fromBoard: (shown) => mapping.fromBoard(shown),
     options: [],
   };
 }

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
 import type { Value } from '../../../model/issue.js';
 import { oneLine } from '../../../model/words.js';
-import type { GitHubClient } from '../../../services/github/client.js';
-import { addressOf, MILESTONE_PAGE, milestonePage, type Repository } from '../repository.js';
-import { asText, type IssuePlace } from './place.js';
+import { type GitHubClient, ownerAndName } from '../../../services/github/client.js';
+import { MILESTONE_PAGE, milestonePage, type TrackerRepository } from '../repository.js';
+import { asText, type GitHubField } from './field.js';
 
 const TITLE_LIMIT = 255;
 
@@ -14,7 +14,7 @@ const LIST = `query Milestones($id: ID!, $after: String) {
 const listed = z.object({ node: z.object({ milestones: milestonePage }) });
 
 /** Milestones are found by title, whatever its letter case, open or closed. */
-export function milestonePlace(client: GitHubClient, repository: Repository): IssuePlace {
+export function milestoneField(client: GitHubClient, repository: TrackerRepository): GitHubField {
   const ids = new Map<string, string>();
   const idOf = (title: string | null) => ids.get(title?.toLowerCase() ?? '') ?? null;
 
@@ -31,11 +31,11 @@ export function milestonePlace(client: GitHubClient, repository: Repository): Is
     if (unread !== null) await readFrom(unread);
   }
 
-  async function provide(value: Value): Promise<void> {
+  async function createMissing(value: Value): Promise<void> {
     const title = asText(value);
     if (title !== null && !idOf(title) && unread !== null) await readFrom(unread);
     if (title === null || idOf(title)) return;
-    const { owner, name: repo } = addressOf(repository.name);
+    const { owner, name: repo } = ownerAndName(repository.name);
     try {
       // GraphQL cannot make one.
       const route = 'POST /repos/{owner}/{repo}/milestones';
@@ -56,7 +56,7 @@ export function milestonePlace(client: GitHubClient, repository: Repository): Is
     name: 'the milestone',
     shape: (value) => oneLine(asText(value) ?? '', TITLE_LIMIT),
     read: ({ milestone }) => milestone?.title ?? null,
-    provide,
+    createMissing,
     initial,
     replacement: initial,
   };

@@ -1,25 +1,25 @@
 import { membersOf, type Place, type Value } from '../../model/issue.js';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import type { Write } from '../../model/marker.js';
-import type { Directory } from './directory.js';
 import { LEVELS } from './options.js';
 import type { IssueRecord } from './records.js';
 import { statusOf } from './states.js';
 import { descriptionWriter, titleOf, withoutAutolinks } from './text.js';
+import type { LinearWorkspace } from './workspace.js';
 
 /** Fields of Linear's input for creating or updating an issue. */
-export interface IssueInput {
+export interface LinearIssueInput {
   labelIds?: string[] | undefined;
   addedLabelIds?: string[] | undefined;
   removedLabelIds?: string[];
   [field: string]: unknown;
 }
 
-export interface LinearPlace extends Place {
+export interface LinearField extends Place {
   /** Undefined where this issue has no such place. */
   read(record: IssueRecord): Value | undefined;
   /** `record` is null for an issue that is yet to be made. */
-  input(write: Write, record: IssueRecord | null): IssueInput | Promise<IssueInput>;
+  input(write: Write, record: IssueRecord | null): LinearIssueInput | Promise<LinearIssueInput>;
 }
 
 export const BLOCKERS = 'blockers';
@@ -31,7 +31,7 @@ const MILESTONE_LENGTH = 80;
 const ofText = (shape: (text: string) => string) => (value: Value) =>
   (typeof value === 'string' && shape(value)) || null;
 
-const title: LinearPlace = {
+const title: LinearField = {
   id: 'title',
   field: 'title',
   name: 'the title',
@@ -40,7 +40,7 @@ const title: LinearPlace = {
   input: ({ value }) => ({ title: value }),
 };
 
-const description = ({ teamKeys }: Directory): LinearPlace => ({
+const description = ({ teamKeys }: LinearWorkspace): LinearField => ({
   id: 'body',
   field: 'body',
   name: 'the description',
@@ -50,7 +50,7 @@ const description = ({ teamKeys }: Directory): LinearPlace => ({
   input: ({ value }) => ({ description: value ?? '' }),
 });
 
-function state({ workflow }: Directory): LinearPlace {
+function state({ workflow }: LinearWorkspace): LinearField {
   const stateFor = (value: Value) => workflow[STATUSES.find((status) => status === value) ?? 'open'];
   return {
     id: 'state',
@@ -62,7 +62,7 @@ function state({ workflow }: Directory): LinearPlace {
   };
 }
 
-function priority({ options: { priorities } }: Directory): LinearPlace {
+function priority({ options: { priorities } }: LinearWorkspace): LinearField {
   const numberOf = (value: Value) => {
     const known = PRIORITIES.find((each) => each === value);
     return known ? LEVELS.indexOf(priorities[known]) : 0;
@@ -79,7 +79,7 @@ function priority({ options: { priorities } }: Directory): LinearPlace {
   };
 }
 
-const dueDate: LinearPlace = {
+const dueDate: LinearField = {
   id: 'dueDate',
   field: 'target',
   name: 'the due date',
@@ -89,7 +89,7 @@ const dueDate: LinearPlace = {
 };
 
 /** Linear has room for one: the first owner who can be assigned. */
-function assignee({ accounts }: Directory): LinearPlace {
+function assignee({ accounts }: LinearWorkspace): LinearField {
   const active = new Map(accounts.flatMap(({ handle, user }) => (user?.active ? [[handle, user] as const] : [])));
   const handles = new Map(accounts.toReversed().map(({ handle, user }) => [user?.id, handle]));
   const firstOf = (value: Value) => membersOf(value).flatMap((handle) => active.get(handle) ?? [])[0];
@@ -109,7 +109,7 @@ function assignee({ accounts }: Directory): LinearPlace {
 }
 
 /** A milestone belongs to a project, so an issue outside ours has no place for one. */
-const milestone = ({ id, milestones }: NonNullable<Directory['project']>): LinearPlace => ({
+const milestone = ({ id, milestones }: NonNullable<LinearWorkspace['project']>): LinearField => ({
   id: 'milestone',
   field: 'milestone',
   name: 'the milestone',
@@ -122,25 +122,25 @@ const milestone = ({ id, milestones }: NonNullable<Directory['project']>): Linea
 });
 
 /** The label's id, if the issue carries it. Linear refuses to remove one that is not there. */
-export const carried = ({ labels }: Directory, name: string, record: IssueRecord | null): string[] =>
+export const carried = ({ labels }: LinearWorkspace, name: string, record: IssueRecord | null): string[] =>
   record?.labelIds.filter((id) => id === labels.find(name)?.id) ?? [];
 
-const overdue = (directory: Directory, name: string): LinearPlace => ({
+const overdue = (workspace: LinearWorkspace, name: string): LinearField => ({
   id: OVERDUE,
   field: 'overdue',
   name: `the label ${name}`,
   shape: (value) => value,
   read(record) {
-    if (directory.labels.isUnavailable(name)) return undefined;
-    return carried(directory, name, record).length > 0 ? 'overdue' : null;
+    if (workspace.labels.isUnavailable(name)) return undefined;
+    return carried(workspace, name, record).length > 0 ? 'overdue' : null;
   },
   input: async ({ value }, record) =>
     value
-      ? { addedLabelIds: await directory.labels.idsOf([name]) }
-      : { removedLabelIds: carried(directory, name, record) },
+      ? { addedLabelIds: await workspace.labels.idsOf([name]) }
+      : { removedLabelIds: carried(workspace, name, record) },
 });
 
-const blockers: LinearPlace = {
+const blockers: LinearField = {
   id: BLOCKERS,
   field: 'dependsOn',
   name: 'the blocking links',
@@ -150,22 +150,22 @@ const blockers: LinearPlace = {
   input: () => ({}),
 };
 
-export function placesOf(directory: Directory): LinearPlace[] {
-  const { project, options } = directory;
+export function placesOf(workspace: LinearWorkspace): LinearField[] {
+  const { project, options } = workspace;
   return [
     title,
-    description(directory),
-    state(directory),
-    priority(directory),
+    description(workspace),
+    state(workspace),
+    priority(workspace),
     dueDate,
-    assignee(directory),
+    assignee(workspace),
     blockers,
     ...(project ? [milestone(project)] : []),
-    ...(options.overdueLabel === false ? [] : [overdue(directory, options.overdueLabel)]),
+    ...(options.overdueLabel === false ? [] : [overdue(workspace, options.overdueLabel)]),
   ];
 }
 
-export function valuesOf(places: readonly LinearPlace[], record: IssueRecord): Record<string, Value> {
+export function valuesOf(places: readonly LinearField[], record: IssueRecord): Record<string, Value> {
   const values: Record<string, Value> = {};
   for (const place of places) {
     const value = place.read(record);
@@ -176,11 +176,11 @@ export function valuesOf(places: readonly LinearPlace[], record: IssueRecord): R
 
 /** It makes the labels and milestones that the writes need. */
 export async function inputOf(
-  places: readonly LinearPlace[],
+  places: readonly LinearField[],
   writes: readonly Write[],
   record: IssueRecord | null,
-): Promise<IssueInput> {
-  const input: IssueInput = {};
+): Promise<LinearIssueInput> {
+  const input: LinearIssueInput = {};
   for (const write of writes)
     Object.assign(input, await places.find(({ id }) => id === write.place)?.input(write, record));
   return input;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ItemEdit } from '../model/document.js';
 import type { SourceFile } from '../model/source.js';
 import { decodeText } from '../model/text.js';
+import { editFrontMatter, fileObstacle } from './editing/file-item.js';
 import { HouseStyle } from './editing/house-style.js';
 import { removeItem } from './editing/removal.js';
 import { applySplices, type Splice } from './editing/splice.js';
@@ -29,14 +30,16 @@ const REASONS = {
   sideEffects: 'the edit would change how the rest of the document reads',
 };
 
-function splicesFor(read: ReadItem, { set, closedOn, remove }: ItemEdit, style: HouseStyle): Splice[] {
-  if (remove) return removeItem(read, style);
+function splicesFor(read: ReadItem, edit: ItemEdit, isFile: boolean, style: HouseStyle): Splice[] {
+  if (edit.remove) return removeItem(read, style);
   const { item } = read;
+  const { splices, rest: set } = isFile ? editFrontMatter(read, edit.set, style) : { splices: [], rest: edit.set };
   return [
+    ...splices,
     ...(set.priority && set.priority !== item.priority ? editPriority(read, set.priority, style) : []),
     ...(set.owners && !isDeepStrictEqual(set.owners, item.owners) ? editOwners(read, set.owners, style) : []),
     ...(set.target && set.target !== item.target ? editTarget(read, set.target, style) : []),
-    ...(set.status && set.status !== item.status ? editStatus(read, set.status, closedOn, style) : []),
+    ...(set.status && set.status !== item.status ? editStatus(read, set.status, edit.closedOn, style) : []),
   ];
 }
 
@@ -61,8 +64,11 @@ export function editDocument(file: SourceFile, edits: readonly ItemEdit[], optio
   const [plans, reasons, seen] = [new Map<ItemEdit, Splice[]>(), new Map<ItemEdit, string>(), new Set<string>()];
   for (const edit of edits) {
     const read = items.get(edit.item);
-    const splices = read && splicesFor(read, edit, style);
+    const isFile = before.document.isItem === true && read === before.items[0];
+    const obstacle = read && isFile && fileObstacle(read, edit);
+    const splices = read && splicesFor(read, edit, isFile, style);
     if (!splices) reasons.set(edit, REASONS.gone);
+    else if (obstacle) reasons.set(edit, obstacle);
     else if (edit.set.owners?.some((owner) => /[\p{Cc}|<>]/u.test(owner))) reasons.set(edit, REASONS.markup);
     else if (seen.has(edit.item)) reasons.set(edit, REASONS.twice);
     else if (splices.some(({ text }) => !decoded.encode(text))) reasons.set(edit, REASONS.unencodable);

@@ -26,9 +26,11 @@ const names = z.array(z.string().trim().min(1));
 
 export const readingOptions = z.strictObject({
   shape: z
-    .union([z.enum(SHAPES), z.array(z.enum(SHAPES)).min(1)])
+    .union([z.enum(SHAPES), z.array(z.enum(SHAPES)).min(1), z.literal('file')])
     .optional()
-    .describe('Take items of this shape, or these shapes, alone. By default the reader decides section by section.'),
+    .describe(
+      'Take items of this shape, or these shapes, alone; `file` takes each file as one item. By default the reader decides section by section.',
+    ),
   headingLevel: z
     .int()
     .min(1)

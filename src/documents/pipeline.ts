@@ -8,6 +8,7 @@ import { factsNamed } from './fields/fact.js';
 import { findIdFamilies } from './fields/ids.js';
 import type { Passed } from './fields/statement.js';
 import { namesWork } from './fields/topic.js';
+import { keptBeside, readFileItem } from './files/file-item.js';
 import { buildItems, type ReadItem } from './items/build.js';
 import { merge } from './items/merge.js';
 import { attachNotes } from './items/notes.js';
@@ -91,10 +92,14 @@ export function readText(path: string, text: string, options: ReadingOptions): R
     namesWork(`${path.slice(path.lastIndexOf('/') + 1)} ${title}`, context),
     context,
   );
-  const accounts = merge(
+  const fileItem = readFileItem(path, outline, matter, context);
+  const found = merge(
     statements,
     (statement) => !objections.has(statement) || Boolean(options.keep?.(statement.headline.title)),
   );
+  const accounts = fileItem
+    ? [{ main: fileItem, repeats: [], notes: [] }, ...keptBeside(fileItem, found, context)]
+    : found;
   const mains = new Set(accounts.map(({ main }) => main.extent));
   const others = statements.filter(({ extent }) => !mains.has(extent));
   attachNotes(
@@ -121,6 +126,7 @@ export function readText(path: string, text: string, options: ReadingOptions): R
     path,
     items: items.map(({ item }) => item),
     questions: [],
+    ...(fileItem && { isItem: true as const }),
     diagnostics,
     readable: swallowed.length === 0,
     reviewOn,
@@ -130,7 +136,7 @@ export function readText(path: string, text: string, options: ReadingOptions): R
       ...[...ignores.lines].map((line) => ({ from: line, to: line })),
     ],
   };
-  return { document, items, passed, context };
+  return { document, items, passed: fileItem ? [] : passed, context };
 }
 
 export function readFile({ path, bytes }: SourceFile, options: ReadingOptions): Reading {

@@ -1,5 +1,6 @@
 import type { Document } from '../model/document.js';
 import type { SourceFile } from '../model/source.js';
+import { dropCompanions } from './files/companions.js';
 import { resolveDependencies } from './items/dependencies.js';
 import type { ReadingOptions } from './options.js';
 import { type Reading, readFile } from './pipeline.js';
@@ -8,6 +9,7 @@ export type OptionsFor = (path: string) => ReadingOptions;
 
 export function readAll(files: readonly SourceFile[], optionsFor: OptionsFor = () => ({})): Reading[] {
   const readings = files.map((file) => readFile(file, optionsFor(file.path)));
+  dropCompanions(readings);
   resolveDependencies(readings.flatMap(({ items }) => items));
   return readings;
 }

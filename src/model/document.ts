@@ -54,12 +54,19 @@ export interface Document {
   updatedOn: Day | null;
   /** The whole file is one item, in a folder that keeps one file for each. Not in the JSON output. */
   isItem?: true;
+  /** Why it gives no items, when other documents stand for its work. Not in the JSON output. */
+  skipReason?: string;
   /** The lines that the user has left out, by an ignore comment, an option or an answer. Not in the JSON output. */
   leftOut?: { from: number; to: number }[];
 }
 
 /** The document as the JSON output gives it. */
-export const publicDocument = ({ isItem: _isItem, leftOut: _leftOut, ...document }: Document): Document => ({
+export const publicDocument = ({
+  isItem: _isItem,
+  skipReason: _skipReason,
+  leftOut: _leftOut,
+  ...document
+}: Document): Document => ({
   ...document,
   items: document.items.map(publicItem),
 });

@@ -6,7 +6,7 @@ import type { ScannedDocument } from '../reports/terminal/scan.js';
 import type { ReadProject, Workspace } from './workspace.js';
 
 function withNoteIfEmpty(document: Document, isExplained: boolean): Document {
-  if (document.items.length > 0 || !document.readable) return document;
+  if (document.items.length > 0 || !document.readable || document.skipReason) return document;
   const advice = isExplained
     ? 'The shape and includeSections options say where to look.'
     : 'Add --explain to see what was passed over.';
@@ -16,11 +16,14 @@ function withNoteIfEmpty(document: Document, isExplained: boolean): Document {
   };
 }
 
+const skipped = ({ skipReason: reason, items }: Document) =>
+  reason && items.length === 0 ? { taken: [], passed: [{ line: 1, lastLine: 1, text: '', reason }] } : null;
+
 function scanProject({ name, documents, snapshot, optionsFor }: ReadProject, isExplained: boolean) {
   const files = new Map(snapshot.files.map((file) => [file.path, file]));
   return documents.map((document): ScannedDocument & { project: string } => {
     const file = isExplained ? files.get(document.path) : undefined;
-    const explanation = file && explain(readFile(file, optionsFor(file.path)));
+    const explanation = file && (skipped(document) ?? explain(readFile(file, optionsFor(file.path))));
     return {
       ...publicDocument(withNoteIfEmpty(document, isExplained)),
       project: name,

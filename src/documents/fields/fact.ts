@@ -33,6 +33,8 @@ export type Form =
   /** A closing date or a resolution says that the item is done. */
   | 'implied'
   | 'note'
+  /** The name or folder of a file that is one item. */
+  | 'path'
   | 'section';
 
 /** One thing that a document says of an item, and where. `--explain` shows these, and an edit rewrites them. */

@@ -20,12 +20,14 @@ const LONGEST = 2000;
 type Resolved = { item: Item } | { unknown: string } | 'prose';
 
 /** The names by which an item may be depended on. A plan's number is in its file's name: `plan-05-cache.md`. */
-function namesOf({ item, main: { headline, shape }, settled }: ReadItem): string[] {
+function namesOf({ item, main: { headline, shape, group }, settled }: ReadItem): string[] {
   const file = /[\w-]{1,200}\.md\b/i.exec(headline.at.text.slice(0, 500))?.[0];
   const inFile = file && /(?<![a-z\d])\d{1,4}(?![a-z\d])/i.exec(file)?.[0];
   return [
     item.id && `id ${idKey(item.id)}`,
     settled.alias && `alias ${settled.alias.value}`,
+    item.id && group.make === 'file' && `whole file ${idKey(/[\d.]*$/.exec(item.id)?.[0] ?? '')}`,
+    group.make === 'file' && `link ${posix.basename(item.path)}`,
     inFile && `file ${idKey(inFile)}`,
     file && `link ${file}`,
     headline.number && `number ${idKey(headline.number)}`,
@@ -70,7 +72,9 @@ function resolveName(name: string, path: string, directory: Directory): Resolved
     // `#4` and `Phase 2` may well be an issue or a section, so not finding them is no fault.
     const isHashed = name[start - 1] === '#';
     const kinds = isHashed ? ['issue', 'id', 'file', 'number'] : ['id', 'file', 'number', 'serial'];
-    const numbered = kinds.map((kind) => directory.within(path, `${kind} ${idKey(id)}`)).find(Boolean);
+    const numbered =
+      kinds.map((kind) => directory.within(path, `${kind} ${idKey(id)}`)).find(Boolean) ??
+      (isHashed ? undefined : directory.anywhere(path, `whole file ${idKey(id)}`));
     return [numbered ?? (isHashed || /^\p{L}/u.test(name) ? 'prose' : { unknown: id })];
   });
   return found.length === 0 && /\p{L}/u.test(name) ? ['prose'] : found;

@@ -1,5 +1,5 @@
 import { isDay } from '../../model/day.js';
-import { isFinished } from '../../model/item.js';
+import { isFinished, type Status } from '../../model/item.js';
 import { type Fact, type FactOf, factsNamed, type Values } from '../fields/fact.js';
 import type { Statement } from '../fields/statement.js';
 import type { Account } from './register.js';
@@ -36,6 +36,10 @@ export const witnessesOf = ({ main, repeats }: Account): Statement[] => [
   ),
 ];
 
+/** People move a file to `done/` without editing it, so its path counts when that is further on than its text. */
+export const pathOverrules = (path: Status, text: Status): boolean =>
+  isFinished(path) ? !isFinished(text) : text === 'open';
+
 function settleStatus(account: Account): StatusFact | undefined {
   const witnesses = witnessesOf(account);
   const [own, ...repeated] = witnesses.map(({ facts }) => ownStatus(facts));
@@ -44,6 +48,7 @@ function settleStatus(account: Account): StatusFact | undefined {
   const isRefined =
     (own?.form === 'box' && own.value === 'open' && above?.value !== 'done') ||
     (own?.value === 'done' && (own.form === 'box' || own.form === 'strike') && above?.value === 'dropped');
+  if (own && above?.form === 'path' && own.value !== above.value && pathOverrules(above.value, own.value)) return above;
   if (own) return isRefined ? (above ?? own) : own;
   const implied = witnesses.flatMap(({ facts }) => factsNamed(facts, 'status')).find(({ form }) => form === 'implied');
   const finishedAbove = [above, ...aboveRepeats].find((each) => isFinished(each?.value));

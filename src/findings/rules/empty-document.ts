@@ -10,7 +10,10 @@ export const emptyDocument: Rule = {
     const isAskedAbout = ({ questions }: Document) => options.unsure === 'ask' && questions.length > 0;
     const advice = 'Run "debtsync scan --explain" to see why, or leave it out of the documents option.';
     return documents
-      .filter((document) => document.readable && document.items.length === 0 && !isAskedAbout(document))
+      .filter(
+        (document) =>
+          document.readable && document.items.length === 0 && !document.skipReason && !isAskedAbout(document),
+      )
       .map(({ path }) => aboutDocument(path, `No items were found in ${path}. ${advice}`));
   },
 };

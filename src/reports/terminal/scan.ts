@@ -33,6 +33,7 @@ const FORMS: Record<string, string> = {
   implied: 'what a field implies',
   note: 'a progress note',
   section: 'its section',
+  path: 'its path',
 };
 
 const cellsOf = (item: Item, style: Style): string[] => [

@@ -1,6 +1,7 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, posix, resolve } from 'node:path';
 import { DEFAULT_FILE, parseConfig } from '../../config/load.js';
+import { cluesOf } from '../../documents/files/path.js';
 import { readDocuments } from '../../documents/read.js';
 import { dayIn } from '../../model/day.js';
 import type { Document } from '../../model/document.js';
@@ -15,6 +16,7 @@ import { pathFrom } from '../../sources/local/patterns.js';
 import type { Remote } from '../../sources/local/remote.js';
 import { LocalSource } from '../../sources/local/source.js';
 import { type CommandHandler, EXIT } from '../flags.js';
+import { byItemFolder, exclusionsFor, itemFoldersOf } from '../init/item-folders.js';
 import { schemaLocation } from '../init/schema-location.js';
 import { starterText } from '../init/starter.js';
 import { renderInit } from '../init/summary.js';
@@ -37,14 +39,21 @@ async function readPatterns(patterns: readonly string[]): Promise<Document[]> {
 
 /** What was named is kept as it was named. Of what was only guessed at, a file with no items is left out. */
 async function chooseDocuments(paths: readonly string[]) {
-  if (paths.length > 0) return { patterns: paths, documents: await readPatterns(paths), leftOut: [] };
-  const likely = await readPatterns(await findLikelyDocuments(process.cwd(), process.env));
+  if (paths.length > 0) return { patterns: paths, documents: byItemFolder(await readPatterns(paths)), leftOut: [] };
+  const found = await readPatterns(await findLikelyDocuments(process.cwd(), process.env));
+  const folders = itemFoldersOf(found);
+  const inFolders = folders.length > 0 ? await readPatterns(folders) : [];
+  const exclusions = exclusionsFor(inFolders);
+  const likely = byItemFolder([
+    ...found.filter(({ path }) => !inFolders.some((each) => each.path === path)),
+    ...inFolders.filter(({ path }) => cluesOf(path).itemFolder !== null),
+  ]);
   const documents = likely.filter(({ items }) => items.length > 0);
   const leftOut = likely.filter(({ items }) => items.length === 0).map(({ path }) => path);
   if (documents.length === 0) {
     throw new InputError(`No items were found in ${listOf(leftOut)}. "debtsync scan --explain" says why. ${EXAMPLE}`);
   }
-  return { patterns: documents.map(({ path }) => path), documents, leftOut };
+  return { patterns: [...documents.map(({ path }) => path), ...exclusions], documents, leftOut };
 }
 
 function ownersIn(documents: readonly Document[]): string[] {

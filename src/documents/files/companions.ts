@@ -35,7 +35,8 @@ export function dropCompanions(readings: readonly Reading[]): void {
     const { shape } = context.options;
     const isBeside =
       folders.has(folderOf(path)) || folders.has(posix.dirname(path)) || folders.has(folderOf(posix.dirname(path)));
-    if (shape !== 'file' && (shape !== undefined || !isBeside)) continue;
+    const isFiledTemplate = isTemplate(path) && cluesOf(path).itemFolder !== null;
+    if (shape !== 'file' && (shape !== undefined || !(isBeside || isFiledTemplate))) continue;
     const hasFile = ({ item, main }: ReadItem) =>
       ids.has(idKey(item.id ?? '')) ||
       linksIn(context.page.span(main.extent)).some(({ url }) => /^[^:]+\.md\b/.test(url));

@@ -71,6 +71,7 @@ function isOneItem(file: WholeFile, clues: PathClues, hasPathStatus: boolean, co
   const isFiled = clues.itemFolder !== null;
   const id = factsNamed(facts, 'id').find(({ value }) => /\d/.test(value));
   const isTracked = has(facts, 'status', 'priority');
+  const hasSign = isTracked || id !== undefined;
   const blocks = [...lead, ...sections.flatMap(blocksUnder)];
   const isProse = !blocks.some(({ type }) => type === 'entry' || type === 'table' || type === 'heading');
   const parts = sections.filter((each) => isPart(each, context)).length;
@@ -78,11 +79,10 @@ function isOneItem(file: WholeFile, clues: PathClues, hasPathStatus: boolean, co
   // `01-frontend.md` may only be sorted by its number.
   const isNumbered = clues.id !== null && (clues.id.length > 2 || isProse || fields.some(({ role }) => role));
   const isStated = isTracked && id?.form === 'field' && (isFiled || idKey(id.value) === idKey(clues.id ?? ''));
-  if (isStated || (isFiled && (clues.id?.length ?? 0) > 2 && (isTracked || id !== undefined))) return true;
+  if (isStated || (isFiled && (clues.id?.length ?? 0) > 2 && (hasSign || hasParts))) return true;
 
   const isBareList =
     !isTracked && !id && !hasParts && blocks.find(({ type }) => type !== 'heading')?.type !== 'paragraph';
-  const hasSign = isTracked || id !== undefined;
   const hasTwoSigns = isFiled ? hasSign || hasParts || isNumbered || (hasPathStatus && isProse) : isNumbered && hasSign;
   return (
     hasTwoSigns &&

@@ -9,6 +9,7 @@ import { keyOf, tokenize } from '../vocabulary/lexicon.js';
 export interface PathClues {
   /** The nearest folder that is named for items, such as `docs/tasks`, or else for a status. */
   itemFolder: string | null;
+  isNamedForItems: boolean;
   /** The ID or number that the name begins with. */
   id: string | null;
   /** The rest of the name, as words. */
@@ -17,6 +18,8 @@ export interface PathClues {
 
 const ITEM_FOLDER =
   /^(?:(?:tech(?:nical)?|known|open|work)[-_ ]?)?(?:debts?|tasks?|issues?|todos?|bugs?|tickets?|stories|items|backlog|findings|follow-?ups)$/i;
+/** Within such a folder, these hold something else. */
+const OTHER_FOLDER = /^(?:docs?|decisions|milestones|templates|assets)$/i;
 const STATUS_WORDS =
   'open|todo|pending|ready|doing|wip|in[-_ ]?progress|blocked|deferred|done|completed?|closed|resolved|fixed|wont[-_ ]?fix|cancell?ed|rejected';
 const STATUS_FOLDER = new RegExp(`^(?:${STATUS_WORDS}|active)$`, 'i');
@@ -37,12 +40,18 @@ export function cluesOf(path: string): PathClues {
   const names = folders.map(unsorted);
   const named = names.findLastIndex((name, at) => at >= names.length - DEEPEST && ITEM_FOLDER.test(name));
   const depth = named >= 0 ? named + 1 : STATUS_FOLDER.test(names.at(-1) ?? '') ? names.length - 1 : null;
+  const isApart = depth !== null && names.slice(depth).some((name) => OTHER_FOLDER.test(name));
   const name = posix.parse(path).name;
   const [lead = ''] = LEADING_ID.exec(name) ?? [];
   const isId = /^\d/.test(lead) || isIdLike(lead) || /^(?:task|issue|bug|debt|story|ticket|todo)[-_]?\d/i.test(lead);
   const id = isId && !NO_ID.test(name) ? lead : null;
   const words = name.slice(id?.length).replace(/[-_. ]+/g, ' ');
-  return { itemFolder: depth === null ? null : folders.slice(0, depth).join('/'), id, words: words.trim() };
+  return {
+    itemFolder: depth === null || isApart ? null : folders.slice(0, depth).join('/'),
+    isNamedForItems: named >= 0 && !isApart,
+    id,
+    words: words.trim(),
+  };
 }
 
 export const isTemplate = (path: string): boolean =>

@@ -1,9 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
+import { cluesOf } from '../../documents/files/path.js';
+import { readAll } from '../../documents/read.js';
 import { REPORT_MARK } from '../../model/document.js';
 import type { Environment } from '../../model/service.js';
-import { MAX_BYTES } from './files.js';
+import { MAX_BYTES, readFiles } from './files.js';
 import { gitList } from './git.js';
 import { MARKDOWN, NEVER_GLOBS } from './patterns.js';
 
@@ -57,6 +59,16 @@ async function isAuthored(file: string): Promise<boolean> {
   return stats.size > MAX_BYTES || !(await readFile(file, 'utf8').catch(() => '')).startsWith(REPORT_MARK);
 }
 
+/** A manual has a `tasks` folder too, so only a file with an ID, a priority or a status is taken from one. */
+async function isTrackedItem(root: string, path: string): Promise<boolean> {
+  const isForeign = path.split('/').some((folder) => FOREIGN_FOLDERS.includes(folder));
+  if (!MARKDOWN.test(path) || isForeign || !cluesOf(path).isNamedForItems) return false;
+  const { files } = await readFiles(root, [path]);
+  const [reading] = readAll(files);
+  const { id, status, priority } = reading?.items[0]?.settled ?? {};
+  return reading?.document.isItem === true && (id ?? status ?? priority) !== undefined;
+}
+
 /** Paths from `root`, sorted. In a checkout, what git ignores is left out. */
 export async function findLikelyDocuments(root: string, env: Environment = {}): Promise<string[]> {
   const known = await gitList(
@@ -71,6 +83,6 @@ export async function findLikelyDocuments(root: string, env: Environment = {}): 
     : await glob('**', { cwd: root, dot: true, ignore, deep: 6, followSymbolicLinks: false });
   const found: string[] = [];
   for (const path of new Set(paths))
-    if (isLikelyDocument(path) && (await isAuthored(join(root, path)))) found.push(path);
+    if (isLikelyDocument(path) ? await isAuthored(join(root, path)) : await isTrackedItem(root, path)) found.push(path);
   return found.sort();
 }

@@ -3,8 +3,8 @@ import type { Checkup } from '../model/checkup.js';
 import { InputError } from '../model/errors.js';
 import type { Environment } from '../model/service.js';
 import { readSecret } from '../services/secrets.js';
+import { type CommonChannelOptions, channelName } from './descriptor.js';
 import type { Address } from './endpoint.js';
-import { type ChannelOptions, channelName } from './options.js';
 
 /** `purpose` finishes the sentence "Set it to …". */
 export function webhookAddress(env: Environment, variable: string, purpose: string): Address {
@@ -21,10 +21,10 @@ export function webhookAddress(env: Environment, variable: string, purpose: stri
   return { url, headers: { authorization: `Basic ${login}` }, variable };
 }
 
-export const checkup = (options: ChannelOptions, verdict: Checkup['verdict'], message: string): Checkup[] => [
+export const checkup = (options: CommonChannelOptions, verdict: Checkup['verdict'], message: string): Checkup[] => [
   { subject: `channel ${channelName(options)}`, verdict, message },
 ];
 
 /** For a service that can be tested only by posting to it. */
-export const untested = (options: ChannelOptions, { variable }: Address): Checkup[] =>
+export const untested = (options: CommonChannelOptions, { variable }: Address): Checkup[] =>
   checkup(options, 'ok', `${variable} holds a URL. Only a post can test it, so the first digest will.`);

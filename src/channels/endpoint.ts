@@ -2,7 +2,7 @@ import { ServiceError, type ServiceErrorKind } from '../model/errors.js';
 import { hashOf } from '../model/marker.js';
 import type { ServiceContext } from '../model/service.js';
 import { pace } from '../services/pacing.js';
-import { type ChannelOptions, channelName } from './options.js';
+import { type CommonChannelOptions, channelName } from './descriptor.js';
 
 const ATTEMPTS = 3;
 const THROTTLED_ATTEMPTS = 5;
@@ -91,12 +91,12 @@ function codeOf(error: unknown): string | null {
 
 /** One channel's address, with its pacing, time-out and retries. No error or log line of it holds a secret. */
 export class Endpoint {
-  readonly #options: ChannelOptions;
+  readonly #options: CommonChannelOptions;
   readonly #address: Address;
   readonly #rules: EndpointRules;
   readonly #context: ServiceContext;
 
-  constructor(options: ChannelOptions, address: Address, rules: EndpointRules, context: ServiceContext) {
+  constructor(options: CommonChannelOptions, address: Address, rules: EndpointRules, context: ServiceContext) {
     this.#options = options;
     this.#address = address;
     this.#rules = rules;

@@ -1,21 +1,21 @@
+import { z } from 'zod';
 import type { Channel } from '../model/digest.js';
 import type { Environment, ServiceContext } from '../model/service.js';
-import { openDiscord } from './discord/channel.js';
-import type { ChannelOptions } from './options.js';
-import { openSlack } from './slack/channel.js';
-import { openTeams } from './teams/channel.js';
-import { openWebhook } from './webhook/channel.js';
+import type { ChannelDescriptor } from './descriptor.js';
+import { discord } from './discord/channel.js';
+import { slack } from './slack/channel.js';
+import { teams } from './teams/channel.js';
+import { webhook } from './webhook/channel.js';
+
+export const CHANNELS = [slack, discord, teams, webhook] as const;
+
+const [first, ...others] = CHANNELS;
+
+export const channelOptions = z.discriminatedUnion('type', [first.options, ...others.map(({ options }) => options)]);
+export type ChannelOptions = z.infer<typeof channelOptions>;
 
 /** Sends nothing. Throws an `InputError` when a secret is missing or malformed. */
 export function openChannel(options: ChannelOptions, env: Environment, context: ServiceContext): Channel {
-  switch (options.type) {
-    case 'slack':
-      return openSlack(options, env, context);
-    case 'discord':
-      return openDiscord(options, env, context);
-    case 'teams':
-      return openTeams(options, env, context);
-    case 'webhook':
-      return openWebhook(options, env, context);
-  }
+  const descriptor: ChannelDescriptor<ChannelOptions> = CHANNELS.find(({ type }) => type === options.type) ?? first;
+  return descriptor.open(options, env, context);
 }

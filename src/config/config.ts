@@ -1,10 +1,10 @@
 import { dirname, join, resolve } from 'node:path';
-import type { ChannelOptions } from '../channels/options.js';
+import type { ChannelOptions } from '../channels/registry.js';
 import type { FindingOptions } from '../findings/options.js';
 import { InputError } from '../model/errors.js';
 import type { People } from '../model/people.js';
 import { listOf } from '../model/words.js';
-import { type GitHubConnection, githubConnection } from '../services/github/options.js';
+import { type HostOptions, hostOf } from '../sources/registry.js';
 import type { RuntimeOptions } from './runtime-options.js';
 import type { ConfigFile, ProjectEntry } from './schema.js';
 import { suggest } from './suggest.js';
@@ -13,7 +13,8 @@ import { suggest } from './suggest.js';
 export interface Entry extends Omit<ProjectEntry, keyof FindingOptions> {
   schedule: string;
   timezone: string;
-  github: GitHubConnection;
+  /** Where `repository` or `organization` is. */
+  host: HostOptions;
   findings: FindingOptions;
 }
 
@@ -34,12 +35,11 @@ export interface Config {
 
 function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Entry {
   const { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure, ...rest } = project;
-  const trackersOwn = project.tracker?.type === 'github' ? project.tracker : {};
   return {
     ...rest,
     schedule: project.schedule ?? schedule,
     timezone: project.timezone ?? timezone,
-    github: project.github ?? githubConnection.strip().parse(trackersOwn),
+    host: hostOf(project),
     findings: { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure },
   };
 }

@@ -1,10 +1,11 @@
+import { completeTracker, locationOf } from '../trackers/registry.js';
 import type { Problem } from './problems.js';
 import type { ConfigFile, ProjectEntry } from './schema.js';
 
 /** Each of a project's document patterns, with where it is read and where its issues go. */
 function routesOf({ repository, organization, documents, tracker }: ProjectEntry): string[] {
   if (!tracker || organization) return [];
-  const address = tracker.type === 'github' ? (tracker.repository ?? repository) : tracker.team;
+  const address = locationOf(completeTracker(tracker, repository));
   const patterns = documents.map((document) => (typeof document === 'string' ? document : document.path));
   return patterns.filter((each) => !each.startsWith('!')).map((each) => `${repository} ${each} ${address}`);
 }
@@ -24,7 +25,7 @@ function inProject(project: ProjectEntry, at: number, projects: readonly Project
       'selects the same repositories as an earlier project, and each belongs to the first that selects it.',
     ],
     [rival, ['documents'], `are also those of ${rival?.name}, in the same tracker. Each item would get two issues.`],
-    [tracker?.type === 'github' && !tracker.repository && !isRemote, ['tracker', 'repository'], 'is missing.'],
+    [tracker && !isRemote && !locationOf(completeTracker(tracker, null)), ['tracker', 'repository'], 'is missing.'],
     [
       writeBack && !isRemote,
       ['writeBack'],

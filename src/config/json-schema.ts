@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { trackerEntry } from '../trackers/options.js';
+import { trackerEntry } from '../trackers/registry.js';
 import { configFile, projectEntry, sharedOptions } from './schema.js';
 
 /** For editors, which see the file before `defaults` are merged: what a project could inherit is never required. */

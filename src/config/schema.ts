@@ -1,11 +1,12 @@
 import { validate as isCron } from 'node-cron';
 import { z } from 'zod';
-import { channelOptions } from '../channels/options.js';
+import { CHANNELS, channelOptions } from '../channels/registry.js';
 import { readingOptions } from '../documents/options.js';
 import { findingOptions } from '../findings/options.js';
 import { PRIORITIES } from '../model/item.js';
-import { githubConnection, githubRepository } from '../services/github/options.js';
-import { trackerEntry } from '../trackers/options.js';
+import { githubRepository } from '../services/github/options.js';
+import { hostShape } from '../sources/registry.js';
+import { TRACKERS, trackerEntry } from '../trackers/registry.js';
 import { runtimeOptions } from './runtime-options.js';
 
 const text = z.string().trim().min(1);
@@ -58,9 +59,7 @@ export const sharedOptions = z.strictObject({
     .describe("Files, folders and globs, relative to this file or to the repository's root. A leading ! excludes."),
   reading: readingOptions.default({}).describe('Corrections to how all of the documents are read.'),
   branch: text.optional().describe("The branch to sync. By default the repository's default branch."),
-  github: githubConnection
-    .optional()
-    .describe("How to reach the documents' repository. By default as a GitHub tracker does."),
+  ...hostShape,
   writeBack: z.boolean().default(false).describe('Keep one pull request that brings tracker changes home.'),
   tracker: trackerEntry.nullish().describe('Where the issues live. With none, the project is only in the digest.'),
   onRemoved: onRemoved.default('flag').describe('What to do with the open issue of an item that left its document.'),
@@ -81,12 +80,10 @@ export const projectEntry = z.strictObject({
 });
 export type ProjectEntry = z.infer<typeof projectEntry>;
 
-const person = z.strictObject({
-  github: text.optional().describe('A login, or org/team for a group.'),
-  linear: text.optional().describe('The email address of the Linear account.'),
-  slack: text.optional().describe('A member ID (U…) or a user group ID (S…).'),
-  discord: text.optional().describe('A user ID, or & and a role ID. Quote it: YAML would round the number.'),
-});
+const accounts = [...TRACKERS, ...CHANNELS].flatMap((each) =>
+  'account' in each ? [[each.type, text.optional().describe(each.account)] as const] : [],
+);
+const person = z.strictObject(Object.fromEntries(accounts));
 
 export const people = z.record(text, person);
 

@@ -1,10 +1,5 @@
-/** One person's or group's accounts. Only those listed are ever assigned or mentioned. */
-export interface Person {
-  github?: string | undefined;
-  linear?: string | undefined;
-  slack?: string | undefined;
-  discord?: string | undefined;
-}
+/** One person's or group's accounts, by the type of tracker or channel. Only those listed are assigned or mentioned. */
+export type Person = Readonly<Record<string, string | undefined>>;
 
 /** Keyed by handle: the name that documents use. */
 export type People = Readonly<Record<string, Person>>;

@@ -2,16 +2,16 @@ import { openChannel } from '../channels/registry.js';
 import type { Config, Entry } from '../config/config.js';
 import { InputError } from '../model/errors.js';
 import type { Environment } from '../model/service.js';
-import { credentialOf as githubCredential } from '../services/github/credential.js';
-import type { TrackerEntry } from '../trackers/options.js';
+import { hostCredentialOf } from '../sources/registry.js';
+import type { TrackerEntry } from '../trackers/registry.js';
 import { credentialOf } from '../trackers/registry.js';
 import type { Services } from './project.js';
 
 /** Throws for the first secret that reading and syncing these entries would need and the environment lacks. */
 export function requireSecrets(entries: readonly Entry[], env: Environment): void {
-  for (const { tracker, repository, organization, github } of entries) {
+  for (const { tracker, repository, organization, host } of entries) {
     if (tracker) credentialOf(tracker, env);
-    if (repository || organization) githubCredential(github, env);
+    if (repository || organization) hostCredentialOf(host, env);
   }
 }
 

@@ -1,4 +1,5 @@
-import { type ChannelOptions, channelName } from '../channels/options.js';
+import { channelName } from '../channels/descriptor.js';
+import type { ChannelOptions } from '../channels/registry.js';
 import { openChannel } from '../channels/registry.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import { groupBy } from '../model/group.js';

@@ -1,16 +1,12 @@
 import picomatch from 'picomatch';
 import type { Config, Entry } from '../config/config.js';
+import type { ListedRepository } from '../sources/descriptor.js';
+import { openHost } from '../sources/registry.js';
 import type { ProjectRef } from './handlers.js';
-import { openGitHub, refOf, type Services } from './project.js';
+import { refOf, type Services } from './project.js';
 import { isNamed } from './selection.js';
 
-interface Repository {
-  /** `owner/name`. */
-  name: string;
-  topics: readonly string[];
-}
-
-function selects({ organization, repository }: Entry, { name, topics }: Repository): boolean {
+function selects({ organization, repository }: Entry, { name, topics }: ListedRepository): boolean {
   if (!organization) return repository?.toLowerCase() === name.toLowerCase();
   const [owner = '', short = ''] = name.split('/');
   const matches = (globs: string[]) => picomatch.isMatch(short, globs, { dot: true, nocase: true });
@@ -23,7 +19,7 @@ function selects({ organization, repository }: Entry, { name, topics }: Reposito
 }
 
 /** A repository belongs to the entry that names it, or else to the first that selects it, so it is never synced twice. */
-function entryFor({ entries }: Config, repository: Repository): Entry | undefined {
+function entryFor({ entries }: Config, repository: ListedRepository): Entry | undefined {
   const candidates = entries.filter((entry) => selects(entry, repository));
   return candidates.find(({ organization }) => !organization) ?? candidates[0];
 }
@@ -36,8 +32,7 @@ export async function projectsOf(
   names: readonly string[] = [entry.name],
 ): Promise<ProjectRef[]> {
   if (!entry.organization) return [refOf(entry)];
-  const { listRepositories } = await import('../sources/github/repositories.js');
-  const repositories = await listRepositories(await openGitHub(entry, services), entry.organization.name);
+  const repositories = await (await openHost(entry.host, services)).repositories(entry.organization.name);
   return repositories
     .filter((repository) => !repository.isFork && !repository.isArchived && entryFor(config, repository) === entry)
     .map(({ id, name }) => ({ id: `repository:${id}`, name, entry: entry.name, repository: name }))

@@ -5,7 +5,8 @@ import type { Environment, ServiceContext } from '../model/service.js';
 import type { Source, WriteBack } from '../model/source.js';
 import { selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
-import type { TrackerOptions } from '../trackers/options.js';
+import { openHost } from '../sources/registry.js';
+import { completeTracker, type TrackerOptions } from '../trackers/registry.js';
 import type { ProjectRef } from './handlers.js';
 
 export interface Services {
@@ -19,7 +20,7 @@ export interface Project {
   entry: Entry;
   /** The folder of its local documents. */
   root: string;
-  /** The GitHub repository of its documents, or null when they are on disk. */
+  /** The repository of its documents, or null when they are on disk. */
   repository: string | null;
   tracker: TrackerOptions | null;
 }
@@ -30,9 +31,7 @@ export function projectOf({ entries, root, file }: Config, ref: ProjectRef): Pro
   const entry = entries.find(({ name }) => name === ref.entry);
   if (!entry) throw new InputError(`${file} no longer has the project "${ref.entry}".`);
   const repository = ref.repository ?? entry.repository ?? null;
-  const stated = entry.tracker ?? null;
-  // The configuration is refused when it gives neither repository.
-  const tracker = stated?.type === 'github' ? { ...stated, repository: stated.repository ?? repository ?? '' } : stated;
+  const tracker = entry.tracker ? completeTracker(entry.tracker, repository) : null;
   return { ref, entry, root, repository, tracker };
 }
 
@@ -60,17 +59,11 @@ export function documentOptions({ entry, root }: Pick<Project, 'entry' | 'root'>
     special.reduce((sofar, { selects, options }) => (selects(path) ? { ...sofar, ...options } : sofar), shared);
 }
 
-export async function openGitHub({ github }: Entry, { env, context }: Services) {
-  const { GitHubClient } = await import('../services/github/client.js');
-  return new GitHubClient(github, env, context);
-}
-
 export async function openSource({ entry, root, repository }: Project, services: Services): Promise<Source> {
   const [patterns, branch] = [patternsOf(entry), entry.branch ?? null];
   if (repository === null) return new LocalSource({ root, patterns, branch, env: services.env });
-  const { GitHubSource } = await import('../sources/github/source.js');
   const areAlternatives = entry.organization !== undefined;
-  return new GitHubSource({ repository, branch, patterns, areAlternatives }, await openGitHub(entry, services));
+  return (await openHost(entry.host, services)).source({ repository, branch, patterns, areAlternatives });
 }
 
 /** Null for documents on disk. */
@@ -79,6 +72,10 @@ export async function openWriteBack(
   services: Services,
 ): Promise<WriteBack | null> {
   if (repository === null) return null;
-  const { PullRequestWriteBack } = await import('../sources/github/write-back.js');
-  return new PullRequestWriteBack({ repository, project: ref.id }, await openGitHub(entry, services));
+  return (await openHost(entry.host, services)).writeBack({ repository, project: ref.id });
+}
+
+export async function openGitHub({ host }: Entry, { env, context }: Services) {
+  const { GitHubClient } = await import('../services/github/client.js');
+  return new GitHubClient(host.connection, env, context);
 }

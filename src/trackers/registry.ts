@@ -1,40 +1,41 @@
-import type { People } from '../model/people.js';
-import type { Environment, ServiceContext } from '../model/service.js';
+import { z } from 'zod';
+import type { Environment } from '../model/service.js';
 import type { Tracker } from '../model/tracker.js';
-import { credentialOf as githubCredential } from '../services/github/credential.js';
-import { credentialOf as linearCredential } from '../services/linear/credential.js';
-import type { TrackerEntry, TrackerOptions } from './options.js';
+import type { TrackerDescriptor, TrackerSetup } from './descriptor.js';
+import { github } from './github/descriptor.js';
+import { linear } from './linear/descriptor.js';
 
-export interface TrackerSetup {
-  options: TrackerOptions;
-  /** The project's permanent id. */
-  project: string;
-  people: People;
-  env: Environment;
-  context: ServiceContext;
-}
+export const TRACKERS = [github, linear] as const;
 
-/** Each adapter is imported when it is first needed, since its SDK is slow to load. */
-export async function openTracker({ options, ...setup }: TrackerSetup): Promise<Tracker> {
-  switch (options.type) {
-    case 'github':
-      return new (await import('./github/tracker.js')).GitHubTracker({ options, ...setup });
-    case 'linear':
-      return new (await import('./linear/tracker.js')).LinearTracker({ options, ...setup });
-  }
-}
+const [first, ...others] = TRACKERS;
+
+/** A tracker as the configuration gives it. */
+export const trackerEntry = z.discriminatedUnion('type', [first.entry, ...others.map(({ entry }) => entry)]);
+export type TrackerEntry = z.infer<typeof trackerEntry>;
+
+/** A tracker with nothing left to fill in. */
+export const trackerOptions = z.discriminatedUnion('type', [first.options, ...others.map(({ options }) => options)]);
+export type TrackerOptions = z.infer<typeof trackerOptions>;
+
+const descriptorOf = ({ type }: TrackerEntry): TrackerDescriptor<TrackerEntry, TrackerOptions> =>
+  TRACKERS.find((each) => each.type === type) ?? first;
+
+export const openTracker = (setup: TrackerSetup<TrackerOptions>): Promise<Tracker> =>
+  descriptorOf(setup.options).open(setup);
+
+export const completeTracker = (entry: TrackerEntry, documentsRepository: string | null | undefined): TrackerOptions =>
+  descriptorOf(entry).complete(entry, documentsRepository ?? '');
 
 /** Names the tracker's apply queue. It throws when the secret is not set. */
-export const credentialOf = (options: TrackerEntry, env: Environment): string =>
-  options.type === 'github' ? githubCredential(options, env) : linearCredential(options, env);
+export const credentialOf = (entry: TrackerEntry, env: Environment): string =>
+  descriptorOf(entry).credential(entry, env);
 
 /** The same tracker, reached with the secret that `own` names: two processes may keep one token in different variables. */
-export function reachedAs(options: TrackerOptions, own: TrackerEntry | undefined): TrackerOptions {
-  if (options.type === 'github' && own?.type === 'github') return { ...options, tokenEnv: own.tokenEnv, app: own.app };
-  if (options.type === 'linear' && own?.type === 'linear') return { ...options, apiKeyEnv: own.apiKeyEnv };
-  return options;
-}
+export const reachedAs = (options: TrackerOptions, own: TrackerEntry | undefined): TrackerOptions =>
+  own?.type === options.type ? { ...options, ...descriptorOf(own).secretOptions(own) } : options;
 
-/** Where the issues live. What the ledger knows of one place says nothing about another. */
-export const addressOf = (options: TrackerOptions): string =>
-  `${options.type}:${options.type === 'github' ? options.repository : options.team}`.toLowerCase();
+/** `acme/shop`, `ENG`. Empty when neither the tracker nor the documents name a repository. */
+export const locationOf = (options: TrackerOptions): string => descriptorOf(options).location(options);
+
+/** The ledger keeps what it knows of each address apart. */
+export const addressOf = (options: TrackerOptions): string => `${options.type}:${locationOf(options)}`.toLowerCase();

@@ -1,8 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { inspect } from 'node:util';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { channelOptions } from '../../src/channels/options.js';
-import { openChannel } from '../../src/channels/registry.js';
+import { channelOptions, openChannel } from '../../src/channels/registry.js';
 import { runFinding } from '../../src/model/finding.js';
 import { issue, late, nights, task } from '../reports/digest/nights.js';
 import { startSandbox } from '../sandbox/index.js';

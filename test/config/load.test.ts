@@ -70,7 +70,7 @@ projects:
   expect(entries).toMatchObject([
     {
       tracker: { type: 'github', label: 'owed' },
-      github: { apiUrl: 'https://git.example.com/api/v3' },
+      host: { type: 'github', connection: { apiUrl: 'https://git.example.com/api/v3' } },
       limits: { creates: 5, closes: 1 },
       timezone: 'Asia/Tokyo',
     },

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { channelOptions } from '../../src/channels/options.js';
+import { channelOptions } from '../../src/channels/registry.js';
 import { DEFAULT_SEVERITIES, findingOptions } from '../../src/findings/options.js';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { channelOptions } from '../../src/channels/options.js';
+import { channelOptions } from '../../src/channels/registry.js';
 import { MemoryLedger } from '../../src/state/ledgers/memory.js';
 import { previewDigests, sendDigests } from '../../src/sync/digest.js';
 import { aRun, late, task } from '../reports/digest/nights.js';

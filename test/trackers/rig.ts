@@ -4,8 +4,7 @@ import { fingerprint } from '../../src/model/marker.js';
 import { intentOf, valuesOf } from '../../src/reconcile/intent.js';
 import { itemSide } from '../../src/reconcile/matching/sides.js';
 import { draftOf, merge } from '../../src/reconcile/merge.js';
-import { trackerOptions } from '../../src/trackers/options.js';
-import { openTracker } from '../../src/trackers/registry.js';
+import { openTracker, trackerOptions } from '../../src/trackers/registry.js';
 import { startSandbox } from '../sandbox/index.js';
 import { fakeClock, serviceContext } from '../support/context.js';
 

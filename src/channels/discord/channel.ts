@@ -3,9 +3,16 @@ import type { Channel } from '../../model/digest.js';
 import { messageOf } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { checkup, webhookAddress } from '../address.js';
+import { type ChannelDescriptor, everyChannel, urlEnv } from '../descriptor.js';
 import { type ChannelReply, Endpoint, type Refusal } from '../endpoint.js';
-import type { ChannelOptions } from '../options.js';
 import { discordMessage } from './message.js';
+
+const discordOptions = z.strictObject({
+  type: z.literal('discord').describe('A Discord webhook.'),
+  urlEnv,
+  ...everyChannel,
+});
+type DiscordOptions = z.infer<typeof discordOptions>;
 
 /** In the form that Discord asks for. `.invalid` is reserved, so the address is nobody's. */
 const USER_AGENT = 'DiscordBot (https://debtsync.invalid, 1)';
@@ -19,11 +26,7 @@ function refusalOf({ status, json }: ChannelReply): Refusal | null {
   return { code: code ? `code_${code}` : undefined, waitMs: seconds && seconds * 1000 };
 }
 
-export function openDiscord(
-  options: Extract<ChannelOptions, { type: 'discord' }>,
-  env: Environment,
-  context: ServiceContext,
-): Channel {
+function openDiscord(options: DiscordOptions, env: Environment, context: ServiceContext): Channel {
   const address = webhookAddress(env, options.urlEnv, 'the URL of a Discord webhook');
   // Without it, Discord answers before it knows whether the message was saved.
   address.url.searchParams.set('wait', 'true');
@@ -49,3 +52,10 @@ export function openDiscord(
     },
   };
 }
+
+export const discord = {
+  type: 'discord',
+  account: 'A user ID, or & and a role ID. Quote it: YAML would round the number.',
+  options: discordOptions,
+  open: openDiscord,
+} satisfies ChannelDescriptor<DiscordOptions>;

@@ -4,11 +4,30 @@ import { InputError } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { readSecret } from '../../services/secrets.js';
 import { checkup, untested, webhookAddress } from '../address.js';
+import { type ChannelDescriptor, everyChannel, urlEnv, variableName } from '../descriptor.js';
 import { type ChannelReply, Endpoint, type Refusal } from '../endpoint.js';
-import type { ChannelOptions } from '../options.js';
 import { slackMessage } from './message.js';
 
-type SlackOptions = Extract<ChannelOptions, { type: 'slack' }>;
+const slackOptions = z
+  .strictObject({
+    type: z.literal('slack').describe('Slack, by incoming webhook (urlEnv) or by bot token (tokenEnv and channel).'),
+    urlEnv: urlEnv.optional(),
+    tokenEnv: variableName.optional().describe('The environment variable that holds a bot token with chat:write.'),
+    channel: z.string().min(1).optional().describe('With tokenEnv: the ID or name of the channel to post in.'),
+    apiUrl: z
+      .url({ protocol: /^https?$/ })
+      .default('https://slack.com/api')
+      .describe("With tokenEnv: the address of Slack's Web API."),
+    ...everyChannel,
+  })
+  .refine(({ urlEnv, tokenEnv }) => (urlEnv === undefined) !== (tokenEnv === undefined), {
+    error: 'needs either urlEnv (an incoming webhook) or tokenEnv (a bot token), and not both.',
+  })
+  .refine(({ tokenEnv, channel }) => (tokenEnv === undefined) === (channel === undefined), {
+    path: ['channel'],
+    error: 'is needed with tokenEnv, and only then: a webhook has a fixed channel.',
+  });
+type SlackOptions = z.infer<typeof slackOptions>;
 
 const rate = { limit: 1, windowMs: 1000 };
 
@@ -83,8 +102,15 @@ function openBot(options: SlackOptions, variable: string, env: Environment, cont
   };
 }
 
-export function openSlack(options: SlackOptions, env: Environment, context: ServiceContext): Channel {
+function openSlack(options: SlackOptions, env: Environment, context: ServiceContext): Channel {
   if (options.urlEnv !== undefined) return openWebhook(options, options.urlEnv, env, context);
   if (options.tokenEnv !== undefined) return openBot(options, options.tokenEnv, env, context);
   throw new InputError('A Slack channel needs either urlEnv or tokenEnv.');
 }
+
+export const slack = {
+  type: 'slack',
+  account: 'A member ID (U…) or a user group ID (S…).',
+  options: slackOptions,
+  open: openSlack,
+} satisfies ChannelDescriptor<SlackOptions>;

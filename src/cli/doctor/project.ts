@@ -4,7 +4,8 @@ import { type Item, isFinished } from '../../model/item.js';
 import { handleOf, type People } from '../../model/people.js';
 import type { Snapshot } from '../../model/source.js';
 import { countOf, figure, listOf } from '../../model/words.js';
-import { documentOptions, openGitHub, openSource, type Project, type Services } from '../../sync/project.js';
+import { openHost } from '../../sources/registry.js';
+import { documentOptions, openSource, type Project, type Services } from '../../sync/project.js';
 import { openTracker } from '../../trackers/registry.js';
 import { examine } from './examine.js';
 
@@ -24,10 +25,9 @@ function checkItems(items: readonly Item[], people: People): Checkup[] {
 
 async function checkWriteBack({ entry }: Project, { repository }: Snapshot, services: Services): Promise<Checkup[]> {
   if (!entry.writeBack || repository === null) return [];
-  const { viewerPermissionIn } = await import('../../sources/github/repositories.js');
-  const permission = await viewerPermissionIn(await openGitHub(entry, services), repository);
+  const host = await openHost(entry.host, services);
   const subject = 'write-back';
-  if (permission === 'READ' || permission === 'TRIAGE') {
+  if (!(await host.mayPush(repository))) {
     const message = `The account cannot push to ${repository}. Give it write access, or turn writeBack off.`;
     return [{ subject, verdict: 'failed', message }];
   }

@@ -1,6 +1,6 @@
 import { access, constants } from 'node:fs/promises';
 import { checkRedis } from '../../../jobs/runtime.js';
-import { channelName } from '../../channels/options.js';
+import { channelName } from '../../channels/descriptor.js';
 import { openChannel } from '../../channels/registry.js';
 import type { Config } from '../../config/config.js';
 import type { Checkup } from '../../model/checkup.js';

@@ -70,7 +70,7 @@ export function renderInit(summary: InitSummary, style: Style): string {
     ...leftOut.map((path) => style.dim(`${clean(path)}  no items, so left out`)),
     '',
     `${style.green(`Wrote ${config.file}.`)} ${
-      tracker?.type === 'github'
+      tracker && 'repository' in tracker
         ? `Issues will go to ${tracker.repository}, the git remote.`
         : 'No GitHub remote was found, so name a tracker in it.'
     }`,

@@ -2,15 +2,7 @@ import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import { type GitHubClient, ownerAndName, pageInfo } from '../../services/github/client.js';
 import type { GitHubGraphError } from '../../services/github/failures.js';
-
-export interface ListedRepository {
-  id: string;
-  /** `owner/name`. */
-  name: string;
-  topics: string[];
-  isFork: boolean;
-  isArchived: boolean;
-}
+import type { ListedRepository } from '../descriptor.js';
 
 /** GitHub gives the same answer for a repository that is not there and one that is hidden. */
 export const isRepositoryHidden = ({ type, path }: GitHubGraphError): boolean =>
@@ -80,7 +72,8 @@ const PERMISSION = `query RepositoryPermission($owner: String!, $name: String!) 
 }`;
 const permission = z.object({ repository: z.object({ viewerPermission: z.string().nullable() }) });
 
-/** `READ`, `WRITE` and so on; null for an app. It is the account's, and a token may be allowed less. */
-export async function viewerPermissionIn(client: GitHubClient, repository: string): Promise<string | null> {
-  return (await client.query(PERMISSION, ownerAndName(repository), permission)).repository.viewerPermission;
+/** This is the account's role, of which an app has none. A token may be allowed less. */
+export async function mayPushTo(client: GitHubClient, repository: string): Promise<boolean> {
+  const { viewerPermission } = (await client.query(PERMISSION, ownerAndName(repository), permission)).repository;
+  return viewerPermission !== 'READ' && viewerPermission !== 'TRIAGE';
 }

@@ -3,23 +3,13 @@ import type { Checkup } from '../../model/checkup.js';
 import { ServiceError } from '../../model/errors.js';
 import type { Snapshot, Source } from '../../model/source.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
+import type { RemoteSourceOptions } from '../descriptor.js';
 import { checkFiles } from '../local/check-up.js';
 import { textBatches } from './blobs.js';
 import { readContents } from './contents.js';
 import { type Head, readHead } from './head.js';
 import { select } from './selection.js';
 import { Tree } from './tree.js';
-
-export interface GitHubSourceOptions {
-  /** `owner/name`. */
-  repository: string;
-  /** Null for the default branch. */
-  branch: string | null;
-  /** Files, folders and globs, from the repository's root. One that starts with `!` excludes. */
-  patterns: readonly string[];
-  /** The patterns are places to look, as across an organisation: once one has matched, no other is missed. */
-  areAlternatives?: boolean;
-}
 
 /** One commit, as far as it has been fetched. */
 interface CommitView extends Awaited<ReturnType<typeof select>> {
@@ -29,11 +19,11 @@ interface CommitView extends Awaited<ReturnType<typeof select>> {
 
 /** Documents on GitHub, all from one commit, with no checkout. `tags` and `existing` answer for the last `read`. */
 export class GitHubSource implements Source {
-  readonly #options: GitHubSourceOptions;
+  readonly #options: RemoteSourceOptions;
   readonly #client: GitHubClient;
   #view: CommitView | undefined;
 
-  constructor(options: GitHubSourceOptions, client: GitHubClient) {
+  constructor(options: RemoteSourceOptions, client: GitHubClient) {
     this.#options = options;
     this.#client = client;
   }

@@ -2,17 +2,11 @@ import { z } from 'zod';
 import { InputError, messageOf, ServiceError } from '../../model/errors.js';
 import type { Proposal, ProposalState, Revision, WriteBack } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
+import type { WriteBackOptions } from '../descriptor.js';
 import { Branch, TITLE } from './branch.js';
 import { type BranchState, type PullRequest, readBranchState } from './branch-state.js';
 import { describe, editHashesIn, editHashesOf } from './description.js';
 import { contentOf, trailerContent } from './trailer.js';
-
-export interface WriteBackOptions {
-  /** `owner/name`. */
-  repository: string;
-  /** Names the branch. */
-  project: string;
-}
 
 type BaseRevision = Revision & { branch: string };
 

@@ -3,10 +3,10 @@ import type { Checkup } from '../../model/checkup.js';
 import { messageOf } from '../../model/errors.js';
 import type { Issue } from '../../model/issue.js';
 import type { People } from '../../model/people.js';
-import type { Environment, ServiceContext } from '../../model/service.js';
 import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import { GitHubClient } from '../../services/github/client.js';
+import type { TrackerSetup } from '../descriptor.js';
 import { checkUp } from './check-up.js';
 import { type GitHubContext, loadContext } from './context.js';
 import { detach } from './detach.js';
@@ -14,15 +14,6 @@ import type { GitHubTrackerOptions } from './options.js';
 import { IssueReader } from './reader.js';
 import { numberIn } from './references.js';
 import { IssueWriter } from './writer.js';
-
-export interface GitHubTrackerSetup {
-  options: GitHubTrackerOptions;
-  /** Markers name their own project, so one label serves every project in a repository. */
-  project: string;
-  people: People;
-  env: Environment;
-  context: ServiceContext;
-}
 
 interface LoadedTracker {
   context: GitHubContext;
@@ -38,7 +29,7 @@ export class GitHubTracker implements Tracker {
   readonly #client: GitHubClient;
   #session: Promise<LoadedTracker> | null = null;
 
-  constructor({ options, people, env, context }: GitHubTrackerSetup) {
+  constructor({ options, people, env, context }: TrackerSetup<GitHubTrackerOptions>) {
     this.#options = options;
     this.#people = people;
     this.#client = new GitHubClient(options, env, context);

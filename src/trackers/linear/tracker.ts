@@ -2,11 +2,10 @@ import type { Checkup } from '../../model/checkup.js';
 import { messageOf, ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
-import type { People } from '../../model/people.js';
-import type { Environment, ServiceContext } from '../../model/service.js';
 import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
 import { LinearApi, MUTATIONS_PER_REQUEST } from '../../services/linear/client.js';
 import { secretOf } from '../../services/linear/credential.js';
+import type { TrackerSetup } from '../descriptor.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
 import { carried, OVERDUE, placesOf } from './fields.js';
@@ -21,23 +20,15 @@ import type { IssueRecord } from './records.js';
 import { updateIssues } from './update.js';
 import { assignmentProblem, loadWorkspace } from './workspace.js';
 
-export interface LinearTrackerSetup {
-  options: LinearTrackerOptions;
-  project: string;
-  people: People;
-  env: Environment;
-  context: ServiceContext;
-}
-
 /** One project's issues in one Linear team. */
 export class LinearTracker implements Tracker {
   readonly batchSize: number;
-  readonly #setup: LinearTrackerSetup;
+  readonly #setup: TrackerSetup<LinearTrackerOptions>;
   /** What a write needs to know of an issue, beyond its values. */
   readonly #records = new WeakMap<Issue, IssueRecord>();
   #linear: Promise<LinearContext> | null = null;
 
-  constructor(setup: LinearTrackerSetup) {
+  constructor(setup: TrackerSetup<LinearTrackerOptions>) {
     this.#setup = setup;
     this.batchSize = Math.min(MUTATIONS_PER_REQUEST, Math.ceil(setup.options.createsPerHour ?? Infinity));
   }

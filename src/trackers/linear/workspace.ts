@@ -1,10 +1,9 @@
 import type { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
-import type { People } from '../../model/people.js';
-import type { ServiceContext } from '../../model/service.js';
 import { listOf } from '../../model/words.js';
 import type { LinearApi } from '../../services/linear/client.js';
 import { allNodes } from '../../services/linear/paging.js';
+import type { TrackerSetup } from '../descriptor.js';
 import { scopeOf } from './ids.js';
 import { labelFilter, TeamLabels } from './labels.js';
 import { CREATE_MILESTONE } from './mutations.js';
@@ -69,12 +68,7 @@ async function projectOf(api: LinearApi, name: string, team: WorkspaceTeam): Pro
 
 export async function loadWorkspace(
   api: LinearApi,
-  {
-    options,
-    project,
-    people,
-    context,
-  }: { options: LinearTrackerOptions; project: string; people: People; context: ServiceContext },
+  { options, project, people, context }: TrackerSetup<LinearTrackerOptions>,
 ): Promise<LinearWorkspace> {
   const listed = Object.entries(people).flatMap(([handle, { linear }]) => (linear ? { handle, given: linear } : []));
   const users = userFilter(listed.map(({ given }) => given));

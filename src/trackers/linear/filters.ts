@@ -1,11 +1,10 @@
+import { DAY_MS } from '../../model/day.js';
 import type { Narrowing } from '../../model/tracker.js';
 import type { Variables } from '../../services/linear/operations.js';
 import { addressesOf } from './marker.js';
 import { MARKER_SITE } from './records.js';
 import { titleOf } from './text.js';
 import type { LinearWorkspace } from './workspace.js';
-
-const DAY_MS = 86_400_000;
 
 /** The bound keeps the labelled issues that a key's owner made by hand from filling every night's listing. */
 const UNMARKED_WITHIN_MS = 14 * DAY_MS;

@@ -39,11 +39,14 @@ const reconciling = () => [
   item(),
   new Option('--allow-creates <n>', 'raise the limit on creates for this run').argParser(count),
   new Option('--allow-closes <n>', 'raise the limit on closes for this run').argParser(count),
+  new Option('--allow-updates <n>', 'raise the limit on updates for this run').argParser(count),
+  new Option('--allow-reopens <n>', 'raise the limit on reopens for this run').argParser(count),
   new Option('--allow-lost-documents', 'close the issues of a document that is gone or has shrunk'),
   new Option('--allow-stale', 'write from an older commit or another branch'),
   new Option('--allow-public', 'write private documents to a public tracker'),
   new Option('--allow-same-title', 'create an issue although another looks like it'),
   new Option('--recreate', 'replace issues that were deleted or transferred'),
+  new Option('--reclaim', "take over the issues that look like new items' and bear another's marker"),
   new Option('--renamed-from <name>', "take over the issues marked with the project's old name"),
 ];
 

@@ -50,6 +50,10 @@ export interface SyncOptions extends RunOptions {
   allowCreates?: number;
   /** Raise the limit on closes for this run. */
   allowCloses?: number;
+  /** Raise the limit on updates for this run. */
+  allowUpdates?: number;
+  /** Raise the limit on reopens for this run. */
+  allowReopens?: number;
   /** Close the issues of a document that is gone or has shrunk. */
   allowLostDocuments?: boolean;
   /** Write from an older commit or another branch. */
@@ -60,6 +64,8 @@ export interface SyncOptions extends RunOptions {
   allowSameTitle?: boolean;
   /** Replace issues that were deleted, transferred or archived. */
   recreate?: boolean;
+  /** Take over the issues that look like new items' and bear another's marker. */
+  reclaim?: boolean;
   /** Take over the issues that are marked with the project's old name. */
   renamedFrom?: string;
 }

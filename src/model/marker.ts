@@ -18,12 +18,26 @@ export interface Identity {
   section?: string | undefined;
   /** Hashes of some words of its text, if it has any. Unlike the issue's body, nobody edits or rewrites them. */
   sketch?: string | undefined;
+  /** The item is a file of its own. Deleting that file removes one item, and loses no document. */
+  isWholeFile?: true | undefined;
+}
+
+/** Where a project's documents live. With the name, it tells one project from another. */
+export interface Home {
+  /** `owner/name` in lower case, or null for a checkout with no remote. */
+  repository: string | null;
+  /** Where paths start, from the repository's root: empty, or ending in `/`. */
+  folder: string;
 }
 
 /** What an issue remembers of the last sync. With it, a fresh container needs no other state. */
 export interface Marker extends Identity {
   project: string;
-  /** The key under which the issue was made. Twins share it; items that later took each other's key do not. */
+  /** Absent outside a repository, and in markers of the first release. */
+  home?: Home | undefined;
+  /** Hashes of the finished items that looked like this one and had no issue. Absent in markers of the first release. */
+  finishedAlike?: readonly string[] | undefined;
+  /** The key under which the issue was made. Duplicates share it; items that later took each other's key do not. */
   born: string;
   /** A person made the issue. Its text is theirs, and the item leaving the document does not close it. */
   adopted: boolean;

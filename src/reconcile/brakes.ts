@@ -1,8 +1,8 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { countOf, figure } from '../model/words.js';
 import type { Overrides } from './input.js';
+import type { Loss } from './losses.js';
 import type { Plan } from './plan.js';
-import type { Loss } from './removed-items.js';
 import type { FormerName } from './renamed.js';
 import type { Step } from './step.js';
 
@@ -18,6 +18,15 @@ export interface Brake {
 
 const isCreate = ({ change }: Step) => change.type === 'create';
 const isClose = ({ change }: Step) => change.type === 'close';
+
+/** What each limit counts. Marking what has become overdue is no edit, and many items may fall due on one day. */
+const LIMITED = {
+  create: isCreate,
+  close: isClose,
+  reopen: ({ change }: Step) => change.type === 'reopen',
+  update: ({ change }: Step) => change.type === 'update' && change.fields.some((field) => field !== 'overdue'),
+};
+
 const lift = (flag: string) => `run "debtsync sync ${flag}"`;
 const held = (count: number, noun: string) => `${countOf(count, noun)} ${count === 1 ? 'is' : 'are'} held`;
 
@@ -78,12 +87,12 @@ export function lossBrake({ path, how, lost, had }: Loss, { allowLostDocuments }
   };
 }
 
-export function limitBrake(kind: 'create' | 'close', limit: number): Brake {
+export function limitBrake(kind: keyof typeof LIMITED, limit: number | null | undefined): Brake {
   return {
     name: `${kind}s`,
-    holds: kind === 'create' ? isCreate : isClose,
+    holds: LIMITED[kind],
     objects: (count) =>
-      count > limit
+      count > (limit ?? Infinity)
         ? `${held(count, kind)}: the limit is ${limit} a run. Check "debtsync plan", then ${lift(`--allow-${kind}s ${count}`)}.`
         : null,
   };

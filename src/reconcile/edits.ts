@@ -1,10 +1,13 @@
 import { dayIn, isDay } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
-import { type Issue, membersOf } from '../model/issue.js';
+import { type Issue, markerOf, membersOf } from '../model/issue.js';
 import { type Item, isFinished, PRIORITIES, STATUSES } from '../model/item.js';
 import { handleOf, type People } from '../model/people.js';
 import type { PlanInput } from './input.js';
+import { valuesOf } from './intent.js';
+import { sketchOf } from './matching/words.js';
 import type { Dispute } from './merge.js';
+import { statedForm } from './verdict.js';
 
 /** Owners that the tracker cannot show, such as a team, stay. A stranger's name never enters a document. */
 function ownersAfter({ owners }: Item, { wanted, held }: Dispute, people: People): ItemEdit['set'] {
@@ -28,10 +31,24 @@ export function settlementOf(item: Item, dispute: Dispute, people: People): Item
   return place.field === 'owners' ? ownersAfter(item, dispute, people) : {};
 }
 
+/** Whether the issue has all that the item says, so that deleting the item loses nothing. */
+function isWhollyInIssue(item: Item, issue: Issue, input: PlanInput): boolean {
+  const marker = markerOf(issue);
+  // An adopted issue keeps its own text.
+  if (!marker || marker.adopted) return sketchOf(item) === undefined;
+  const stated = valuesOf(item, null, input);
+  return input.places.every((place) => {
+    const { id, field } = place;
+    if (field !== 'title' && field !== 'body') return true;
+    return statedForm(field, place.shape(stated[field] ?? null)) === (marker.baselines[id]?.document ?? null);
+  });
+}
+
 export function editsOf(item: Item, issue: Issue, set: ItemEdit['set'], input: PlanInput): ItemEdit[] {
   if (Object.keys(set).length === 0) return [];
   const closedOn = issue.closure ? dayIn(input.timezone, Date.parse(issue.closure.at)) : input.today;
   // An adopted issue is not closed by its item's leaving, so that item goes only once its issue is closed.
-  const remove = isFinished(set.status) && issue.closure !== null && input.onRemoved(item.path) === 'close';
+  const isShipped = isFinished(set.status) && issue.closure !== null && input.onRemoved(item.path) === 'close';
+  const remove = isShipped && isWhollyInIssue(item, issue, input);
   return [{ item: item.key, set, closedOn, remove }];
 }

@@ -2,6 +2,7 @@ import type { Day } from '../model/day.js';
 import type { Document } from '../model/document.js';
 import type { Issue, Place } from '../model/issue.js';
 import type { Item, Priority } from '../model/item.js';
+import type { Home } from '../model/marker.js';
 import type { People } from '../model/people.js';
 import type { Revision } from '../model/source.js';
 
@@ -11,11 +12,14 @@ export interface Overrides {
   item?: string | undefined;
   allowCreates?: number | undefined;
   allowCloses?: number | undefined;
+  allowUpdates?: number | undefined;
+  allowReopens?: number | undefined;
   allowLostDocuments?: boolean | undefined;
   allowStale?: boolean | undefined;
   allowPublic?: boolean | undefined;
   allowSameTitle?: boolean | undefined;
   recreate?: boolean | undefined;
+  reclaim?: boolean | undefined;
   renamedFrom?: string | undefined;
 }
 
@@ -23,6 +27,7 @@ export interface Overrides {
 export interface PlanInput {
   /** The project's permanent id. */
   project: string;
+  home: Home | null;
   today: Day;
   timezone: string;
   people: People;
@@ -31,13 +36,19 @@ export interface PlanInput {
   documents: readonly Document[];
   revision: Revision | null;
   webUrl: string | null;
+  /** All that were fetched, and those of them whose marker is this project's. */
   issues: readonly Issue[];
+  ours: readonly Issue[];
   onRemoved(path: string): 'flag' | 'close';
   minPriority: Priority | null;
+  unsure: 'create' | 'ask';
+  idInTitle: boolean;
   /** What a person does to bring a tracker's change into the document, as a phrase: `run "debtsync pull"`. */
   howToPull: string;
   /** Whether someone's open issue with the same title holds back a create. */
-  namesakesBlock: boolean;
+  holdsSameTitle: boolean;
+  /** Whether a name in a marker is that of a project in this configuration. */
+  isConfigured(project: string): boolean;
   overrides: Overrides;
 }
 

@@ -1,16 +1,21 @@
 import type { Day } from '../model/day.js';
 import type { Field, Value } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
-import type { Identity } from '../model/marker.js';
+import type { Home, Identity } from '../model/marker.js';
 import { handleOf } from '../model/people.js';
 import type { PlanInput } from './input.js';
-import { renderBody } from './issue-body.js';
+import { renderBody, withId } from './issue-body.js';
 import type { ItemSide } from './matching/sides.js';
 
 /** What a document asks of one issue. It is plain data, and travels in the apply job. */
 export interface Intent {
   project: string;
+  home?: Home | undefined;
   identity: Identity;
+  /** For a create whose key another issue was born under. */
+  born?: string | undefined;
+  /** As in the marker, which keeps what it has if this is left out. */
+  finishedAlike?: readonly string[] | undefined;
   adopted: boolean;
   committedAt: string | null;
   branch: string | null;
@@ -22,9 +27,9 @@ export interface Intent {
 }
 
 /** What every intent of a run has in common. */
-export type Stamp = Pick<Intent, 'project' | 'committedAt' | 'branch'>;
+export type Stamp = Pick<Intent, 'project' | 'home' | 'committedAt' | 'branch'>;
 
-type Wording = Pick<PlanInput, 'today' | 'people' | 'places' | 'webUrl'>;
+type Wording = Pick<PlanInput, 'today' | 'people' | 'places' | 'webUrl' | 'idInTitle'>;
 
 /** A field of the document, or one of the item's own properties, for a board field that is mapped to it. */
 function mappedField(item: Item, name: string): string | null {
@@ -39,13 +44,16 @@ function mappedField(item: Item, name: string): string | null {
   return fields.findLast(([written]) => written.toLowerCase() === name.toLowerCase())?.[1] || null;
 }
 
-/** All that the item states but its dependencies, which wait for the issues at their other ends. */
-export function valuesOf(item: Item, trackerTarget: Day | null, wording: Wording): Intent['values'] {
+/**
+ * All that the item states but its dependencies, which wait for the issues at their other ends. `trackerDueDate` is
+ * given when the item is not overdue before that day, whatever its target.
+ */
+export function valuesOf(item: Item, trackerDueDate: Day | null, wording: Wording): Intent['values'] {
   const { today, people, places } = wording;
   if (isFinished(item.status)) return { status: item.status, overdue: null };
-  const due = item.target ?? trackerTarget;
+  const due = trackerDueDate ?? item.target;
   const values: Intent['values'] = {
-    title: item.title,
+    title: wording.idInTitle ? withId(item) : item.title,
     body: renderBody(item, wording),
     status: item.status,
     priority: item.priority,

@@ -58,6 +58,20 @@ export function renderBody(
   return `${withAbsoluteLinks(text, address)}\n\nFrom [${place}](${address})`.trim();
 }
 
+/** An issue's title under the `idInTitle` option. */
+export const withId = ({ id, title }: Pick<Item, 'id' | 'title'>): string =>
+  id === null || id === title ? title : `${id}: ${title}`;
+
+/** The item's own title, given the title and body of an issue that we made. */
+export function withoutId(title: string, body: string): string {
+  const id = /\*\*ID:\*\* (\S+)/.exec(body)?.[1];
+  return id && title.startsWith(`${id}: `) ? title.slice(id.length + 2) : title;
+}
+
+/** The address in the last line of a body that `renderBody` made. */
+export const documentAddressIn = (body: string): string | undefined =>
+  [...body.matchAll(/^From \\?\[`.*\]\(<?(https?:[^\s#)>]+)/gm)].at(-1)?.[1];
+
 /** Roughly the item's own words in a body that `renderBody` made. */
 export const itemTextIn = (body: string): string => body.replace(/^From \[?`.*|\*\*[^*\n]+\*\*/gm, '');
 

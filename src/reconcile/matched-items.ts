@@ -9,14 +9,16 @@ import { disputeFinding } from './disputes.js';
 import { editsOf, settlementOf } from './edits.js';
 import { isSelected, type PlanInput } from './input.js';
 import { type Intent, intentOf, type Stamp, valuesOf } from './intent.js';
-import type { ItemSide } from './matching/sides.js';
+import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
 import { type Dispute, merge } from './merge.js';
+import { untitledFinding } from './new-items.js';
 import { amendment, type Decision, quoted } from './step.js';
 
 export interface PlanContext extends PlanInput {
   stamp: Stamp;
   /** Null when the tracker has no blocking links. */
   blockersOf: BlockersOf | null;
+  finishedAlike: (item: ItemSide) => string[];
   refOf: (id: string) => string;
 }
 
@@ -28,13 +30,27 @@ export function dueDateOf(issue: Issue, places: readonly Place[]): Day | null {
   return held === markerOf(issue)?.baselines[place.id]?.tracker ? null : held;
 }
 
+const isOverruled = (item: Item, { overrides }: PlanInput): boolean =>
+  overrides.prefer === 'doc' && isSelected(item, overrides.item);
+
+/** The later day to which a person has moved the item's target in the tracker. That is drift, and not yet overdue. */
+export function postponedTo(item: Item, issue: Issue, input: PlanInput): Day | null {
+  const day = dueDateOf(issue, input.places);
+  return day !== null && item.target !== null && day > item.target && !isOverruled(item, input) ? day : null;
+}
+
 /** All that the issue holds now, for `--prefer doc`. What is edited after this plan is not overruled. */
 function allEditsIn(issue: Issue, places: readonly Place[]): Intent['overrule'] {
   return Object.fromEntries(places.map(({ id, field }) => [id, fingerprint(field, issue.values[id] ?? null)]));
 }
 
 /** The work goes on in the survivor, which is not ours to write to. */
-function decideDuplicate(item: Item, issue: Issue, closure: Closure & { by: 'duplicate' }, at: PlanContext): Decision {
+function decideClosedAsDuplicate(
+  item: Item,
+  issue: Issue,
+  closure: Closure & { by: 'duplicate' },
+  at: PlanContext,
+): Decision {
   const { survivor } = closure;
   const closed = `${issue.ref} was closed as a duplicate${survivor ? ` of ${survivor.ref}` : ''}`;
   if (!survivor || !isFinished(survivor.status)) {
@@ -63,26 +79,44 @@ function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], 
   return { findings, edits: editsOf(item, issue, set, at) };
 }
 
-/** An item and the issue that it was matched to. */
-export function decidePair(side: ItemSide, issue: Issue, adopted: boolean, at: PlanContext): Decision {
-  const { item } = side;
-  const { places, overrides } = at;
-  const isOpen = !side.finished;
-  if (isOpen && issue.closure?.by === 'duplicate') return decideDuplicate(item, issue, issue.closure, at);
-
-  const intent = intentOf(at.stamp, side, valuesOf(item, dueDateOf(issue, places), at), adopted);
-  if (adopted) {
-    delete intent.values.title;
-    delete intent.values.body;
+/** A line that was cut down to its ID says nothing of the title, nor, if it has no text either, of any other field. */
+function withoutBlanks(intent: Intent, known: IssueSide): Intent {
+  const { title, sketch } = known.identity;
+  const { status, overdue } = intent.values;
+  if (intent.identity.sketch === undefined) {
+    const values = isFinished(status) ? { status, overdue } : { status };
+    return { ...intent, identity: { ...intent.identity, title, sketch }, values };
   }
-  const blockers = isOpen ? (at.blockersOf?.(item) ?? null) : null;
+  const { title: _title, ...values } = intent.values;
+  return { ...intent, identity: { ...intent.identity, title }, values };
+}
+
+/** An item and the issue that it was matched to. */
+export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): Decision {
+  const [{ item }, { issue, adopted }, { places }] = [side, known, at];
+  if (!issue) return {};
+  const isOpen = !side.finished;
+  if (isOpen && issue.closure?.by === 'duplicate') return decideClosedAsDuplicate(item, issue, issue.closure, at);
+
+  const dueDate = item.target === null ? dueDateOf(issue, places) : postponedTo(item, issue, at);
+  const stated = intentOf(at.stamp, side, valuesOf(item, dueDate, at), adopted);
+  if (isOpen) stated.finishedAlike = at.finishedAlike(side);
+  if (adopted) {
+    delete stated.values.title;
+    delete stated.values.body;
+  }
+  const lostTitle = isUntitled(item) && !isUntitled(known.identity) && !adopted;
+  const intent = lostTitle ? withoutBlanks(stated, known) : stated;
+  const blockers = isOpen && !lostTitle ? (at.blockersOf?.(item) ?? null) : null;
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;
-  if (overrides.prefer === 'doc' && isSelected(item, overrides.item)) intent.overrule = allEditsIn(issue, places);
+  if (isOverruled(item, at)) intent.overrule = allEditsIn(issue, places);
 
   const { writes, disputes, needed } = merge(intent, issue, places);
   const steps = needed ? [amendment(issue, intent, writes)] : [];
   const staysOpen = issue.standing === 'live' && (issue.closure === null || steps[0]?.change.type === 'reopen');
   if (blockers && !blockerIds && staysOpen) steps.push(linking({ id: issue.id }, intent, blockers));
-  return { steps, ...decideDisputes(item, issue, disputes, at) };
+  const { findings = [], edits } = decideDisputes(item, issue, disputes, at);
+  if (lostTitle && isOpen) findings.push(untitledFinding(item, `${issue.ref} keeps the title that it had`));
+  return { steps, findings, edits };
 }

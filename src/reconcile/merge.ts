@@ -3,6 +3,7 @@ import { type Field, type Issue, isEmpty, markerOf, type Place, type Value } fro
 import { isFinished } from '../model/item.js';
 import { afterWrites, fingerprint, type Marker, type Write } from '../model/marker.js';
 import type { Draft } from '../model/tracker.js';
+import { isFromElsewhere } from './home.js';
 import type { Intent } from './intent.js';
 import { keepTicks } from './issue-body.js';
 import { type Comparison, judge, sameValue, statedForm, surplusOf, type Verdict } from './verdict.js';
@@ -35,7 +36,9 @@ function nextMarker(intent: Intent, before: Marker | null): Marker {
   const slipped = Boolean(before?.target && target && target > before.target);
   return {
     project: intent.project,
-    born: before?.born ?? intent.identity.key,
+    home: intent.home ?? before?.home,
+    born: before?.born ?? intent.born ?? intent.identity.key,
+    finishedAlike: intent.finishedAlike ?? before?.finishedAlike ?? [],
     adopted: intent.adopted,
     committedAt: intent.committedAt ?? before?.committedAt ?? null,
     branch: intent.branch ?? before?.branch ?? null,
@@ -47,11 +50,14 @@ function nextMarker(intent: Intent, before: Marker | null): Marker {
   };
 }
 
-/** A new commit alone is no reason to write. */
-function differs(a: Marker, b: Marker | null): boolean {
-  if (!b) return true;
-  const names = Object.keys({ ...a, ...b }) as (keyof Marker)[];
-  return names.some((name) => name !== 'committedAt' && name !== 'branch' && !isDeepStrictEqual(a[name], b[name]));
+/** These are brought up to date whenever a marker is written, and are no reason to write one. */
+const INCIDENTAL: readonly (keyof Marker)[] = ['committedAt', 'branch', 'home'];
+
+function differs(next: Marker, stored: Marker | null): boolean {
+  if (!stored) return true;
+  const before = { ...stored, finishedAlike: stored.finishedAlike ?? [] };
+  const names = Object.keys({ ...next, ...before }) as (keyof Marker)[];
+  return names.some((name) => !INCIDENTAL.includes(name) && !isDeepStrictEqual(next[name], before[name]));
 }
 
 function writeOf(comparison: Comparison, place: Place): Write {
@@ -74,25 +80,25 @@ function judgePlace(intent: Intent, issue: Issue, place: Place): Judged | [] {
   const [stated, held] = [intent.values[field], issue.values[id]];
   if (stated === undefined || held === undefined) return [];
   const baseline = markerOf(issue)?.baselines[id];
-  // Whoever closed or reopened an issue, someone must hear of it.
+  // A close or reopen is reported even when a workflow made it.
   const automated = (id !== 'state' || (!baseline && !issue.closure)) && issue.automated.includes(id);
   const comparison = { field, wanted: place.shape(stated), held, baseline, automated };
   let verdict = judge(comparison);
   if (verdict === 'drift' || verdict === 'conflict') {
     const overruled = intent.overrule[id];
     if (overruled !== undefined && sameValue(overruled, fingerprint(field, held))) verdict = 'write';
-    // The label is derived, so there is nothing to settle: whoever took it off has their way.
+    // The label is derived, so there is nothing to settle. If a person took it off, it stays off.
     if (field === 'overdue') verdict = 'keep';
   }
   return { place, verdict, ...comparison };
 }
 
-/** The rules that look across an issue's places. */
-function inPlay(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
+/** The places that matter, given whether either side calls the work finished. */
+function relevant(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
   const state = judged.find(({ place }) => place.id === 'state');
   const staysClosed = issue.closure !== null && !(state?.verdict === 'write' && !isFinished(state.wanted));
   if (isFinished(intent.values.status)) {
-    // However a bot or a duplicate ended the issue, a finished item has no quarrel with it. Whoever reopens it has.
+    // A finished item agrees with any closing by a bot or as a duplicate. Recording that makes a reopening drift.
     if (issue.closure && issue.closure.by !== 'person') return state ? [{ ...state, verdict: 'record' }] : [];
     return judged.filter(({ field }) => CLOSING_FIELDS.includes(field));
   }
@@ -110,14 +116,14 @@ function inPlay(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
  */
 export function merge(intent: Intent, issue: Issue, places: readonly Place[], only?: readonly Field[]): Merged {
   const all = places.flatMap((place) => judgePlace(intent, issue, place));
-  const judged = inPlay(intent, issue, all);
+  const judged = relevant(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
   for (const { verdict, field, place, wanted, held, baseline } of judged) {
     if ((verdict === 'drift' || verdict === 'conflict') && !disputes.has(field)) {
       disputes.set(field, { kind: verdict, place, wanted, held, hasBaseline: Boolean(baseline) });
     }
   }
-  // A dispute in one place stills the field in all of them.
+  // If the label and the board disagree about a field, write neither.
   const settled = judged.filter(({ field }) => !disputes.has(field));
   const withVerdict = (wanted: Verdict) =>
     settled.filter(({ verdict }) => verdict === wanted).map((each) => writeOf(each, each.place));
@@ -125,6 +131,7 @@ export function merge(intent: Intent, issue: Issue, places: readonly Place[], on
   const before = markerOf(issue);
   const marker = afterWrites(nextMarker(intent, before), withVerdict('record'), issue.values);
   const writes = withVerdict('write').filter(({ field }) => only?.includes(field) ?? true);
-  const needed = issue.standing === 'live' && (writes.length > 0 || !issue.listed || differs(marker, before));
+  const hasMoved = () => differs(marker, before) || isFromElsewhere(issue, intent.home);
+  const needed = issue.standing === 'live' && (writes.length > 0 || !issue.listed || hasMoved());
   return { marker, writes, disputes: [...disputes.values()], needed };
 }

@@ -1,22 +1,25 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { groupBy } from '../model/group.js';
-import type { Issue } from '../model/issue.js';
-import { type Item, nameOf } from '../model/item.js';
-import { listOf } from '../model/words.js';
+import { type Issue, markerOf } from '../model/issue.js';
+import { type Item, isFinished } from '../model/item.js';
+import { awaitsAnswer } from '../model/run.js';
+import { countOf, listOf } from '../model/words.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Matching } from './matching/match.js';
-import { type IssueSide, type ItemSide, titleOf } from './matching/sides.js';
-import { plainTitle } from './matching/words.js';
+import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
+import type { Claims } from './other-projects.js';
 import { quoted } from './step.js';
 
 /** Items that have no issue to write to: those that get one, and findings on those that a person must look at first. */
-export interface Arrivals {
+export interface NewItems {
   toCreate: ItemSide[];
   findings: Finding[];
 }
 
-function isWanted({ item, finished }: ItemSide, { minPriority }: PlanInput): boolean {
-  return !finished && (minPriority === null || (item.priority !== null && item.priority <= minPriority));
+/** Whether an item is one to have an issue. */
+export function isWanted(item: Item, { minPriority, unsure }: Pick<PlanInput, 'minPriority' | 'unsure'>): boolean {
+  const isUrgent = minPriority === null || (item.priority !== null && item.priority <= minPriority);
+  return !isFinished(item.status) && isUrgent && !awaitsAnswer(item, { unsure, tracked: {} });
 }
 
 /** An archived issue that was closed with its item is as good as gone once the item is open again. */
@@ -34,52 +37,83 @@ function goneFinding(item: Item, { handle, issue }: IssueSide): Finding {
   return runFinding('issue-gone', item, `${quoted(item)} had issue ${handle.ref}, which ${fate}, ${remedy}.`);
 }
 
-function closeCallFinding(item: Item, candidates: readonly IssueSide[]): Finding {
-  const names = candidates.map(({ handle, identity }) => `${handle.ref} ${quoted(identity)}`);
-  const doubt = `${quoted(item)} has too much in common with ${listOf(names, 3)} to be sure that it is new, so it has no issue yet.`;
-  return runFinding('ambiguous-match', item, `${doubt} ${eitherWay(candidates[0]?.handle.ref ?? '', item)}`);
+export function closeCallFinding(item: Item, candidates: readonly IssueSide[]): Finding {
+  const names = listOf(
+    candidates.map(({ handle, identity }) => `${handle.ref} ${quoted(identity)}`),
+    3,
+  );
+  const ref = candidates[0]?.handle.ref ?? '';
+  const message = isFinished(item.status)
+    ? `${quoted(item)} is finished, and may be the item of ${names}, which is still open. If it is the same work, add "Issue: ${ref}" to the item, or close the issue; if not, put the issue's own item back, or close it as not planned.`
+    : `${quoted(item)} has too much in common with ${names} to be sure that it is new, so it has no issue yet. ${eitherWay(ref, item)}`;
+  return runFinding('ambiguous-match', item, message);
 }
 
-/** Open issues that people made and no item has taken. One with a forged marker must not be able to block a create. */
-function unlinkedByTitle({ issues }: PlanInput, { pairs }: Matching): Map<string, Issue[]> {
-  const taken = new Set([...pairs.values()].map(({ issue }) => issue));
-  const isUnlinked = (issue: Issue) => issue.claim.kind === 'none' && issue.closure === null && !taken.has(issue);
-  return groupBy(issues.filter(isUnlinked), (issue) => plainTitle(titleOf(issue)));
+function blockedFinding(item: Item, issue: Issue): Finding {
+  const start = `${quoted(item)} has no issue yet, because ${issue.ref}`;
+  if (issue.claim.kind === 'none') {
+    return runFinding('same-title', item, `${start} is open under the same title. ${eitherWay(issue.ref, item)}`);
+  }
+  const project = markerOf(issue)?.project;
+  const whose = project
+    ? `belongs to another project, "${project}"`
+    : 'its marker was last written by someone whose write access cannot be confirmed';
+  const remedy = `If it is the same work, run "debtsync sync --reclaim" to take it over; if not, run ${command('--allow-same-title', item)}.`;
+  return runFinding('unclaimed-issue', item, `${start} looks like its own, and ${whose}. ${remedy}`);
 }
 
-export function sortArrivals(matching: Matching, input: PlanInput): Arrivals {
+function sharedFindings({ shared }: Claims): Finding[] {
+  return [...groupBy(shared, ([{ item }]) => item.path)].map(([path, rows]) => {
+    const [[{ item }, project]] = rows;
+    const cause = `Project "${project}" reads ${path} too, and keeps the issues of ${countOf(rows.length, 'item')} in it.`;
+    return runFinding(
+      'shared-document',
+      { path, line: item.line },
+      `${cause} Take the file out of one project's documents.`,
+    );
+  });
+}
+
+export const untitledFinding = (item: Item, consequence: string): Finding =>
+  runFinding(
+    'untitled-item',
+    item,
+    `${quoted({ id: null, title: item.title })} is only an ID, so ${consequence}. Give it a title, or delete the line.`,
+  );
+
+function badLinkFinding(item: Item, ref: string): Finding {
+  const why = "is not in this project's tracker, or belongs to another item";
+  const message = `${quoted(item)} names ${ref}, which ${why}. It gets an issue of its own. Correct or remove the link.`;
+  return runFinding('bad-issue-link', item, message);
+}
+
+export function decideNewItems(matching: Matching, claims: Claims, input: PlanInput): NewItems {
   const { overrides } = input;
   const lifts = (flag: boolean | undefined, { item }: ItemSide) => Boolean(flag) && isSelected(item, overrides.item);
-  const arrivals: Arrivals = { toCreate: [], findings: [] };
-  const admit = (side: ItemSide, objection: Finding | null) => {
-    if (objection) arrivals.findings.push(objection);
-    else if (isWanted(side, input)) arrivals.toCreate.push(side);
+  const decided: NewItems = { toCreate: [], findings: sharedFindings(claims) };
+  const createUnless = (side: ItemSide, objection: Finding | null) => {
+    if (objection) decided.findings.push(objection);
+    else if (isWanted(side.item, input)) decided.toCreate.push(side);
   };
 
   for (const [side, issue] of matching.pairs) {
     if (side.finished || !isLost(side, issue)) continue;
-    admit(side, lifts(overrides.recreate, side) ? null : goneFinding(side.item, issue));
+    createUnless(side, lifts(overrides.recreate, side) ? null : goneFinding(side.item, issue));
   }
   for (const [side, candidates] of matching.closeCalls) {
-    if (!isWanted(side, input)) continue;
-    admit(side, lifts(overrides.allowSameTitle, side) ? null : closeCallFinding(side.item, candidates));
+    createUnless(side, lifts(overrides.allowSameTitle, side) ? null : closeCallFinding(side.item, candidates));
   }
-  const wanted = matching.newItems.filter((side) => isWanted(side, input));
-  const unlinked = wanted.length > 0 && input.namesakesBlock ? unlinkedByTitle(input, matching) : null;
-  for (const side of wanted) {
+  for (const side of matching.newItems) {
     const { item } = side;
-    const [namesake] = unlinked?.get(side.plainTitle) ?? unlinked?.get(plainTitle(nameOf(item))) ?? [];
-    if (namesake && !lifts(overrides.allowSameTitle, side)) {
-      const message = `${quoted(item)} has no issue yet, because ${namesake.ref} is open under the same title.`;
-      admit(side, runFinding('same-title', item, `${message} ${eitherWay(namesake.ref, item)}`));
-      continue;
-    }
-    admit(side, null);
-    if (item.issue) {
-      const why = "is not in this project's tracker, or belongs to another item";
-      const message = `${quoted(item)} names ${item.issue.ref}, which ${why}. It gets an issue of its own. Correct or remove the link.`;
-      arrivals.findings.push(runFinding('bad-issue-link', item, message));
+    if (!isWanted(item, input) || claims.shared.has(side)) continue;
+    const blocker = lifts(overrides.allowSameTitle, side) ? undefined : claims.blocked.get(side);
+    if (blocker) decided.findings.push(blockedFinding(item, blocker));
+    else if (isUntitled(item) && side.identity.sketch === undefined) {
+      decided.findings.push(untitledFinding(item, 'it has no issue yet'));
+    } else {
+      decided.toCreate.push(side);
+      if (item.issue) decided.findings.push(badLinkFinding(item, item.issue.ref));
     }
   }
-  return arrivals;
+  return decided;
 }

@@ -7,15 +7,26 @@ import type { Tracked } from '../model/run.js';
 import { blockersIn, linking } from './dependencies.js';
 import { isSelected, type PlanInput } from './input.js';
 import { intentOf, valuesOf } from './intent.js';
-import { decidePair, dueDateOf, type PlanContext } from './matched-items.js';
+import type { Loss } from './losses.js';
+import { decidePair, dueDateOf, type PlanContext, postponedTo } from './matched-items.js';
 import type { Duplicate } from './matching/duplicates.js';
+import { finishedAlikeIn } from './matching/finished.js';
 import type { Matching } from './matching/match.js';
-import type { ItemSide } from './matching/sides.js';
+import { type IssueSide, type ItemSide, isGone } from './matching/sides.js';
 import { draftOf } from './merge.js';
-import { isLost, sortArrivals } from './new-items.js';
-import { decideDepartures, departedLinks, findLosses, type Loss } from './removed-items.js';
+import { isLost, type NewItems } from './new-items.js';
+import type { Claims } from './other-projects.js';
+import { type Absence, decideRemovedItems } from './removed-items.js';
 import { stalenessOf } from './staleness.js';
 import { type Decision, fieldsOf, quoted, type Step, stepOf } from './step.js';
+
+/** Which item goes with which issue, and what is known of those that are left over on either side. */
+export interface Matched {
+  matching: Matching;
+  claims: Claims;
+  newItems: NewItems;
+  absences: ReadonlyMap<IssueSide, Absence>;
+}
 
 /** What a run would do if no brake held it. */
 export interface Plan {
@@ -35,98 +46,118 @@ export interface Plan {
 /** A long import must not hold back a close, and a link needs the issues at both its ends. */
 const ORDER: Step['action']['kind'][] = ['close-twin', 'amend', 'create', 'link'];
 
-function decideCreate(side: ItemSide, at: PlanContext): Decision {
+/** The next round of a recurring item takes the key of the last. Its issue must not pass for a duplicate of that one's. */
+function birthKeysIn({ ours }: PlanInput): (side: ItemSide) => string {
+  const markers = ours.flatMap((issue) => (isGone(issue) ? [] : (markerOf(issue) ?? [])));
+  const taken = new Set(markers.map(({ born, title }) => `${born}\n${title}`));
+  return ({ identity: { key, title }, target }) => {
+    let born = key;
+    for (let round = 2; target !== null && taken.has(`${born}\n${title}`); round++) born = `${key}@${round}`;
+    return born;
+  };
+}
+
+function decideCreate(side: ItemSide, born: string, at: PlanContext): Decision {
   const intent = intentOf(at.stamp, side, valuesOf(side.item, null, at));
-  const create = stepOf('create', side.identity, fieldsOf(draftOf(intent, at.places).writes), {
-    kind: 'create',
-    intent,
-  });
+  intent.finishedAlike = at.finishedAlike(side);
+  if (born !== side.identity.key) intent.born = born;
+  const fields = fieldsOf(draftOf(intent, at.places).writes);
+  const create = stepOf('create', side.identity, fields, { kind: 'create', intent });
   const blockers = at.blockersOf?.(side.item) ?? [];
   return { steps: blockers.length > 0 ? [create, linking({ key: side.item.key }, intent, blockers)] : [create] };
 }
 
-/** A twin that a person made, by copying an issue with its marker, or that they reopened, is theirs to close. */
-function decideTwin({ twin, survivor }: Duplicate): Decision {
+/** A duplicate that a person made, by copying an issue with its marker, or that they reopened, is theirs to close. */
+function decideDuplicate({ duplicate, survivor }: Duplicate): Decision {
   const marker = markerOf(survivor);
-  if (!marker || twin.closure !== null || twin.standing !== 'live') return {};
-  if (twin.createdByUs && !isFinished(markerOf(twin)?.baselines.state?.tracker)) {
-    return {
-      steps: [stepOf('close-twin', marker, ['status'], { kind: 'close-twin', twin: twin.id, survivor: survivor.id })],
-    };
+  if (!marker || duplicate.closure !== null || duplicate.standing !== 'live') return {};
+  if (duplicate.createdByUs && !isFinished(markerOf(duplicate)?.baselines.state?.tracker)) {
+    const action = { kind: 'close-twin', twin: duplicate.id, survivor: survivor.id } as const;
+    return { steps: [stepOf('close-twin', marker, ['status'], action)] };
   }
-  const message = `${twin.ref} carries the marker of ${survivor.ref}, ${quoted(marker)}, and is not kept in step.`;
-  return { findings: [runFinding('duplicate-issue', marker, `${message} Close it, or delete the marker.`, twin.ref)] };
+  const message = `${duplicate.ref} carries the marker of ${survivor.ref}, ${quoted(marker)}, and is not kept in step.`;
+  const remedy = 'Close it, or delete the marker.';
+  return { findings: [runFinding('duplicate-issue', marker, `${message} ${remedy}`, duplicate.ref)] };
 }
 
-function trackedOf(item: Item, issue: Issue, { places, timezone }: PlanInput): Tracked {
+function trackedOf(item: Item, issue: Issue, isReopened: boolean, input: PlanInput): Tracked {
+  const { closure } = issue;
   const marker = markerOf(issue);
   const slipsTonight = Boolean(item.target && marker?.target && item.target > marker.target);
+  const goesOn =
+    isReopened || (closure?.by === 'duplicate' && closure.survivor && !isFinished(closure.survivor.status));
   return {
-    target: dueDateOf(issue, places),
+    target: dueDateOf(issue, input.places),
+    postponedTo: postponedTo(item, issue, input) ?? undefined,
     slips: (marker?.slips ?? 0) + Number(slipsTonight),
-    createdOn: dayIn(timezone, Date.parse(issue.createdAt)),
-    closedOn: issue.closure && dayIn(timezone, Date.parse(issue.closure.at)),
+    createdOn: dayIn(input.timezone, Date.parse(issue.createdAt)),
+    closedOn: closure && !goesOn ? dayIn(input.timezone, Date.parse(closure.at)) : null,
   };
 }
 
-function outlook({ pairs }: Matching, input: PlanInput): Pick<Plan, 'items' | 'tracked'> {
-  const issues = new Map([...pairs].map(([{ item }, { issue }]) => [item, issue]));
+/** The project's own items, each with what the tracker knows of it. One that has an issue is sure. */
+function trackedItems({ matching, claims }: Matched, steps: readonly Step[], input: PlanInput) {
+  const issues = new Map([...matching.pairs].map(([{ item }, { issue }]) => [item, issue]));
+  const others = new Set([...matching.repeats, ...claims.shared.keys()].map(({ item }) => item));
+  const reopened = new Set(steps.flatMap(({ change }) => (change.type === 'reopen' ? change.item : [])));
   const tracked: Plan['tracked'] = {};
   const items = input.documents.flatMap((document) =>
-    document.items.map((item) => {
+    document.items.flatMap((item) => {
       const issue = issues.get(item);
-      if (!issue) return item;
-      tracked[item.key] = trackedOf(item, issue, input);
+      if (!issue) return others.has(item) ? [] : item;
+      tracked[item.key] = trackedOf(item, issue, reopened.has(item.key), input);
       const { ref, url } = (issue.closure?.by === 'duplicate' && issue.closure.survivor) || issue;
-      return { ...item, issue: { ref, url } };
+      return { ...item, sure: true, issue: { ref, url } };
     }),
   );
   return { items, tracked };
 }
 
-export function plan(matching: Matching, input: PlanInput): Plan {
-  const { project, revision, places, overrides } = input;
-  const staleness = stalenessOf(input);
-  const { toCreate, findings } = sortArrivals(matching, input);
-  const refs = new Map(input.issues.map(({ id, ref }) => [id, ref]));
+function contextOf({ matching, newItems }: Matched, input: PlanInput, isStale: boolean): PlanContext {
+  const { project, home, revision, places, issues } = input;
+  const refs = new Map(issues.map(({ id, ref }) => [id, ref]));
   // A run that is let through from a feature branch must not make that branch the one to sync from.
-  const recorded = staleness === null ? revision : null;
-  const at: PlanContext = {
+  const { committedAt = null, branch = null } = (isStale ? null : revision) ?? {};
+  const toCreate = newItems.toCreate.map(({ item }) => item);
+  return {
     ...input,
-    stamp: { project, committedAt: recorded?.committedAt ?? null, branch: recorded?.branch ?? null },
-    blockersOf: places.some(({ field }) => field === 'dependsOn')
-      ? blockersIn(
-          matching,
-          toCreate.map(({ item }) => item),
-        )
-      : null,
+    stamp: { project, home: home ?? undefined, committedAt, branch },
+    blockersOf: places.some(({ field }) => field === 'dependsOn') ? blockersIn(matching, toCreate) : null,
+    finishedAlike: finishedAlikeIn(matching.newItems),
     refOf: (id) => refs.get(id) ?? 'another issue',
   };
-  const losses = findLosses(matching, at);
+}
+
+/** Decides what to do about each item and issue. */
+export function plan(matched: Matched, input: PlanInput): Plan {
+  const { matching, newItems, absences } = matched;
+  const staleness = stalenessOf(input);
+  const at = contextOf(matched, input, staleness !== null);
+  const removed = decideRemovedItems(matching, absences, at);
+  const birthKeyOf = birthKeysIn(input);
   const decisions = [
-    ...[...matching.pairs].map(([item, side]) =>
-      side.issue && !isLost(item, side) ? decidePair(item, side.issue, side.adopted, at) : {},
-    ),
-    ...toCreate.map((side) => decideCreate(side, at)),
-    ...decideDepartures(matching, losses, at),
-    ...matching.twins.map(decideTwin),
+    ...[...matching.pairs].map(([item, side]) => (isLost(item, side) ? {} : decidePair(item, side, at))),
+    ...newItems.toCreate.map((side) => decideCreate(side, birthKeyOf(side), at)),
+    ...removed.decisions,
+    ...matching.duplicates.map(decideDuplicate),
   ];
 
-  const { items, tracked } = outlook(matching, input);
+  const all = decisions.flatMap((decision) => decision.steps ?? []);
+  const { items, tracked } = trackedItems(matched, all, input);
+  const selector = input.overrides.item;
+  const selected = new Set(items.filter((item) => isSelected(item, selector)).map(({ key }) => key));
+  const isMeant = (key: string) => selected.has(key) || isSelected({ key, id: null, path: '' }, selector);
   const position = new Map(items.map(({ key }, index) => [key, index]));
-  const selected = new Set(items.filter((item) => isSelected(item, overrides.item)).map(({ key }) => key));
-  const isMeant = (key: string) => selected.has(key) || isSelected({ key, id: null, path: '' }, overrides.item);
   const rank = ({ action, change }: Step) =>
     ORDER.indexOf(action.kind) * (items.length + 1) + (position.get(change.item) ?? items.length);
-  const steps = decisions.flatMap((decision) => decision.steps ?? []).filter(({ change }) => isMeant(change.item));
   return {
-    steps: steps.sort((a, b) => rank(a) - rank(b)),
-    findings: [...decisions.flatMap((decision) => decision.findings ?? []), ...findings],
+    steps: all.filter(({ change }) => isMeant(change.item)).sort((a, b) => rank(a) - rank(b)),
+    findings: [...decisions.flatMap((decision) => decision.findings ?? []), ...newItems.findings],
     edits: decisions.flatMap((decision) => decision.edits ?? []).filter(({ item }) => isMeant(item)),
     items,
     tracked,
-    departed: departedLinks(matching),
-    losses,
+    departed: removed.links,
+    losses: removed.losses,
     staleness,
   };
 }

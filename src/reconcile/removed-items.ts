@@ -1,79 +1,107 @@
-import { runFinding } from '../model/finding.js';
-import { groupBy } from '../model/group.js';
+import { type Finding, runFinding } from '../model/finding.js';
 import type { Issue } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
 import type { Intent } from './intent.js';
+import { findLosses, type Loss, registerOf } from './losses.js';
 import type { PlanContext } from './matched-items.js';
 import type { Matching } from './matching/match.js';
 import type { IssueSide } from './matching/sides.js';
 import { merge } from './merge.js';
-import { amendment, type Decision, quoted } from './step.js';
+import { closeCallFinding } from './new-items.js';
+import { amendment, type Decision, quoted, type Step } from './step.js';
 
-/** A document that seems to have lost its items, rather than finished them. */
-export interface Loss {
-  path: string;
-  how: 'gone' | 'unreadable' | 'shrunk';
-  /** Its open issues that no item matches, and all its open issues. */
-  lost: number;
-  had: number;
+/** Why an issue has no item, although its item was not deleted. */
+export type Absence =
+  /** An ignore comment, an option or an answer leaves its line out. */
+  | { kind: 'left-out'; line: number }
+  /** Its title is still in the text, where no item can be read: in a code block or a comment, say. */
+  | { kind: 'unread'; line: number }
+  /** It is now in another project of the same tracker. */
+  | { kind: 'moved' };
+
+export interface RemovedItems {
+  decisions: Decision[];
+  losses: Loss[];
+  /** The open issues of items that have left, by the key that the item had. */
+  links: Record<string, IssueLink>;
 }
-
-const LEAST_LOSS = 3;
 
 type OpenSide = IssueSide & { issue: Issue };
 
-const isOpen = (side: IssueSide): side is OpenSide =>
+export const isOpen = (side: IssueSide): side is OpenSide =>
   side.certain && side.issue?.closure === null && side.issue.standing === 'live';
 
-/** Open issues that no item wants. One that may be a close call's is left until a person has said. */
-function departedIn({ leftIssues, closeCalls }: Matching): OpenSide[] {
-  const inDoubt = new Set([...closeCalls.values()].flat());
-  return leftIssues.filter(isOpen).filter((side) => !inDoubt.has(side));
+function amendments({ identity, issue, adopted }: OpenSide, values: Intent['values'], at: PlanContext) {
+  const intent: Intent = { ...at.stamp, identity, adopted, target: null, values, overrule: {} };
+  const { writes, needed } = merge(intent, issue, at.places);
+  return { writes, steps: needed ? [amendment(issue, intent, writes)] : [] };
 }
 
-export const departedLinks = (matching: Matching): Record<string, IssueLink> =>
-  Object.fromEntries(departedIn(matching).map(({ identity, issue: { ref, url } }) => [identity.key, { ref, url }]));
-
-export function findLosses(matching: Matching, { documents }: PlanContext): Loss[] {
-  const pathOf = ({ identity }: IssueSide) => identity.path;
-  const departed = groupBy(departedIn(matching), pathOf);
-  const all = groupBy([...matching.leftIssues, ...matching.pairs.values()].filter(isOpen), pathOf);
-  const readable = new Map(documents.map((document) => [document.path, document.readable]));
-  return [...new Set([...departed.keys(), ...readable.keys()])].flatMap((path): Loss | [] => {
-    const [lost, had] = [departed.get(path)?.length ?? 0, all.get(path)?.length ?? 0];
-    if (!readable.has(path)) return { path, how: 'gone', lost, had };
-    if (!readable.get(path)) return { path, how: 'unreadable', lost, had };
-    return lost >= LEAST_LOSS && lost > had / 2 ? { path, how: 'shrunk', lost, had } : [];
-  });
+/** None if a person has reopened the issue since we closed it. */
+function closing(side: OpenSide, status: 'done' | 'dropped', at: PlanContext): Step[] {
+  const { writes, steps } = amendments(side, { status, overdue: null }, at);
+  if (!writes.some(({ place }) => place === 'state')) return [];
+  return steps.map((step) => ({ ...step, change: { ...step.change, status } }));
 }
 
-function closing({ identity, issue }: OpenSide, { stamp, places }: PlanContext): Decision | null {
-  const values = { status: 'done', overdue: null };
-  const intent: Intent = { ...stamp, identity, adopted: false, target: null, values, overrule: {} };
-  const { writes } = merge(intent, issue, places);
-  // No write of the state means that a person has reopened it since we closed it.
-  return writes.some(({ place }) => place === 'state') ? { steps: [amendment(issue, intent, writes)] } : null;
+/** The marker follows its document or project to a new name, so that the issue is still known on later nights. */
+const relocating = (side: OpenSide, at: PlanContext): Step[] =>
+  side.issue.claim.kind === 'marked' ? amendments(side, {}, at).steps : [];
+
+function absenceFinding(
+  { identity, handle }: OpenSide,
+  absence: Exclude<Absence, { kind: 'moved' }> | undefined,
+): Finding {
+  const [name, { path }, { ref }] = [quoted(identity), identity, handle];
+  const about = { ...identity, line: absence?.line ?? 1 };
+  if (absence?.kind === 'unread') {
+    const remedy = 'Write it as its neighbours are written, or delete the line.';
+    const message = `${name} is still in ${path}, but not where an item can be read, so ${ref} is left as it is. ${remedy}`;
+    return runFinding('unread-item', about, message);
+  }
+  const message = absence
+    ? `${name} is now left out of ${path}, but ${ref} is still open. Close the issue as not planned, or let the item be read.`
+    : `${name} has left ${path}, but ${ref} is still open. Close the issue, or put the item back.`;
+  return runFinding('removed', about, message);
 }
 
-export function decideDepartures(matching: Matching, losses: readonly Loss[], at: PlanContext): Decision[] {
+/** What becomes of the open issues that no item wants. One that may be a close call's waits until a person has said. */
+export function decideRemovedItems(
+  matching: Matching,
+  absences: ReadonlyMap<IssueSide, Absence>,
+  at: PlanContext,
+): RemovedItems {
+  const inDoubt = new Set([...matching.closeCalls.values()].flat());
+  const left = matching.leftIssues.filter(isOpen);
+  const unwanted = left.filter((side) => !inDoubt.has(side));
+  const losses = findLosses(
+    unwanted.flatMap((side) => (absences.has(side) ? [] : side.identity)),
+    [...left, ...[...matching.pairs.values()].filter(isOpen)].map(({ identity }) => identity),
+    at.documents,
+  );
   const lossOf = new Map(losses.map(({ path, how }) => [path, how]));
   const adopters = new Map(
     [...matching.pairs].flatMap(([{ item }, side]) => (side.adopted ? [[item.key, { item, side }] as const] : [])),
   );
-  return departedIn(matching).map((side) => {
+
+  const decide = (side: OpenSide): Decision => {
     const { identity, handle } = side;
-    const loss = lossOf.get(identity.path);
-    if (loss === 'unreadable') return {};
+    const [absence, loss] = [absences.get(side), lossOf.get(identity.path) ?? lossOf.get(registerOf(identity))];
+    if (loss === 'unreadable' || absence?.kind === 'moved') return {};
+    if (inDoubt.has(side)) return { steps: relocating(side, at) };
     const adopter = adopters.get(identity.key);
     if (adopter) {
       const message = `${quoted(identity)} now names ${adopter.side.handle.ref}. Close its old issue, ${handle.ref}.`;
       return { findings: [runFinding('duplicate-issue', adopter.item, message, handle.ref)] };
     }
-    const closed = at.onRemoved(identity.path) === 'close' && !side.adopted ? closing(side, at) : null;
+    const likely = absence ? undefined : matching.likelyFinished.get(side);
+    const mayClose = at.onRemoved(identity.path) === 'close' && !side.adopted && absence?.kind !== 'unread';
+    const steps = mayClose ? closing(side, absence || likely?.item.status === 'dropped' ? 'dropped' : 'done', at) : [];
     // A document that is gone gets one finding, from the brake, and not one for each item.
-    if (closed || (loss === 'gone' && !at.overrides.allowLostDocuments)) return closed ?? {};
-    const remedy = 'Close the issue, or put the item back.';
-    const message = `${quoted(identity)} has left ${identity.path}, but ${handle.ref} is still open. ${remedy}`;
-    return { findings: [runFinding('removed', { ...identity, line: 1 }, message)] };
-  });
+    if (steps.length > 0 || (loss === 'gone' && !at.overrides.allowLostDocuments)) return { steps };
+    const finding = likely ? closeCallFinding(likely.item, [side]) : absenceFinding(side, absence);
+    return { steps: relocating(side, at), findings: [finding] };
+  };
+  const links = unwanted.map(({ identity, issue: { ref, url } }) => [identity.key, { ref, url }] as const);
+  return { decisions: left.map(decide), losses, links: Object.fromEntries(links) };
 }

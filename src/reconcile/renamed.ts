@@ -14,7 +14,7 @@ export interface FormerName {
  * this one, under an earlier name. Projects of the same configuration are no suspects, since two may well share titles.
  */
 export function findFormerName(
-  toCreate: readonly Identity[],
+  toCreate: readonly Pick<Identity, 'key' | 'title'>[],
   issues: readonly Issue[],
   isConfigured: (project: string) => boolean,
 ): FormerName | null {

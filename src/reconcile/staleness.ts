@@ -5,11 +5,11 @@ import type { PlanInput } from './input.js';
 const minute = (time: string): string => `${time.slice(0, 16).replace('T', ' ')} UTC`;
 
 /** Why the documents must not be written from, or null if they are the latest of the right branch. */
-export function stalenessOf({ revision, issues, project }: PlanInput): string | null {
+export function stalenessOf({ revision, ours }: PlanInput): string | null {
   if (revision === null) return null;
   let last: Marker | null = null;
-  for (const marker of issues.map(markerOf)) {
-    if (marker?.project === project && (marker.committedAt ?? '') > (last?.committedAt ?? '')) last = marker;
+  for (const marker of ours.map(markerOf)) {
+    if (marker && (marker.committedAt ?? '') > (last?.committedAt ?? '')) last = marker;
   }
   const expected = revision.expectedBranch ?? last?.branch;
   if (revision.branch && expected && revision.branch !== expected) {

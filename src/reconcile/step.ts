@@ -1,10 +1,11 @@
 import type { Change, ChangeType } from '../model/change.js';
 import type { ItemEdit } from '../model/document.js';
 import type { Finding } from '../model/finding.js';
-import type { Field, Issue } from '../model/issue.js';
+import { type Field, type Issue, markerOf } from '../model/issue.js';
 import { isFinished, nameOf } from '../model/item.js';
 import type { Identity, Write } from '../model/marker.js';
 import type { Intent } from './intent.js';
+import { registerOf } from './losses.js';
 
 /** An issue by its id, or the one that this run is about to make for an item. */
 export type IssueOrItem = { id: string } | { key: string };
@@ -12,15 +13,15 @@ export type IssueOrItem = { id: string } | { key: string };
 /** What an apply job is told to do. It is plain data. */
 export type Action =
   | { kind: 'create'; intent: Intent }
-  /** The job merges again on a fresh read, and writes no field but these. */
-  | { kind: 'amend'; issue: string; intent: Intent; fields: Field[] }
+  /** The job merges again on a fresh read, and writes no field but these. `takenFrom` is the issue's former project. */
+  | { kind: 'amend'; issue: string; intent: Intent; fields: Field[]; takenFrom?: string | undefined }
   | { kind: 'link'; issue: IssueOrItem; intent: Intent; blockers: IssueOrItem[] }
   | { kind: 'close-twin'; twin: string; survivor: string };
 
 export interface Step {
   change: Change;
   action: Action;
-  /** The document that it comes from. */
+  /** The document that it comes from, or the folder if each file there is one item. */
   path: string;
 }
 
@@ -40,7 +41,7 @@ export function stepOf(type: ChangeType, about: Identity, fields: readonly strin
     outcome: 'planned',
     reason: null,
   };
-  return { change, action, path: about.path };
+  return { change, action, path: registerOf(about) };
 }
 
 export const fieldsOf = (writes: readonly Write[]): Field[] => [...new Set(writes.map(({ field }) => field))];
@@ -53,12 +54,10 @@ function typeOf(issue: Issue, intent: Intent, writes: readonly Write[]): ChangeT
 
 export function amendment(issue: Issue, intent: Intent, writes: readonly Write[]): Step {
   const fields = fieldsOf(writes);
-  return stepOf(typeOf(issue, intent, writes), intent.identity, fields, {
-    kind: 'amend',
-    issue: issue.id,
-    intent,
-    fields,
-  });
+  const owner = markerOf(issue)?.project;
+  const action: Action = { kind: 'amend', issue: issue.id, intent, fields };
+  if (owner !== undefined && owner !== intent.project) action.takenFrom = owner;
+  return stepOf(typeOf(issue, intent, writes), intent.identity, fields, action);
 }
 
 export const quoted = (item: Pick<Identity, 'id' | 'title'>): string => `"${nameOf(item)}"`;

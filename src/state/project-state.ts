@@ -3,18 +3,10 @@ import { people } from '../config/schema.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Ledger } from '../model/ledger.js';
 import { handleOfIssue, identityOf, type KnownIssue } from '../reconcile/matching/sides.js';
+import { identitySchema } from '../trackers/marker-format.js';
 import { type TrackerOptions, trackerOptions } from '../trackers/options.js';
 import { addressOf } from '../trackers/registry.js';
 import { Records } from './records.js';
-
-export const identitySchema = z.object({
-  key: z.string(),
-  path: z.string(),
-  id: z.string().nullable(),
-  title: z.string(),
-  section: z.string().optional(),
-  sketch: z.string().optional(),
-});
 
 const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
 const linkSchema = z.object({ issue: handleSchema, identity: identitySchema, adopted: z.boolean() });
@@ -34,13 +26,16 @@ export class ProjectState {
   readonly links: Records<KnownIssue>;
   /** By item key. */
   readonly creates: Records<Create>;
-  readonly #tenures: Records<FencingToken>;
+  /** The ids of others' issues that hold back a create. Reading these spares a listing of all. */
+  readonly blockers: Records<true>;
+  readonly #tokens: Records<FencingToken>;
 
   constructor(ledger: Ledger, key: string) {
     this.key = key;
     this.links = new Records<KnownIssue>(ledger, `links/${key}`, linkSchema);
     this.creates = new Records(ledger, `creates/${key}`, createSchema);
-    this.#tenures = new Records(ledger, 'tenures', tokenSchema);
+    this.blockers = new Records(ledger, `blockers/${key}`, z.literal(true));
+    this.#tokens = new Records(ledger, 'tenures', tokenSchema);
   }
 
   static of(ledger: Ledger, ref: { id: string; repository: string | null }, tracker: TrackerOptions): ProjectState {
@@ -50,19 +45,19 @@ export class ProjectState {
   }
 
   /**
-   * A plan takes over and then reads `creates`; an apply job writes to `creates` and then checks the tenure.
+   * A plan takes over and then reads `creates`; an apply job writes to `creates` and then checks the token.
    * So even if a lease has lapsed, either the plan sees the job's create or the job sees that it is too late.
    */
-  takeOver(tenure: FencingToken): Promise<void> {
-    return this.#tenures.write([[this.key, tenure]]);
+  takeOver(token: FencingToken): Promise<void> {
+    return this.#tokens.write([[this.key, token]]);
   }
 
-  tenure(): Promise<FencingToken | undefined> {
-    return this.#tenures.get(this.key);
+  token(): Promise<FencingToken | undefined> {
+    return this.#tokens.get(this.key);
   }
 
   async erase(): Promise<void> {
-    await Promise.all([this.#tenures.forget([this.key]), this.links.drop(), this.creates.drop()]);
+    await Promise.all([this.#tokens.forget([this.key]), this.links.drop(), this.creates.drop(), this.blockers.drop()]);
   }
 }
 

@@ -6,11 +6,14 @@ export const overridesSchema = z.object({
   item: z.string().optional(),
   allowCreates: z.number().optional(),
   allowCloses: z.number().optional(),
+  allowUpdates: z.number().optional(),
+  allowReopens: z.number().optional(),
   allowLostDocuments: z.boolean().optional(),
   allowStale: z.boolean().optional(),
   allowPublic: z.boolean().optional(),
   allowSameTitle: z.boolean().optional(),
   recreate: z.boolean().optional(),
+  reclaim: z.boolean().optional(),
   renamedFrom: z.string().optional(),
 });
 

@@ -41,19 +41,19 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   const { config, env, context, ledger } = deps;
   const reachable = trackersByCredential(config, env);
   const credentials = [...reachable.keys()];
-  /** By memory key. An apply job that gets the plan's own tracker does not have to describe it again. */
+  /** By the key of the project's state. An apply job that gets the plan's own tracker does not have to describe it again. */
   const trackers = new Map<string, { run: string; tracker: Tracker }>();
 
   const trackerFor: ApplyJobDeps['trackerFor'] = async (
-    memory,
+    key,
     { run, project, people, tracker: planned },
     credential,
   ) => {
-    const kept = trackers.get(memory);
+    const kept = trackers.get(key);
     if (kept?.run === run) return kept.tracker;
     const options = reachedAs(planned, reachable.get(credential));
     const tracker = await openTracker({ options, project, people, env, context });
-    trackers.set(memory, { run, tracker });
+    trackers.set(key, { run, tracker });
     return tracker;
   };
 
@@ -82,24 +82,24 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
     async plan(run, ref) {
       const project = projectOf(config, ref);
       const source = await openSource(project, deps);
-      const setting = await readProject(deps, run, project, source);
-      const roster = project.entry.organization && new KnownRepositories(ledger, project.entry);
-      const isBare = setting.documents.length === 0;
-      if (roster && isBare && !(await roster.has(ref))) return null;
-      const { result, reconciliation } = await planProject(setting, source);
+      const asRead = await readProject(deps, run, project, source);
+      const known = project.entry.organization && new KnownRepositories(ledger, project.entry);
+      const isBare = asRead.documents.length === 0;
+      if (known && isBare && !(await known.has(ref))) return null;
+      const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
-      await (isBare && isComplete(result) ? roster?.dismiss(ref) : roster?.enrol(ref));
+      await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
       if (!reconciliation || !project.tracker || deps.dryRun) return { result, batches: [] };
-      const { plan, tracker, memory } = reconciliation;
-      const batches = batchesOf(plan.steps, tracker.batchSize, memory.key, credentialOf(project.tracker, env));
-      if (batches.length > 0) trackers.set(memory.key, { run: run.id, tracker });
+      const { plan, tracker, state } = reconciliation;
+      const batches = batchesOf(plan.steps, tracker.batchSize, state.key, credentialOf(project.tracker, env));
+      if (batches.length > 0) trackers.set(state.key, { run: run.id, tracker });
       return { result, batches };
     },
 
     apply: (run, batch) => applyBatch(run, batch, { ledger, clock: context.clock, trackerFor }),
 
     async report(run, result) {
-      for (const [memory, kept] of trackers) if (kept.run === run.id) trackers.delete(memory);
+      for (const [key, kept] of trackers) if (kept.run === run.id) trackers.delete(key);
       if (deps.dryRun) return [];
       const { channels, people } = config;
       return sendDigests({ runId: run.id, startedAt: run.startedAt, result, channels, people, ledger, env, context });

@@ -1,5 +1,6 @@
 import { ServiceError } from '../model/errors.js';
 import { type Issue, markerOf } from '../model/issue.js';
+import { homeOf, isFromElsewhere } from '../reconcile/home.js';
 import { isGone } from '../reconcile/matching/sides.js';
 import { ProjectState } from '../state/project-state.js';
 import type { TrackerOptions } from '../trackers/options.js';
@@ -22,7 +23,12 @@ async function detachIssues(deps: SyncDeps, project: Project, options: TrackerOp
   const tracker = await openTracker({ options, project: id, people: config.people, env, context });
   const memory = ProjectState.of(deps.ledger, project.ref, options);
   const links = await memory.links.all();
-  const isOurs = (issue: Issue) => (markerOf(issue)?.project ?? (links.has(issue.id) ? id : null)) === id;
+  // Another folder's project may have the same name.
+  const home = project.repository === null ? homeOf(await (await openSource(project, deps)).read()) : null;
+  const isOurs = (issue: Issue) =>
+    links.has(issue.id)
+      ? (markerOf(issue)?.project ?? id) === id
+      : markerOf(issue)?.project === id && !isFromElsewhere(issue, home);
   const issues = (await retryOnThrottle(context.clock, () => tracker.listAll())).filter(
     (each) => isOurs(each) && !isGone(each),
   );

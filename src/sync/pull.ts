@@ -12,7 +12,7 @@ import { LocalSource } from '../sources/local/source.js';
 import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
 import type { JobHandlers, Run } from './handlers.js';
 import { readProject, type SyncDeps } from './plan/context.js';
-import { reconcile } from './plan/reconciliation.js';
+import { reconcile } from './plan/reconcile.js';
 import { writeEdits } from './plan/write-back.js';
 import { type Project, patternsOf, projectOf } from './project.js';
 import { localFolderOf, type ReadRequest, selectionOf } from './workspace.js';
@@ -32,8 +32,7 @@ async function planPull(deps: SyncDeps, run: Run, project: Project) {
   const { ref, root, entry, tracker } = project;
   if (!tracker) return null;
   const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });
-  const context = await readProject(deps, run, project, source);
-  const { plan } = await reconcile(context, tracker);
+  const { plan, context } = await reconcile(await readProject(deps, run, project, source), tracker);
   const written = writeEdits(context, plan.edits);
   const edited = new Set(plan.edits.map(({ item }) => item));
   const selected = new Set(plan.items.filter((item) => isSelected(item, run.overrides.item)).map(({ key }) => key));

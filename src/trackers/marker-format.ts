@@ -6,14 +6,24 @@ export const MARKER_VERSION = 1;
 
 const value = z.union([z.string(), z.null(), z.array(z.string())]);
 
-const storedMarker = z.object({
-  project: z.string(),
+export const identitySchema = z.object({
   key: z.string(),
   path: z.string(),
   id: z.string().nullable(),
   title: z.string(),
   section: z.string().optional(),
   sketch: z.string().optional(),
+  isWholeFile: z.literal(true).optional(),
+});
+
+export const homeSchema = z.object({ repository: z.string().nullable(), folder: z.string() });
+
+/** An optional property can be added within a version: older releases pass over it. */
+const storedMarker = z.object({
+  project: z.string(),
+  ...identitySchema.shape,
+  home: homeSchema.optional(),
+  finishedAlike: z.array(z.string()).optional(),
   born: z.string(),
   adopted: z.boolean(),
   committedAt: z.string().nullable(),

@@ -19,7 +19,7 @@ function retitled(size) {
   const debts = manyDebts(size);
   const issues = debts.map(anItem).map(issueOf);
   const items = debts.map(({ body }, at) => anItem({ title: `Pay off debt ${at + size + 1}`, body, line: at }));
-  const input = { names: ['shop'], documents: [aDocument(items.toReversed())], issues, named: new Map(), links: [] };
+  const input = { ours: issues, documents: [aDocument(items.toReversed())], issues, named: new Map(), remembered: [] };
   const rounds = Array.from({ length: ROUNDS }, () => {
     const before = process.cpuUsage();
     const { pairs } = match(input);

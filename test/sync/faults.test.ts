@@ -305,7 +305,8 @@ describe('on GitHub, which has no idempotent create', () => {
     const before = team.issues()[1];
     team.person.delete(ours);
     team.loseLedger();
-    expect((await team.sync()).did).toEqual(['create']);
+    expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue'] });
+    expect((await team.sync({ allowSameTitle: true })).did).toEqual(['create']);
     team.write(checklist([{ ...cache, done: true }]));
     await team.sync();
     expect(team.issues()).toMatchObject([before, { state: 'done' }]);

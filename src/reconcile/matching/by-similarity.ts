@@ -1,69 +1,84 @@
 import { groupBy } from '../../model/group.js';
-import type { Pairing } from './pairing.js';
-import { type IssueSide, type ItemSide, isClosedByHand } from './sides.js';
+import type { Candidate, Matcher } from './matcher.js';
+import { type ItemSide, isClosedByHand, type KnownSide } from './sides.js';
 import type { Score } from './similarity.js';
 
 /** A rival within this much of the best makes it a close call. */
 const MARGIN = 0.1;
 const WEAKER = { same: 'unsure', unsure: 'other', other: 'other' } as const;
 
-interface Edge extends Score {
-  item: ItemSide;
-  issue: IssueSide;
-}
+type Scored = Candidate<KnownSide> & Score;
 
-function edgesOf(pairing: Pairing): Edge[] {
-  const { similarity } = pairing;
-  const neighboursOf = similarity.indexOf(pairing.issues);
+function candidatesIn(matcher: Matcher<KnownSide>): Scored[] {
+  const { similarity } = matcher;
+  const neighboursOf = similarity.indexOf(matcher.before);
 
-  const couldBe = (item: ItemSide, issue: IssueSide): boolean => {
-    const [now, before] = [item.identity, issue.identity];
+  const couldBe = (item: ItemSide, known: KnownSide): boolean => {
+    const [now, before] = [item.identity, known.identity];
     // Those with one title and different texts wait for the last step, so that the text can find its owner first.
-    if (item.plainTitle === issue.plainTitle) return false;
+    if (item.plainTitle === known.plainTitle || matcher.rulesOut(item, known)) return false;
+    if (similarity.bodiesAgree(item, known)) return true;
     // A fresh ID is the author's word that this is a new item.
-    const differentIds = now.id !== null && before.id !== null && now.id !== before.id;
-    if (differentIds && !pairing.hasUsedId(item) && !similarity.bodiesAgree(item, issue)) return false;
-    // An old, ticked "Upgrade to Node 18", which never had an issue, does not close that of "Upgrade to Node 20".
-    if (item.finished && similarity.titlesDiverge(item, issue)) return similarity.bodiesAgree(item, issue);
-    // "Upgrade to Node 22" does not reopen last year's "Upgrade to Node 20".
-    return item.finished || !issue.finished || similarity.bodiesAgree(item, issue);
+    if (now.id !== null && before.id !== null && now.id !== before.id && !matcher.hasUsedId(item)) return false;
+    // A ticked "Upgrade to Node 18" does not close "Upgrade to Node 20", and an open one does not reopen it.
+    return item.finished ? !similarity.titlesDiverge(item, known) : !known.finished;
   };
 
-  // The item of an issue that was closed by hand may have left long ago: the marker does not say.
-  const edgeOf = (item: ItemSide, issue: IssueSide): Edge => {
-    const { verdict, rank } = similarity.of(item, issue);
-    const mayBeOver = !item.finished && isClosedByHand(issue) && !similarity.bodiesAgree(item, issue);
-    return { item, issue, rank, verdict: mayBeOver ? WEAKER[verdict] : verdict };
+  const scored = (item: ItemSide, known: KnownSide): Scored => {
+    const { verdict, rank } = similarity.of(item, known);
+    const needsText = () =>
+      // The item of an issue that was closed by hand may have left long ago: the marker does not say.
+      (!item.finished && isClosedByHand(known)) ||
+      // Another document may well have work of its own under a title that differs by one word.
+      (!matcher.isSameDocument(item, known) && similarity.titlesDiverge(item, known));
+    const isWeak = verdict !== 'other' && needsText() && !similarity.bodiesAgree(item, known);
+    return { item, known, rank, verdict: isWeak ? WEAKER[verdict] : verdict };
   };
 
-  return [...pairing.items].flatMap((item) =>
+  return [...matcher.now].flatMap((item) =>
     neighboursOf(item)
-      .map((issue) => edgeOf(item, issue))
-      .filter(({ issue, verdict }) => verdict !== 'other' && couldBe(item, issue)),
+      .map((known) => scored(item, known))
+      .filter(({ known, verdict }) => verdict !== 'other' && couldBe(item, known)),
   );
 }
 
-/** Pairs those that are clearly each other's best match, and returns the other resemblances, the strongest first. */
-export function pairBySimilarity(pairing: Pairing): Edge[] {
-  if (pairing.items.size === 0 || pairing.issues.size === 0) return [];
-  const edges = edgesOf(pairing).sort((a, b) => b.rank - a.rank);
-  const byItem = groupBy(edges, (edge) => edge.item);
-  const byIssue = groupBy(edges, (edge) => edge.issue);
-  const isFree = ({ item, issue }: Edge) => pairing.items.has(item) && pairing.issues.has(issue);
-  const { similarity } = pairing;
-  const siblingsOf = similarity.indexOf(edges.length > 0 ? pairing.pairs.values() : []);
-  // In a list of near-identical titles, a newcomer is as like those that stayed as the one that left.
-  const isFamilyLikeness = ({ item, issue, rank }: Edge) =>
-    !similarity.bodiesAgree(item, issue) &&
+/** Pairs those that are clearly each other's best match. The other resemblances of open items become doubts. */
+export function pairBySimilarity(matcher: Matcher<KnownSide>): void {
+  if (matcher.now.size === 0 || matcher.before.size === 0) return;
+  const { similarity } = matcher;
+  const candidates = candidatesIn(matcher).sort((a, b) => b.rank - a.rank);
+  const byItem = groupBy(candidates, ({ item }) => item);
+  const byKnown = groupBy(candidates, ({ known }) => known);
+  const isFree = ({ item, known }: Scored) => matcher.areFree(item, known);
+  const siblingsOf = similarity.indexOf(candidates.length > 0 ? matcher.pairs.values() : []);
+  // In a list of near-identical titles, a new item is as like those that stayed as the one that left.
+  const isJustAnotherSibling = ({ item, known, rank }: Scored) =>
+    !similarity.bodiesAgree(item, known) &&
     siblingsOf(item).some(
-      (sibling) => similarity.of(item, sibling).rank >= rank && !similarity.singlesOut(item, issue, sibling),
+      (sibling) => similarity.of(item, sibling).rank >= rank && !similarity.singlesOut(item, known, sibling),
     );
 
-  for (const edge of edges) {
-    if (edge.verdict !== 'same' || !isFree(edge)) continue;
-    const isRival = (other: Edge) => other !== edge && isFree(other) && other.rank > edge.rank - MARGIN;
-    const contested = byItem.get(edge.item)?.some(isRival) || byIssue.get(edge.issue)?.some(isRival);
-    if (!contested && !isFamilyLikeness(edge)) pairing.pair(edge.item, edge.issue);
+  for (const candidate of candidates) {
+    const { item, known, verdict, rank } = candidate;
+    if (verdict !== 'same' || !isFree(candidate)) continue;
+    const isRival = (other: Scored) => other !== candidate && isFree(other) && other.rank > rank - MARGIN;
+    const isContested = byItem.get(item)?.some(isRival) || byKnown.get(known)?.some(isRival);
+    if (!isContested && !isJustAnotherSibling(candidate) && matcher.accepts(item, known)) matcher.pair(item, known);
   }
-  return edges.filter(isFree);
+  for (const candidate of candidates) if (!candidate.item.finished) matcher.doubts.push(candidate);
+}
+
+/** For each open issue that is left: the newly finished item that is most likely its own, in other words. */
+export function findLikelyFinished<Known extends KnownSide>(matcher: Matcher<Known>): Map<Known, ItemSide> {
+  const { similarity } = matcher;
+  const open = [...matcher.before].filter(({ issue }) => issue?.closure === null);
+  const neighboursOf = similarity.indexOf(open.length > 0 ? [...matcher.now].filter((item) => item.finished) : []);
+  const likely = new Map<Known, ItemSide>();
+  for (const known of open) {
+    const [best] = neighboursOf(known)
+      .filter((item) => similarity.couldBeConfused(item, known) && !matcher.rulesOut(item, known))
+      .sort((a, b) => similarity.of(b, known).rank - similarity.of(a, known).rank);
+    if (best) likely.set(known, best);
+  }
+  return likely;
 }

@@ -5,12 +5,12 @@ import type { Identity } from '../../model/marker.js';
 import { isGone } from './sides.js';
 
 export interface Duplicate {
-  twin: Issue;
+  duplicate: Issue;
   survivor: Issue;
 }
 
 /** The oldest open issue comes first; failing that, one that was not closed as another's duplicate. */
-function bySeniority(a: Issue, b: Issue): number {
+function oldestOpenFirst(a: Issue, b: Issue): number {
   const spent = ({ closure, standing }: Issue) =>
     closure?.by === 'duplicate' ? 2 : Number(closure !== null || standing !== 'live');
   const age = a.createdAt.localeCompare(b.createdAt) || a.ref.localeCompare(b.ref, 'en', { numeric: true });
@@ -18,7 +18,7 @@ function bySeniority(a: Issue, b: Issue): number {
 }
 
 /** A new item may take the title, and so the key, of one that was finished and cleared away. */
-const areGenerations = (a: Issue, b: Issue): boolean =>
+const areSeparateItems = (a: Issue, b: Issue): boolean =>
   markerOf(a)?.sketch !== markerOf(b)?.sketch &&
   [a, b].some((issue) => isFinished(markerOf(issue)?.baselines.state?.document));
 
@@ -32,24 +32,26 @@ export function findDuplicates(marked: readonly Issue[]): Duplicate[] {
     return JSON.stringify([marker?.born, marker?.key, marker?.title, marker?.section]);
   });
   return [...families.values()].flatMap((family) => {
-    const [survivor, ...twins] = family.sort(bySeniority);
-    return twins.flatMap((twin) => (survivor && !areGenerations(twin, survivor) ? { twin, survivor } : []));
+    const [survivor, ...duplicates] = family.sort(oldestOpenFirst);
+    return duplicates.flatMap((duplicate) =>
+      survivor && !areSeparateItems(duplicate, survivor) ? { duplicate, survivor } : [],
+    );
   });
 }
 
-/** Being born under a key is not enough: items trade keys when rows are renumbered, or namesakes change places. */
+/** Being born under a key is not enough: items trade keys when rows are renumbered, or items of one title change places. */
 const isOneItem = (a: Identity | null, b: Identity | null): boolean =>
   (a?.key === b?.key && a?.title === b?.title) || (a?.sketch !== undefined && a.sketch === b?.sketch);
 
-/** Issues that have a successor: twins closed on an earlier night, and those that `--recreate` replaced. */
+/** Issues that have a successor: duplicates closed on an earlier night, and those that `--recreate` replaced. */
 export function findReplaced(marked: readonly Issue[]): Issue[] {
   const byBirth = groupBy(marked, (issue) => markerOf(issue)?.born);
   return marked.filter((issue) => {
     const { closure } = issue;
     const marker = markerOf(issue);
     if (closure?.by === 'duplicate') {
-      const namesakes = byBirth.get(marker?.born) ?? [];
-      if (namesakes.some(({ id }) => id === closure.survivor?.id)) return true;
+      const sameBirth = byBirth.get(marker?.born) ?? [];
+      if (sameBirth.some(({ id }) => id === closure.survivor?.id)) return true;
     }
     const isSuccessor = (other: Issue) =>
       other.standing === 'live' && other.createdAt > issue.createdAt && isOneItem(marker, markerOf(other));

@@ -1,31 +1,22 @@
 import type { Document } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
-import type { Item } from '../../model/item.js';
-import { pairById } from './by-id.js';
-import { pairBySimilarity } from './by-similarity.js';
+import { pairByIssueField } from './by-issue-field.js';
+import { findLikelyFinished } from './by-similarity.js';
 import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';
-import { Pairing } from './pairing.js';
-import {
-  goneSide,
-  type IssueSide,
-  type ItemSide,
-  isGone,
-  issueSide,
-  itemSide,
-  type KnownIssue,
-  type Side,
-} from './sides.js';
+import { Matcher } from './matcher.js';
+import { goneSide, type IssueSide, type ItemSide, isGone, issueSide, itemSide, type KnownIssue } from './sides.js';
+import { pairUp } from './steps.js';
 
 export interface MatchInput {
-  /** The names in markers that mean this project. */
-  names: readonly string[];
   documents: readonly Document[];
   issues: readonly Issue[];
+  /** Those of `issues` whose marker is this project's. */
+  ours: readonly Issue[];
   /** By the `referenceOf` the items that name them. */
   named: ReadonlyMap<string, Issue>;
-  /** A linked issue that is not among `issues` is taken to be gone. */
-  links: readonly KnownIssue[];
+  /** One that is not among `issues` is taken to be gone. */
+  remembered: readonly KnownIssue[];
 }
 
 export interface Matching {
@@ -33,95 +24,86 @@ export interface Matching {
   /** Items that may well be these issues' own. Nothing is done to either until a person says. */
   closeCalls: Map<ItemSide, IssueSide[]>;
   newItems: ItemSide[];
+  /** Items that only repeat another, and need no issue. */
+  repeats: ItemSide[];
   leftIssues: IssueSide[];
-  twins: Duplicate[];
+  /** For some of `leftIssues`: the finished item that is probably theirs. */
+  likelyFinished: Map<IssueSide, ItemSide>;
+  duplicates: Duplicate[];
 }
 
-export const referenceOf = ({ issue }: Item): string | null => issue && (issue.url ?? issue.ref);
-
-function issueSides({ names, issues, links }: MatchInput): { sides: IssueSide[]; twins: Duplicate[] } {
-  const unseen = new Map(links.map((link) => [link.issue.id, link]));
-  const marked = issues.filter((issue) => names.includes(markerOf(issue)?.project ?? ''));
-  const twins = findDuplicates(marked.filter((issue) => !isGone(issue)));
-  const surplus = new Set([...twins.map(({ twin }) => twin), ...findReplaced(marked)]);
-  const sides = marked.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
+function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSide[]; duplicates: Duplicate[] } {
+  const unseen = new Map(remembered.map((known) => [known.issue.id, known]));
+  const duplicates = findDuplicates(ours.filter((issue) => !isGone(issue)));
+  const surplus = new Set([...duplicates.map(({ duplicate }) => duplicate), ...findReplaced(ours)]);
+  const sides = ours.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   for (const issue of issues) {
-    const link = unseen.get(issue.id);
+    const known = unseen.get(issue.id);
     unseen.delete(issue.id);
-    if (issue.claim.kind === 'orphan' || (link && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, link));
+    if (issue.claim.kind === 'orphan' || (known && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, known));
   }
-  return { sides: [...sides, ...[...unseen.values()].map(goneSide)], twins };
+  // The first release did not record `finishedAlike`. Once a later one has run, a marker without it has none.
+  if (ours.some((issue) => markerOf(issue)?.finishedAlike)) for (const side of sides) side.finishedAlike ??= [];
+  return { sides: [...sides, ...[...unseen.values()].map(goneSide)], duplicates };
 }
 
-const byPlaceAndTitle = ({ identity, plainTitle }: Side) => `${identity.path}\n${plainTitle}`;
+/** An item marked `[>]` has moved to another of the same title. That one gets the issue, and this one none. */
+function splitMoved(items: readonly ItemSide[]): { moved: ItemSide[]; rest: ItemSide[] } {
+  const titles = new Set(items.flatMap(({ item, plainTitle }) => (item.moved ? [] : plainTitle)));
+  const hasMoved = ({ item, plainTitle }: ItemSide) => Boolean(item.moved) && titles.has(plainTitle);
+  return { moved: items.filter(hasMoved), rest: items.filter((item) => !hasMoved(item)) };
+}
 
-/** Several items may name one issue. The one that it already belongs to keeps it, named or not, or else the first. */
-function pairByIssueField(pairing: Pairing, { named }: MatchInput): void {
-  if (named.size === 0) return;
-  const known = new Map([...pairing.issues].map((side) => [side.handle.id, side]));
-  const namingNone = [...pairing.items].filter(({ item }) => item.issue === null);
-  const itemNames = new Set(namingNone.map(byPlaceAndTitle));
-  const issueNames = new Set([...pairing.issues].map(byPlaceAndTitle));
-  // Similarity yields to the field, which is how a close call is settled, unless the claimant has an issue already.
-  const isAnothers = (side: IssueSide, claimant: ItemSide): boolean =>
-    itemNames.has(byPlaceAndTitle(side)) ||
-    (issueNames.has(byPlaceAndTitle(claimant)) &&
-      namingNone.some((item) => pairing.similarity.of(item, side).verdict === 'same'));
-  for (const [issue, items] of groupBy(pairing.items, ({ item }) => named.get(referenceOf(item) ?? ''))) {
-    if (!issue) continue;
-    const side = known.get(issue.id) ?? (issue.claim.kind === 'marked' ? null : issueSide(issue));
-    const owner = items.find(({ plainTitle }) => plainTitle === side?.plainTitle) ?? items[0];
-    if (!side || !owner || (owner.finished && !known.has(issue.id))) continue;
-    if (side.certain && owner.plainTitle !== side.plainTitle && isAnothers(side, owner)) continue;
-    pairing.issues.add(side);
-    pairing.pair(owner, side);
+function closeCallsOf(matcher: Matcher<IssueSide>): Matching['closeCalls'] {
+  const doubts = matcher.doubts.filter(
+    ({ item, known }) => matcher.areFree(item, known) && known.issue && !(item.finished && known.issue.closure),
+  );
+  const byItem = groupBy(doubts, ({ item }) => item);
+  return new Map([...byItem].map(([item, own]) => [item, [...new Set(own.map(({ known }) => known))]]));
+}
+
+/** The issues that a renamed document left behind now belong to its new name. Otherwise it would count as lost. */
+function followRenames(matcher: Matcher<IssueSide>): void {
+  const pathOf = ({ identity }: IssueSide) => identity.path;
+  const moved = groupBy(matcher.pairs.values(), pathOf);
+  for (const [path, left] of groupBy(matcher.before, pathOf)) {
+    const to = matcher.renamedTo.get(path);
+    const open = left.filter((side) => side.issue?.closure === null && !side.identity.isWholeFile);
+    if (!path || !to || !(matcher.isNewDocument(to) || (moved.get(path)?.length ?? 0) >= open.length)) continue;
+    for (const side of open) side.identity = { ...side.identity, path: to };
   }
 }
 
-const byTitle = ({ plainTitle }: Side) => plainTitle;
-
-/** The steps run from the surest sign to the weakest, each on what the others left. */
 export function match(input: MatchInput): Matching {
-  const { sides, twins } = issueSides(input);
-  const readable = input.documents.filter((document) => document.readable);
-  const pairing = new Pairing(
-    readable.flatMap(({ items }) => items.map(itemSide)),
-    sides,
+  const { documents } = input;
+  const { sides, duplicates } = issueSides(input);
+  const { moved, rest } = splitMoved(
+    documents.flatMap(({ readable, items, isItem }) => (readable ? items.map((item) => itemSide(item, isItem)) : [])),
   );
-  const { similarity } = pairing;
-  const sameFile = (item: Side, issue: Side) => item.identity.path === issue.identity.path;
+  const matcher = new Matcher(rest, sides, new Set(documents.map(({ path }) => path)));
+  pairByIssueField(matcher, input.named);
+  pairUp(matcher);
+  // A moved item keeps an issue that the other did not take.
+  for (const item of moved) matcher.now.add(item);
+  matcher.pairBy(
+    ({ plainTitle }) => plainTitle,
+    (item, known) => Boolean(item.item.moved) && !known.finished,
+  );
+  for (const item of moved) matcher.now.delete(item);
 
-  pairByIssueField(pairing, input);
-  pairing.pairBy(({ identity: { path, id, section, sketch }, plainTitle }) =>
-    JSON.stringify([path, id, plainTitle, sketch, id === null && section]),
-  );
-  pairing.pairBy(byTitle, (item, issue) => similarity.bodiesAgree(item, issue));
-  pairing.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPlaceAndTitle(side)}`);
-  pairing.pairBy(byTitle, (item, issue) => sameFile(item, issue) && pairing.hasUsedId(item));
-  const reusedIds = pairById(pairing, new Set(input.documents.map(({ path }) => path)));
-  pairing.pairBy(byTitle, (item, issue) => !similarity.bodiesDisagree(item, issue));
-  const resemblances = pairBySimilarity(pairing);
-  // A title alone, over an unrelated text, does not reopen finished work.
-  pairing.pairBy(byTitle, (item, issue) => !issue.finished || (item.finished && sameFile(item, issue)));
-
-  const doubts = [...reusedIds, ...resemblances].filter(
-    ({ item, issue }) => pairing.items.has(item) && pairing.issues.has(issue) && !item.finished && issue.issue,
-  );
-  const closeCalls = new Map<ItemSide, IssueSide[]>();
-  for (const [item, edges] of groupBy(doubts, (edge) => edge.item)) {
-    closeCalls.set(
-      item,
-      edges.map((edge) => edge.issue),
-    );
-  }
+  const closeCalls = closeCallsOf(matcher);
   // An item may still be in a document that we cannot read, so nothing takes its issue away.
-  const unreadable = new Set(input.documents.filter((document) => !document.readable).map(({ path }) => path));
-  for (const [item, issue] of pairing.pairs) {
+  const unreadable = new Set(documents.filter(({ readable }) => !readable).map(({ path }) => path));
+  for (const [item, issue] of matcher.pairs) {
     if (!unreadable.has(issue.identity.path)) continue;
-    pairing.pairs.delete(item);
-    pairing.issues.add(issue);
-    if (!item.finished) closeCalls.set(item, [issue]);
+    matcher.pairs.delete(item);
+    matcher.before.add(issue);
+    closeCalls.set(item, [issue]);
   }
-  const newItems = [...pairing.items].filter((item) => !closeCalls.has(item));
-  return { pairs: pairing.pairs, closeCalls, newItems, leftIssues: [...pairing.issues], twins };
+  const likelyFinished = findLikelyFinished(matcher);
+  followRenames(matcher);
+  const newItems = [...matcher.now].filter((item) => !closeCalls.has(item));
+  const { pairs, before } = matcher;
+  const repeats = moved.filter((item) => !pairs.has(item));
+  return { pairs, closeCalls, newItems, repeats, leftIssues: [...before], likelyFinished, duplicates };
 }

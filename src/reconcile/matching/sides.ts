@@ -1,7 +1,8 @@
+import type { Day } from '../../model/day.js';
 import { type Issue, type IssueHandle, markerOf } from '../../model/issue.js';
 import { type Item, isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
-import { itemTextIn } from '../issue-body.js';
+import { itemTextIn, withoutId } from '../issue-body.js';
 import { plainTitle, sketchOf } from './words.js';
 
 /** What the ledger remembers of an issue, for when its marker or the issue itself is gone. */
@@ -17,73 +18,99 @@ export interface Side {
   plainTitle: string;
   /** For an issue: whether its item was finished when the two last agreed. */
   finished: boolean;
+  target: Day | null;
 }
 
 export interface ItemSide extends Side {
   item: Item;
 }
 
-export interface IssueSide extends Side {
-  handle: IssueHandle;
-  /** Null when we knew it and can no longer see it. */
+/** An item as it was last seen. */
+export interface KnownSide extends Side {
+  /** Null when we knew it and can no longer see it, and when two versions of a document are compared. */
   issue: Issue | null;
+  /** As in the marker. Undefined when nothing is known of the items that were finished then. */
+  finishedAlike?: readonly string[] | undefined;
+}
+
+export interface IssueSide extends KnownSide {
+  handle: IssueHandle;
   adopted: boolean;
   /** False when only its own words are known, and it may be another project's. */
   certain: boolean;
 }
 
-export function itemSide(item: Item): ItemSide {
-  const { key, path, id, title } = item;
-  const identity = { key, path, id, title, section: item.section.at(-1), sketch: sketchOf(item) };
-  return { item, identity, plainTitle: plainTitle(title), finished: isFinished(item.status) };
+export function itemSide(item: Item, isWholeFile?: true): ItemSide {
+  const { key, path, id, title, target } = item;
+  const identity = { key, path, id, title, section: item.section.at(-1), sketch: sketchOf(item), isWholeFile };
+  return { item, identity, plainTitle: plainTitle(title), finished: isFinished(item.status), target };
 }
 
-export const identityOf = ({ key, path, id, title, section, sketch }: Identity): Identity => ({
+export const identityOf = ({ key, path, id, title, section, sketch, isWholeFile }: Identity): Identity => ({
   key,
   path,
   id,
   title,
   section,
   sketch,
+  isWholeFile,
 });
+
+export const byPathAndTitle = (side: Side): string => `${side.identity.path}
+${side.plainTitle}`;
+
+/** The reader gives an item that has only an ID that ID as its title. */
+export const isUntitled = ({ id, title }: Pick<Identity, 'id' | 'title'>): boolean => title === id;
 
 export const handleOfIssue = ({ id, ref, url }: IssueHandle): IssueHandle => ({ id, ref, url });
 
 export const isGone = ({ standing }: Issue): boolean => standing === 'trashed' || standing === 'moved';
 
-export const isClosedByHand = ({ issue }: IssueSide): boolean => issue?.closure?.by === 'person';
+export const isClosedByHand = ({ issue }: KnownSide): boolean => issue?.closure?.by === 'person';
 
 export const titleOf = ({ values }: Issue): string => (typeof values.title === 'string' ? values.title : '');
 
 function guessedIdentity(issue: Issue): Identity {
-  const body = typeof issue.values.body === 'string' ? itemTextIn(issue.values.body) : '';
+  const body = typeof issue.values.body === 'string' ? issue.values.body : '';
+  const title = withoutId(titleOf(issue), body);
   return {
     key: '',
     path: '',
     id: null,
-    title: titleOf(issue),
-    sketch: sketchOf({ body, exitCriteria: [], fields: {} }),
+    title,
+    sketch: sketchOf({ body: itemTextIn(body), exitCriteria: [], fields: {} }),
   };
 }
 
 /** The issue by its marker, else by the ledger's memory of it, else by what it says. */
-export function issueSide(issue: Issue, link?: KnownIssue): IssueSide {
+export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
   const marker = markerOf(issue);
-  const known = marker ?? link?.identity;
+  const known = marker ?? remembered?.identity;
   const identity = known ? identityOf(known) : guessedIdentity(issue);
   const agreed = marker?.baselines.state;
   return {
     identity,
     plainTitle: plainTitle(identity.title),
     finished: agreed ? isFinished(agreed.document) : issue.closure !== null,
+    target: marker?.target ?? null,
+    finishedAlike: marker?.finishedAlike,
     handle: handleOfIssue(issue),
     issue: isGone(issue) ? null : issue,
-    adopted: marker?.adopted ?? link?.adopted ?? issue.claim.kind !== 'orphan',
+    adopted: marker?.adopted ?? remembered?.adopted ?? issue.claim.kind !== 'orphan',
     certain: known !== undefined,
   };
 }
 
 export function goneSide({ issue, identity, adopted }: KnownIssue): IssueSide {
   const title = plainTitle(identity.title);
-  return { identity, plainTitle: title, finished: false, handle: issue, issue: null, adopted, certain: true };
+  return {
+    identity,
+    plainTitle: title,
+    finished: false,
+    target: null,
+    handle: issue,
+    issue: null,
+    adopted,
+    certain: true,
+  };
 }

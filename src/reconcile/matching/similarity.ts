@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { IssueSide, ItemSide, Side } from './sides.js';
+import type { ItemSide, Side } from './sides.js';
 import { comparable, hashesIn, hasProse, wordsOf } from './words.js';
 
 /** Fewer words than this say nothing about which item a text belongs to. */
@@ -9,6 +9,14 @@ const MOST_NEIGHBOURS = 24;
 
 const BODY = { same: 0.6, near: 0.4, other: 0.25 };
 const TITLE = { same: 0.8, near: 0.6 };
+/** Two titles that share this many words are seldom alike by chance. */
+const LONG_TITLE_WORDS = 5;
+
+/** Words that any piece of work might have in its title. */
+const GENERIC = new Set(
+  wordsOf(`add fix remove replace update upgrade improve implement refactor make use move drop delete create write clean up
+    support handle test bug issue error missing new old no not all code should need when`),
+);
 
 export interface Score {
   verdict: 'same' | 'unsure' | 'other';
@@ -30,11 +38,11 @@ const runsOnFrom = (title: string, start: string): boolean =>
 
 /** Compares items with issues. A word counts for less the more of the project's issues have it. */
 export class Similarity {
-  readonly #issues: readonly IssueSide[];
+  readonly #issues: readonly Side[];
   readonly #features = new Map<Side, Features>();
   #frequencies: Map<string, number> | undefined;
 
-  constructor(issues: readonly IssueSide[]) {
+  constructor(issues: readonly Side[]) {
     this.#issues = issues;
   }
 
@@ -65,7 +73,30 @@ export class Similarity {
     const sameText = item.identity.sketch === issue.identity.sketch;
     const rank = title + (body ?? 0) + (sameNumbers || isNoted ? 0.2 : 0) + (sameText ? 0.2 : 0);
     const isChance = title < TITLE.near && !hasProse(item.item);
-    return { verdict: isChance ? 'other' : judge(title, body), rank };
+    const isLong = title >= TITLE.near && this.#isRevisedLongTitle(item, issue, body);
+    return { verdict: isChance ? 'other' : isLong ? 'same' : judge(title, body), rank };
+  }
+
+  /** A weaker sign than `of`, for two that also share an ID: their texts or titles are about the same thing. */
+  shareSubject(a: Side, b: Side): boolean {
+    const body = this.ofBodies(a, b);
+    if (body !== null && body >= BODY.other) return true;
+    const [left = [], right = []] = [a, b].map((side) =>
+      this.#featuresOf(side).words.filter((word) => !GENERIC.has(word)),
+    );
+    const share = sharedBy(left, right).length / Math.max(1, Math.min(left.length, right.length));
+    return body === null ? share >= 0.5 : share > 0.5;
+  }
+
+  /** Whether a finished item could be the other in fewer or other words. It does not depend on the other issues. */
+  couldBeConfused(finished: ItemSide, other: Side): boolean {
+    const [left, right] = [this.#featuresOf(finished), this.#featuresOf(other)];
+    const shared = sharedBy(left.words, right.words).length;
+    const isShortened = shared > 1 && shared >= Math.min(left.words.length, right.words.length) * (2 / 3);
+    if (isShortened || finished.plainTitle === other.plainTitle || this.#ofTitles(finished, other) >= TITLE.near)
+      return true;
+    const [a, b] = comparable(left.hashes, right.hashes);
+    return hasProse(finished.item) && 2 * sharedBy(a, b).length >= Math.max(1, a.length + b.length) * BODY.same;
   }
 
   /** Whether the item's title shares a word or number with the issue's that the sibling's lacks. */
@@ -82,8 +113,8 @@ export class Similarity {
   }
 
   /** A search for the few issues that share an item's rarest words. */
-  indexOf(issues: Iterable<IssueSide>): (item: Side) => IssueSide[] {
-    const postings = new Map<string, IssueSide[]>();
+  indexOf<Indexed extends Side>(issues: Iterable<Indexed>): (item: Side) => Indexed[] {
+    const postings = new Map<string, Indexed[]>();
     for (const issue of issues) {
       for (const term of this.#termsOf(issue)) {
         const posted = postings.get(term);
@@ -92,13 +123,24 @@ export class Similarity {
       }
     }
     return (item) => {
+      if (postings.size === 0) return [];
       const lists = this.#termsOf(item).map((term) => postings.get(term) ?? []);
-      const found = new Set<IssueSide>();
+      const found = new Set<Indexed>();
       for (const list of lists.sort((a, b) => a.length - b.length)) {
         for (const issue of list) if (found.add(issue).size === MOST_NEIGHBOURS) return [...found];
       }
       return [...found];
     };
+  }
+
+  /** A long title may gain words and lose its end. One with a word replaced needs some of its text as well. */
+  #isRevisedLongTitle(item: Side, issue: Side, body: number | null): boolean {
+    const [now, before] = [wordsOf(item.identity.title), wordsOf(issue.identity.title)];
+    const shared = sharedBy(before, now);
+    if (shared.length < LONG_TITLE_WORDS) return false;
+    if (body !== null && body >= BODY.other) return true;
+    const lostOnlyItsEnd = shared.every((word, at) => before[at] === word);
+    return lostOnlyItsEnd && (shared.length === before.length || now.at(-1) === shared.at(-1));
   }
 
   /** Numbers are left out: a count or a version in a title changes while the item stays. */

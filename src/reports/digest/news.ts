@@ -7,7 +7,7 @@ import { awaitsAnswer, type ProjectResult } from '../../model/run.js';
 import { type ChannelFilters, wantsPriority, wantsRule } from './filters.js';
 import { countIn, type KnownItem, type KnownProject, type RemovedItem } from './memory.js';
 import { isRunProblem, runProblemsOf } from './problems.js';
-import { recognize, type Sighting } from './recognize.js';
+import { type RecognizedItem, recognize } from './recognize.js';
 
 /** An item that comes back within this time, as from a document that was unreadable, is not news again. */
 const REMEMBER_MISSING_DAYS = 30;
@@ -57,7 +57,12 @@ function noteFindings(news: ProjectNews, findings: readonly Finding[], item: Ite
 const wantsEnd = (filters: ChannelFilters, { openSince, priority, told }: KnownItem): boolean =>
   openSince !== undefined && wantsPriority(filters, priority) && (!filters.rules || told.length > 0);
 
-function noteItem(news: ProjectNews, { item, names, known }: Sighting, findings: Finding[], filters: ChannelFilters) {
+function noteItem(
+  news: ProjectNews,
+  { item, names, known }: RecognizedItem,
+  findings: Finding[],
+  filters: ChannelFilters,
+) {
   const { project, today } = news;
   const isOpen = !isFinished(item.status);
   const isSnoozed = isOpen && item.snoozedUntil !== null && today < item.snoozedUntil;
@@ -130,8 +135,8 @@ export function newsOf(
     project.findings.filter((finding) => !isRunProblem(finding) && wantsRule(filters, finding.rule)),
     ({ item }) => (item !== null && keys.has(item) ? item : null),
   );
-  const { sightings, missing } = recognize(project.items, before?.items ?? []);
-  for (const sighting of sightings) noteItem(news, sighting, byItem.get(sighting.item.key) ?? [], filters);
+  const { recognized, missing } = recognize(project.items, before?.items ?? []);
+  for (const each of recognized) noteItem(news, each, byItem.get(each.item.key) ?? [], filters);
   if (before) noteMissing(news, missing, before, filters);
   // An item that has left its document keeps the priority that it last had.
   const priorities = new Map(missing.map(({ key, priority }) => [key, priority]));

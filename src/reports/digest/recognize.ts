@@ -1,53 +1,37 @@
-import { groupBy } from '../../model/group.js';
 import type { Item } from '../../model/item.js';
 import { hashOf } from '../../model/marker.js';
+import { Pairing } from '../../model/pairing.js';
 import type { KnownItem } from './memory.js';
 
-export type Names = Pick<KnownItem, 'key' | 'title' | 'issue'>;
+type Names = Pick<KnownItem, 'key' | 'title' | 'issue'>;
 
-export interface Sighting {
+export interface RecognizedItem {
   item: Item;
   names: Names;
   known: KnownItem | undefined;
 }
 
-/** Surest first. A key alone comes last, and only without an issue: renumbered rows take each other's keys. */
-const LIKENESSES: readonly { by: (names: Names) => string | undefined; unless?: typeof bothHaveIssues }[] = [
-  { by: ({ issue, key }) => issue && issue + key },
-  { by: ({ issue }) => issue },
-  { by: ({ key, title }) => key + title },
-  { by: ({ title }) => title, unless: bothHaveIssues },
-  { by: ({ key }) => key, unless: bothHaveIssues },
-];
+const lacksIssue = (now: Names, before: Names): boolean => now.issue === undefined || before.issue === undefined;
 
-function bothHaveIssues(a: Names, b: Names): boolean {
-  return a.issue !== undefined && b.issue !== undefined;
-}
-
-/** Finds each item among those known from the last digest, through renames and moves. `missing` are the others. */
-export function recognize(
-  items: readonly Item[],
-  known: readonly KnownItem[],
-): { sightings: Sighting[]; missing: KnownItem[] } {
-  const sightings = items.map((item): Sighting => {
-    const names = {
-      key: hashOf(item.key),
-      title: hashOf(item.title),
-      issue: item.issue ? hashOf(item.issue.ref) : undefined,
-    };
-    return { item, names, known: undefined };
+/**
+ * Finds each item among those of the last digest, of which only hashes are kept. An item that has an issue was matched
+ * by the plan, so its issue decides. `missing` are the known items that are left.
+ */
+export function recognize(items: readonly Item[], known: readonly KnownItem[]) {
+  const named = items.map((item) => {
+    const issue = item.issue ? hashOf(item.issue.ref) : undefined;
+    return { item, names: { key: hashOf(item.key), title: hashOf(item.title), issue } };
   });
-  const missing = new Set(known);
-  for (const { by, unless } of LIKENESSES) {
-    const candidates = groupBy([...missing].reverse(), by);
-    candidates.delete(undefined);
-    for (const sighting of sightings) {
-      const alike = sighting.known ? undefined : candidates.get(by(sighting.names));
-      const first = alike?.at(-1);
-      if (!first || unless?.(first, sighting.names)) continue;
-      sighting.known = alike?.pop();
-      missing.delete(first);
-    }
-  }
-  return { sightings, missing: [...missing] };
+  const pairing = new Pairing<Names, KnownItem>(
+    named.map(({ names }) => names),
+    known,
+  );
+  pairing.pairBy(({ issue, key }) => (issue ? issue + key : null));
+  pairing.pairBy(({ issue }) => issue ?? null);
+  pairing.pairBy(({ key, title }) => key + title);
+  pairing.pairBy(({ title }) => title, lacksIssue);
+  // Last, since renumbered rows take each other's keys.
+  pairing.pairBy(({ key }) => key, lacksIssue);
+  const recognized = named.map((each): RecognizedItem => ({ ...each, known: pairing.pairs.get(each.names) }));
+  return { recognized, missing: [...pairing.before] };
 }

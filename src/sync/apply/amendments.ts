@@ -21,6 +21,10 @@ function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readon
   if (intent.committedAt !== null && (markerOf(issue)?.committedAt ?? '') > intent.committedAt) {
     return hold('Its issue was synced from a newer commit after the plan was made.');
   }
+  const owner = markerOf(issue)?.project ?? intent.project;
+  if (owner !== intent.project && owner !== task.takenFrom) {
+    return hold('Another project took its issue over after the plan was made.');
+  }
   const merged = merge(intent, issue, places, fields);
   const unwritten = fields.filter((field) => !merged.writes.some((write) => write.field === field));
   const isOvertaken = merged.disputes.some(

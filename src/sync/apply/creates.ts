@@ -1,5 +1,6 @@
 import { ServiceError } from '../../model/errors.js';
 import { type IssueHandle, markerOf } from '../../model/issue.js';
+import { isFromElsewhere } from '../../reconcile/home.js';
 import { handleOfIssue } from '../../reconcile/matching/sides.js';
 import { draftOf } from '../../reconcile/merge.js';
 import { fieldsOf } from '../../reconcile/step.js';
@@ -69,10 +70,11 @@ async function lookFor(doubts: readonly CreateTask[], since: number, deps: Apply
   const known = await deps.memory.links.some(recent.map(({ id }) => id));
   const strangers = recent.filter(({ id, standing }) => standing === 'live' && !known.has(id));
   const found = doubts.flatMap((task): Made[] => {
-    const { project, identity } = task.intent;
+    const { project, home, identity } = task.intent;
     const issue = strangers.find((each) => {
       const marker = markerOf(each);
-      return marker?.project === project && marker.key === identity.key && marker.title === identity.title;
+      const isOurs = marker?.project === project && !isFromElsewhere(each, home);
+      return isOurs && marker.key === identity.key && marker.title === identity.title;
     });
     return issue ? [[task, issue]] : [];
   });

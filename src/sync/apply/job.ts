@@ -13,13 +13,13 @@ import { type ApplyDeps, failure, type Task, type TaskResult } from './task.js';
 export interface ApplyJobDeps {
   ledger: Ledger;
   clock: Clock;
-  trackerFor: (memory: string, tenure: FencingToken, credential: string) => Promise<Tracker>;
+  trackerFor: (memory: string, token: FencingToken, credential: string) => Promise<Tracker>;
 }
 
 async function tokenOf(memory: ProjectState, run: Run): Promise<FencingToken> {
-  const tenure = await memory.tenure();
-  if (tenure?.run === run.id) return tenure;
-  const cause = tenure ? 'A later run has planned this project afresh' : 'The ledger was lost or the project detached';
+  const token = await memory.token();
+  if (token?.run === run.id) return token;
+  const cause = token ? 'A later run has planned this project afresh' : 'The ledger was lost or the project detached';
   throw new ServiceError('permanent', `${cause}, so this change was dropped.`);
 }
 

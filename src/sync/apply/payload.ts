@@ -3,7 +3,7 @@ import { ServiceError } from '../../model/errors.js';
 import { groupBy } from '../../model/group.js';
 import type { Field } from '../../model/issue.js';
 import type { Action, Step } from '../../reconcile/step.js';
-import { identitySchema } from '../../state/project-state.js';
+import { homeSchema, identitySchema } from '../../trackers/marker-format.js';
 import type { Batch } from '../handlers.js';
 
 const VERSION = 1;
@@ -14,7 +14,10 @@ const referent = z.union([z.object({ id: z.string() }), z.object({ key: z.string
 
 const intent = z.object({
   project: z.string(),
+  home: homeSchema.optional(),
   identity: identitySchema,
+  born: z.string().optional(),
+  finishedAlike: z.array(z.string()).optional(),
   adopted: z.boolean(),
   committedAt: z.string().nullable(),
   branch: z.string().nullable(),
@@ -25,7 +28,13 @@ const intent = z.object({
 
 const action: z.ZodType<Action> = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('create'), intent }),
-  z.object({ kind: z.literal('amend'), issue: z.string(), intent, fields: z.array(field) }),
+  z.object({
+    kind: z.literal('amend'),
+    issue: z.string(),
+    intent,
+    fields: z.array(field),
+    takenFrom: z.string().optional(),
+  }),
   z.object({ kind: z.literal('link'), issue: referent, intent, blockers: z.array(referent) }),
   z.object({ kind: z.literal('close-twin'), twin: z.string(), survivor: z.string() }),
 ]);

@@ -40,6 +40,8 @@ export async function brake(plan: Plan, context: ProjectContext, tracker: Tracke
     ...plan.losses.map((loss) => lossBrake(loss, overrides)),
     limitBrake('create', overrides.allowCreates ?? entry.limits.creates),
     limitBrake('close', overrides.allowCloses ?? entry.limits.closes),
+    limitBrake('reopen', overrides.allowReopens ?? entry.limits.reopens),
+    limitBrake('update', overrides.allowUpdates ?? entry.limits.updates),
   ]);
   return withinRunLimit(braked, context);
 }

@@ -7,7 +7,7 @@ import type { Ledger } from '../../model/ledger.js';
 import type { Snapshot, Source } from '../../model/source.js';
 import { decodeText } from '../../model/text.js';
 import type { Run } from '../handlers.js';
-import { documentOptions, type Project, type Services } from '../project.js';
+import { type DocumentOptions, documentOptions, type Project, type Services } from '../project.js';
 import type { RunLimit } from './run-limit.js';
 
 /** What every project of a process is planned with. */
@@ -24,7 +24,9 @@ export interface ProjectContext extends SyncDeps {
   run: Run;
   project: Project;
   today: Day;
+  source: Source;
   snapshot: Snapshot;
+  optionsFor: (path: string) => DocumentOptions;
   documents: Document[];
 }
 
@@ -32,14 +34,28 @@ export async function readProject(deps: SyncDeps, run: Run, project: Project, so
   const snapshot = await source.read();
   const [unreadable] = snapshot.unreadable;
   if (unreadable) throw new InputError(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
+  const optionsFor = documentOptions(project);
   return {
     ...deps,
     run,
     project,
     today: run.today ?? dayIn(project.entry.timezone, run.startedAt),
+    source,
     snapshot,
-    documents: readDocuments(snapshot.files, documentOptions(project)),
+    optionsFor,
+    documents: readDocuments(snapshot.files, optionsFor),
   };
+}
+
+/** The project with its documents, or `only` one of them, read again under the reader's `keep` option. */
+export function readAgain(
+  context: ProjectContext,
+  keepIn: (path: string) => DocumentOptions['keep'],
+  only?: string,
+): ProjectContext {
+  const optionsFor = (path: string) => ({ ...context.optionsFor(path), keep: keepIn(path) });
+  const files = context.snapshot.files.filter(({ path }) => only === undefined || path === only);
+  return { ...context, optionsFor, documents: readDocuments(files, optionsFor) };
 }
 
 /** A file with nothing in it is a failed download or a bad merge far more often than a finished backlog. */

@@ -1,86 +1,57 @@
 import type { Document } from '../../model/document.js';
 import type { Issue } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
-import type { Clock } from '../../model/service.js';
-import type { Tracker } from '../../model/tracker.js';
-import { type Matching, match, referenceOf } from '../../reconcile/matching/match.js';
-import type { ItemSide, KnownIssue } from '../../reconcile/matching/sides.js';
-import type { Create } from '../../state/project-state.js';
+import type { Narrowing, Tracker } from '../../model/tracker.js';
+import { referenceOf } from '../../reconcile/matching/by-issue-field.js';
 
-export interface Surveyor {
-  project: string;
-  documents: readonly Document[];
-  tracker: Tracker;
-  links: ReadonlyMap<string, KnownIssue>;
-  creates: ReadonlyMap<string, Create>;
-  clock: Clock;
-  /** How long a new issue may stay out of the listings. */
-  lagMs: number;
-  /** The items that would get a new issue. */
-  toCreate(survey: Survey): ItemSide[];
-  /** Given when markers under another name may be this project's: that name, if they are. */
-  formerName?: ((survey: Survey) => string | null) | undefined;
-}
+/** What a plan has read of the tracker so far. A later read of an issue replaces the earlier one. */
+export class FetchedIssues {
+  readonly #tracker: Tracker;
+  readonly #byId = new Map<string, Issue>();
+  readonly #idByReference = new Map<string, string>();
 
-export interface Survey {
-  issues: Issue[];
-  matching: Matching;
-}
-
-/** The issues that items name in their issue field. Those already in hand cost no request. */
-async function resolveNamed({ documents, tracker }: Surveyor, known: Iterable<Issue>): Promise<Map<string, Issue>> {
-  const items = documents.flatMap((document) => document.items).filter(({ issue }) => issue !== null);
-  const references = new Set(items.map(referenceOf));
-  const named = new Map<string, Issue>();
-  for (const issue of known) {
-    for (const reference of [issue.ref, issue.url]) if (references.has(reference)) named.set(reference, issue);
+  constructor(tracker: Tracker) {
+    this.#tracker = tracker;
   }
-  const open = items.filter(({ status }) => !isFinished(status)).flatMap((item) => referenceOf(item) ?? []);
-  const unknown = [...new Set(open)].filter((reference) => !named.has(reference));
-  return unknown.length === 0 ? named : new Map([...named, ...(await tracker.resolve(unknown))]);
-}
 
-/** A pair made on weaker signs than key and title might lose to an issue that the quiet listing missed. */
-const hasLoosePair = ({ pairs, closeCalls }: Matching): boolean =>
-  closeCalls.size > 0 ||
-  [...pairs].some(([item, issue]) => item.identity.key !== issue.identity.key || item.plainTitle !== issue.plainTitle);
-
-/** Reads as little of the tracker as is safe, and matches the items with what it finds. */
-export async function survey(surveyor: Surveyor): Promise<Survey> {
-  const { project, documents, tracker, links, creates, clock } = surveyor;
-  const seen = new Map<string, Issue>();
-  const see = (issues: Iterable<Issue>) => {
-    for (const issue of issues) seen.set(issue.id, issue);
-  };
-
-  see(await tracker.listOurs());
-  const unlisted = [...links.keys()].filter((id) => !seen.has(id));
-  if (unlisted.length > 0) see(await tracker.read(unlisted));
-  const named = await resolveNamed(surveyor, seen.values());
-  see(named.values());
-
-  const conclude = (...names: string[]): Survey => {
-    const issues = [...seen.values()];
-    const latest = new Map([...named].map(([reference, issue]) => [reference, seen.get(issue.id) ?? issue]));
-    return { issues, matching: match({ names, documents, issues, named: latest, links: [...links.values()] }) };
-  };
-  const quiet = conclude(project);
-  if (!surveyor.formerName && !hasLoosePair(quiet.matching) && surveyor.toCreate(quiet).length === 0) return quiet;
-
-  // Under a former name, this project's issues look like another's.
-  const narrowing = surveyor.formerName ? {} : { titles: surveyor.toCreate(quiet).map(({ item }) => item.title) };
-  const listedAt = clock.now();
-  see(await tracker.listAll(narrowing));
-  let whole = conclude(project);
-
-  // An earlier run sent a create and never heard back. Until the listings must have caught up, absence proves nothing.
-  const doubts = [...creates.values()].filter(({ issue }) => issue === null).map(({ startedAt }) => startedAt);
-  const settledAt = Math.max(0, ...doubts) + surveyor.lagMs;
-  if (settledAt > listedAt && surveyor.toCreate(whole).length > 0) {
-    await clock.sleep(Math.min(surveyor.lagMs, Math.max(0, settledAt - clock.now())));
-    see(await tracker.listAll(narrowing));
-    whole = conclude(project);
+  get all(): Issue[] {
+    return [...this.#byId.values()];
   }
-  const formerName = surveyor.formerName?.(whole);
-  return formerName ? conclude(project, formerName) : whole;
+
+  /** The issues that items name in their issue field, by what they write there. */
+  get named(): Map<string, Issue> {
+    return new Map(
+      [...this.#idByReference].flatMap(([reference, id]) => {
+        const issue = this.#byId.get(id);
+        return issue ? [[reference, issue] as const] : [];
+      }),
+    );
+  }
+
+  /** All that a quiet night needs: the issues marked as ours, those that the ledger knows, and those that items name. */
+  async fetchKnown(remembered: readonly string[], documents: readonly Document[]): Promise<void> {
+    this.#add(await this.#tracker.listOurs());
+    const unlisted = remembered.filter((id) => !this.#byId.has(id));
+    if (unlisted.length > 0) this.#add(await this.#tracker.read(unlisted));
+
+    const items = documents.flatMap((document) => document.items).filter(({ issue }) => issue !== null);
+    const references = new Set(items.map(referenceOf));
+    for (const { id, ref, url } of this.#byId.values()) {
+      for (const reference of [ref, url]) if (references.has(reference)) this.#idByReference.set(reference, id);
+    }
+    const open = items.filter(({ status }) => !isFinished(status)).flatMap((item) => referenceOf(item) ?? []);
+    const unknown = [...new Set(open)].filter((reference) => !this.#idByReference.has(reference));
+    for (const [reference, issue] of unknown.length > 0 ? await this.#tracker.resolve(unknown) : []) {
+      this.#idByReference.set(reference, issue.id);
+      this.#add([issue]);
+    }
+  }
+
+  async fetchAll(narrowing: Narrowing): Promise<void> {
+    this.#add(await this.#tracker.listAll(narrowing));
+  }
+
+  #add(issues: readonly Issue[]): void {
+    for (const issue of issues) this.#byId.set(issue.id, issue);
+  }
 }

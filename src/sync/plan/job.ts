@@ -1,9 +1,8 @@
 import { withSeverities } from '../../findings/severities.js';
 import { emptyResult, type ProjectResult } from '../../model/run.js';
-import type { Source } from '../../model/source.js';
 import { inspectDocuments } from '../inspect.js';
 import { type ProjectContext, requireDocuments } from './context.js';
-import { type Reconciliation, reconcile } from './reconciliation.js';
+import { type Reconciliation, reconcile } from './reconcile.js';
 import { proposeEdits } from './write-back.js';
 
 export interface Planned {
@@ -12,12 +11,17 @@ export interface Planned {
   reconciliation: Reconciliation | null;
 }
 
-export async function planProject(context: ProjectContext, source: Source): Promise<Planned> {
-  const { project, config, documents, snapshot, today } = context;
+export async function planProject(asRead: ProjectContext): Promise<Planned> {
+  const { project, config, snapshot, source, today } = asRead;
   const options = project.entry.findings;
-  if (!project.tracker) requireDocuments(context);
-  const reconciliation = project.tracker && (await reconcile(context, project.tracker));
+  if (!project.tracker) requireDocuments(asRead);
+  const reconciliation = project.tracker && (await reconcile(asRead, project.tracker));
+  const context = reconciliation?.context ?? asRead;
   const plan = reconciliation?.plan;
+  const { documents } = context;
+  const items = plan?.items ?? documents.flatMap((document) => document.items);
+  // An item that has moved on, or is another project's, is reported there.
+  const own = new Set<string | null>([null, ...items.map(({ key }) => key)]);
   const tracked = plan?.tracked ?? {};
   const inspected = await inspectDocuments({
     documents,
@@ -34,9 +38,9 @@ export async function planProject(context: ProjectContext, source: Source): Prom
   const met = withSeverities([...(plan?.findings ?? []), ...(proposal?.findings ?? [])], options);
   const result: ProjectResult = {
     ...emptyResult(project.ref.name),
-    items: plan?.items ?? documents.flatMap(({ items }) => items),
+    items,
     changes: plan?.steps.map(({ change }) => change) ?? [],
-    findings: [...met, ...inspected],
+    findings: [...met, ...inspected.filter(({ item }) => own.has(item))],
     tracked,
     unsure: options.unsure,
     departed: plan?.departed,

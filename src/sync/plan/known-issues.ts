@@ -2,20 +2,18 @@ import { markerOf } from '../../model/issue.js';
 import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import type { Plan } from '../../reconcile/plan.js';
 import { linkOf } from '../../state/project-state.js';
-import type { Survey } from './fetch.js';
+import type { MatchedProject } from './match.js';
 
 /** The rows of the links table that a plan changes. A quiet night changes none. */
-export function linkUpdates(
-  project: string,
+export function knownIssueUpdates(
   known: ReadonlyMap<string, KnownIssue>,
-  { issues, matching }: Survey,
+  { input, matching }: MatchedProject,
   { staleness, losses }: Pick<Plan, 'staleness' | 'losses'>,
 ): [string, KnownIssue | null][] {
   const next = new Map<string, KnownIssue | null>();
-  for (const issue of issues) {
-    const marker = markerOf(issue);
-    if (marker) next.set(issue.id, marker.project === project ? linkOf(issue) : null);
-  }
+  for (const issue of input.issues)
+    if ((markerOf(issue)?.project ?? input.project) !== input.project) next.set(issue.id, null);
+  for (const issue of input.ours) next.set(issue.id, linkOf(issue));
   // An issue that is gone has no marker to follow its item, so its link does, until the item is finished or leaves.
   if (staleness === null && losses.length === 0) {
     for (const [item, { issue, handle, adopted }] of matching.pairs) {
@@ -24,4 +22,11 @@ export function linkUpdates(
     for (const { issue, handle } of matching.leftIssues) if (!issue) next.set(handle.id, null);
   }
   return [...next].filter(([id, link]) => JSON.stringify(link) !== JSON.stringify(known.get(id) ?? null));
+}
+
+/** The same for the issues that hold back a create. */
+export function blockerUpdates(known: ReadonlyMap<string, true>, { claims }: MatchedProject): [string, true | null][] {
+  const next = new Set([...claims.blocked.values()].map(({ id }) => id));
+  const changed = [...next, ...known.keys()].filter((id) => next.has(id) !== known.has(id));
+  return changed.map((id) => [id, next.has(id) || null]);
 }

@@ -5,7 +5,7 @@ import { type Finding, runFinding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { type Item, nameOf } from '../../model/item.js';
 import type { Proposal } from '../../model/source.js';
-import { documentOptions, openWriteBack } from '../project.js';
+import { openWriteBack } from '../project.js';
 import type { ProjectContext } from './context.js';
 
 export interface WriteBackEdits extends Proposal {
@@ -23,12 +23,11 @@ function summaryOf(item: Item, { set, remove }: ItemEdit): string {
 
 /** The documents with the tracker's changes written into them. Only files that change are returned. */
 export function writeEdits(
-  { snapshot, documents, project }: ProjectContext,
+  { snapshot, documents, optionsFor }: ProjectContext,
   edits: readonly ItemEdit[],
 ): WriteBackEdits {
   const items = new Map(documents.flatMap((document) => document.items).map((item) => [item.key, item]));
   const byPath = groupBy(edits, ({ item }) => items.get(item)?.path);
-  const optionsFor = documentOptions(project);
   const home: WriteBackEdits = { files: [], summary: [], findings: [] };
   for (const file of snapshot.files) {
     const wanted = byPath.get(file.path);

@@ -30,7 +30,8 @@ const idOf = ({ workspace }: LinearContext, { marker, generation }: PendingCreat
 const isWaiting = ({ record, error }: PendingCreate): boolean => record === null && error === null;
 
 const isSameItem = (a: Marker, b: Marker): boolean =>
-  (['project', 'key', 'title', 'section', 'sketch'] as const).every((part) => a[part] === b[part]);
+  (['project', 'key', 'title', 'section', 'sketch'] as const).every((part) => a[part] === b[part]) &&
+  (!a.home || !b.home || isDeepStrictEqual(a.home, b.home));
 
 const isHeld = ({ field, value }: Write, held: Value | undefined): boolean =>
   held !== undefined && isDeepStrictEqual(fingerprint(field, value), fingerprint(field, held));

@@ -1,0 +1,55 @@
+import { groupBy } from '../model/group.js';
+import { type Issue, markerOf } from '../model/issue.js';
+import { nameOf } from '../model/item.js';
+import type { Home } from '../model/marker.js';
+import { isSameLocation, locate, locationOf } from './home.js';
+import { type IssueSide, type ItemSide, isGone, issueSide } from './matching/sides.js';
+import { Similarity } from './matching/similarity.js';
+import { plainTitle } from './matching/words.js';
+
+/** An issue that is not this project's, and looks like the item's. */
+export interface Lookalike {
+  issue: Issue;
+  side: IssueSide;
+  /** It was made from the item's own document. */
+  isSameDocument: boolean;
+  /** Whether the two have the same text; null if either has too little to tell. */
+  isSameText: boolean | null;
+}
+
+/** Closing someone's issue is how a person gets it out of the way. One that we may have made counts when done, too. */
+function counts(issue: Issue): boolean {
+  const { claim, closure, values } = issue;
+  if (isGone(issue) || closure?.by === 'duplicate') return false;
+  return closure === null || claim.kind === 'marked' || (claim.kind === 'forged' && values.state === 'done');
+}
+
+function isFromDocumentOf({ identity }: ItemSide, issue: Issue, home: Home | null): boolean {
+  const location = home && locationOf(issue);
+  if (home && location) return isSameLocation(location, locate(home, identity.path));
+  return markerOf(issue)?.path === identity.path;
+}
+
+/** A search among `others`. A person's issue needs the very title; one made from the same document may be reworded. */
+export function lookalikesAmong(others: readonly Issue[], home: Home | null): (item: ItemSide) => Lookalike[] {
+  const sides = others.filter(counts).map((issue) => issueSide(issue));
+  const similarity = new Similarity(sides);
+  const byTitle = groupBy(sides, (side) => side.plainTitle);
+  const neighboursOf = similarity.indexOf(sides.filter(({ issue }) => issue?.claim.kind !== 'none'));
+  return (item) => {
+    const titled = new Set(
+      [item.plainTitle, plainTitle(nameOf(item.item))].flatMap((title) => byTitle.get(title) ?? []),
+    );
+    const reworded = neighboursOf(item).filter(
+      (side) => !titled.has(side) && similarity.of(item, side).verdict === 'same',
+    );
+    return [...titled, ...reworded].flatMap((side): Lookalike | [] => {
+      const { issue } = side;
+      if (!issue) return [];
+      const isSameDocument = isFromDocumentOf(item, issue, home);
+      const isSameText = similarity.bodiesAgree(item, side) || (similarity.bodiesDisagree(item, side) ? false : null);
+      const isUnknown = issue.claim.kind === 'forged' && locationOf(issue) === null;
+      return titled.has(side) || isSameDocument || isUnknown ? { issue, side, isSameDocument, isSameText } : [];
+    });
+  };
+}

@@ -1,0 +1,79 @@
+import { groupBy } from '../../model/group.js';
+import { hashOf } from '../../model/marker.js';
+import type { ItemSide, KnownSide, Side } from './sides.js';
+import { Similarity } from './similarity.js';
+
+/** Keeps a marker small in a document with years of finished rounds. */
+const MOST_REMEMBERED = 40;
+const NAME_LENGTH = 8;
+
+/** Stored in markers: a hash of the title and target, then one of the path. */
+const stampOf = ({ plainTitle, target, identity }: Side): string =>
+  hashOf(`${plainTitle}\n${target}`).slice(0, NAME_LENGTH) + hashOf(identity.path).slice(0, 4);
+
+const byTitle = ({ plainTitle }: Side): string => plainTitle;
+
+/**
+ * For each open item, the finished items without an issue that could be mistaken for it. Its marker keeps them, so
+ * that none of them can close its issue later. It depends on the documents alone, so a quiet night changes nothing.
+ */
+export function finishedAlikeIn(unmatched: readonly ItemSide[]): (item: ItemSide) => string[] {
+  const finished = unmatched.filter((item) => item.finished);
+  if (finished.length === 0) return () => [];
+  const similarity = new Similarity([]);
+  const neighboursOf = similarity.indexOf(finished);
+  const sameTitle = groupBy(finished, byTitle);
+  const idOf = ({ identity: { path, id } }: Side) => `${path}\n${id}`;
+  const sameId = groupBy(finished, idOf);
+  return (item) => {
+    const alike = new Set([
+      ...(sameTitle.get(item.plainTitle) ?? []).slice(-MOST_REMEMBERED),
+      ...((item.identity.id !== null && sameId.get(idOf(item))) || []),
+      ...neighboursOf(item).filter((other) => similarity.couldBeConfused(other, item)),
+    ]);
+    return [...alike].slice(0, MOST_REMEMBERED).map(stampOf).sort();
+  };
+}
+
+/** Tells the item that was just finished from those that only look like it. */
+export class FinishedItems {
+  readonly #byTitle: Map<string, ItemSide[]>;
+  readonly #unmatched: ReadonlySet<ItemSide>;
+
+  /** `unmatched` is live: it shrinks as pairs are made. */
+  constructor(items: readonly ItemSide[], unmatched: ReadonlySet<ItemSide>) {
+    this.#byTitle = groupBy(
+      items.filter((item) => item.finished),
+      byTitle,
+    );
+    this.#unmatched = unmatched;
+  }
+
+  /** Whether the item was finished already when the issue was last synced. One more than were recorded is a new one. */
+  wasFinished(item: ItemSide, { finishedAlike = [], identity }: KnownSide): boolean {
+    if (finishedAlike.length === 0) return false;
+    const stamp = stampOf(item);
+    const present = this.#sameTitle(item).flatMap((each) => (this.#unmatched.has(each) ? stampOf(each) : []));
+    const isRecorded = (start: string) => {
+      const count = (stamps: readonly string[]) => stamps.filter((each) => each.startsWith(start)).length;
+      return count(finishedAlike) >= Math.max(1, count(present));
+    };
+    // In another document, it may be an old one whose file was renamed.
+    return isRecorded(stamp) || (item.identity.path !== identity.path && isRecorded(stamp.slice(0, NAME_LENGTH)));
+  }
+
+  /** Whether the open item is a fresh copy of a recurring one: the issue's round, or a later one, is ticked beside it. */
+  isLaterRound(item: ItemSide, known: KnownSide): boolean {
+    const [from, to] = [known.target ?? '', item.target ?? ''];
+    if (to <= from) return false;
+    return this.#sameTitle(item).some((round) => {
+      const day = round.target ?? '';
+      if (day < from || day >= to) return false;
+      return known.finished || (this.#unmatched.has(round) && !this.wasFinished(round, known));
+    });
+  }
+
+  #sameTitle({ plainTitle }: ItemSide): ItemSide[] {
+    return (this.#byTitle.get(plainTitle) ?? []).slice(-MOST_REMEMBERED * 2);
+  }
+}

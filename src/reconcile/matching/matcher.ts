@@ -1,0 +1,100 @@
+import { groupBy } from '../../model/group.js';
+import { Pairing } from '../../model/pairing.js';
+import { FinishedItems } from './finished.js';
+import { type ItemSide, isClosedByHand, type KnownSide } from './sides.js';
+import { Similarity } from './similarity.js';
+
+export interface Candidate<Known> {
+  item: ItemSide;
+  known: Known;
+}
+
+/**
+ * Pairs items with what was known of them. Each step of matching proposes pairs, and this refuses those that would
+ * close or reopen an issue on too little evidence.
+ */
+export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
+  readonly similarity: Similarity;
+  readonly finished: FinishedItems;
+  /** Pairs that may be right, but that a person must confirm. */
+  readonly doubts: Candidate<Known>[] = [];
+  /** For a document that is gone: the one that its items went to. */
+  readonly renamedTo = new Map<string, string>();
+  readonly #paths: ReadonlySet<string>;
+  readonly #knownByPath: Map<string, Known[]>;
+  readonly #usedIds: Set<string>;
+
+  /** `paths` are the documents that exist now. */
+  constructor(items: readonly ItemSide[], known: readonly Known[], paths: ReadonlySet<string>) {
+    super(items, known);
+    this.similarity = new Similarity(known);
+    this.finished = new FinishedItems(items, this.now);
+    this.#paths = paths;
+    this.#knownByPath = groupBy(known, ({ identity }) => identity.path);
+    this.#usedIds = new Set(known.map(({ identity }) => `${identity.path}\n${identity.id}`));
+  }
+
+  override pair(item: ItemSide, known: Known): void {
+    super.pair(item, known);
+    const { path } = known.identity;
+    if (!this.#paths.has(path) && !this.renamedTo.has(path)) this.renamedTo.set(path, item.identity.path);
+  }
+
+  /** Whether the document had no issues before. */
+  isNewDocument(path: string): boolean {
+    return !this.#knownByPath.has(path);
+  }
+
+  /** Whether the item is in the document where it was. An issue that has lost its marker could be from any. */
+  isSameDocument({ identity: now }: ItemSide, { identity: before }: KnownSide): boolean {
+    if (before.path === now.path || before.path === '') return true;
+    // A file that is one item is moved to `done/` and back.
+    if (now.isWholeFile && before.isWholeFile) return fileName(now.path) === fileName(before.path);
+    return this.renamedTo.get(before.path) === now.path && this.isNewDocument(now.path);
+  }
+
+  /** Whether the item bears an ID that its document has used before. A renumbered row does; a new one does not. */
+  hasUsedId({ identity }: ItemSide): boolean {
+    return identity.id !== null && this.#usedIds.has(`${identity.path}\n${identity.id}`);
+  }
+
+  /** Whether the two cannot be one item, however alike they are. */
+  rulesOut(item: ItemSide, known: Known): boolean {
+    if (!item.finished) return this.finished.isLaterRound(item, known);
+    return this.finished.wasFinished(item, known) && !(known.finished && this.isSameDocument(item, known));
+  }
+
+  override accepts(item: ItemSide, known: Known): boolean {
+    const verdict = this.#weigh(item, known);
+    if (verdict === 'ask') this.doubts.push({ item, known });
+    return verdict === 'pair';
+  }
+
+  #weigh(item: ItemSide, known: Known): 'pair' | 'ask' | 'refuse' {
+    if (this.rulesOut(item, known)) return 'refuse';
+    if (this.isSameDocument(item, known) || this.similarity.bodiesAgree(item, known)) return 'pair';
+    // What remains is a title alone, in another document.
+    if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';
+    if (known.finished) return item.identity.id !== null && item.identity.id === known.identity.id ? 'ask' : 'refuse';
+    return isClosedByHand(known) && this.#paths.has(known.identity.path) ? 'ask' : 'pair';
+  }
+
+  /** Each sign outweighs all that follow it. The key comes late, since it shifts when an item of that title is deleted. */
+  protected override fit(item: ItemSide, known: Known): number {
+    const signs = [
+      item.plainTitle === known.plainTitle,
+      item.identity.sketch === known.identity.sketch,
+      this.similarity.bodiesAgree(item, known),
+      item.identity.path === known.identity.path,
+      item.target === known.target,
+      item.identity.section === known.identity.section,
+      known.issue !== null,
+      item.finished === known.finished,
+      item.identity.key === known.identity.key,
+      known.issue?.closure === null,
+    ];
+    return signs.reduce((fit, sign) => fit * 2 + Number(sign), 0);
+  }
+}
+
+const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

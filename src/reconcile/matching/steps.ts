@@ -1,0 +1,35 @@
+import { pairById } from './by-id.js';
+import { pairBySimilarity } from './by-similarity.js';
+import type { Matcher } from './matcher.js';
+import { byPathAndTitle, type KnownSide, type Side } from './sides.js';
+
+const byTitle = ({ plainTitle }: Side): string => plainTitle;
+
+const byEverything = ({ identity: { path, id, section, sketch }, plainTitle }: Side): string =>
+  JSON.stringify([path, id, plainTitle, sketch, id === null && section]);
+
+/** The steps of matching, from the surest sign to the weakest. Each works on what those before it left. */
+export function pairUp(matcher: Matcher<KnownSide>): void {
+  const { similarity } = matcher;
+  matcher.pairBy((side) => `${byEverything(side)}${side.target}${side.finished}`);
+  matcher.pairBy(byEverything);
+  matcher.pairBy(byTitle, (item, known) => similarity.bodiesAgree(item, known));
+  matcher.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPathAndTitle(side)}`);
+  matcher.pairBy(byTitle, (item, known) => item.identity.path === known.identity.path && matcher.hasUsedId(item));
+  matcher.pairBy(
+    ({ identity: { id }, plainTitle, finished }) => id && JSON.stringify([id, plainTitle, finished]),
+    (item, known) => !similarity.bodiesDisagree(item, known),
+  );
+  pairById(matcher);
+  // Pairs that close and reopen nothing come first, since they show which documents were renamed.
+  matcher.pairBy(
+    byTitle,
+    (item, known) => !item.finished && !known.finished && !similarity.bodiesDisagree(item, known),
+  );
+  matcher.pairBy(byTitle, (item, known) => !similarity.bodiesDisagree(item, known));
+  pairBySimilarity(matcher);
+  // A title over an unrelated text: a rewrite in its own document, or a closing note. It reopens nothing.
+  matcher.pairBy(byTitle, (item, known) =>
+    matcher.isSameDocument(item, known) ? item.finished || !known.finished : item.finished && !known.finished,
+  );
+}

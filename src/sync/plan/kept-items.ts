@@ -1,0 +1,61 @@
+import { groupBy } from '../../model/group.js';
+import { decodeText } from '../../model/text.js';
+import { findTitles } from '../../reconcile/matching/in-text.js';
+import type { Matching } from '../../reconcile/matching/match.js';
+import { recover, resemblesAny } from '../../reconcile/matching/recover.js';
+import type { IssueSide } from '../../reconcile/matching/sides.js';
+import { type Absence, isOpen } from '../../reconcile/removed-items.js';
+import { type ProjectContext, readAgain } from './context.js';
+
+/** The issues of unfinished work that no item was matched to, by the readable document that they came from. */
+function missingByDocument({ documents, snapshot }: ProjectContext, { leftIssues }: Matching) {
+  const missing = groupBy(
+    leftIssues.filter((side) => side.certain && side.issue && (!side.finished || isOpen(side))),
+    ({ identity }) => identity.path,
+  );
+  const files = new Map(snapshot.files.map((file) => [file.path, file]));
+  return documents.flatMap((document) => {
+    const [issues, file] = [missing.get(document.path), files.get(document.path)];
+    if (!issues || !file || !document.readable) return [];
+    const starts = new Set(document.items.map(({ line }) => line));
+    const found = findTitles(decodeText(file.bytes).text, issues);
+    const linesOf = (side: IssueSide) => (found.get(side) ?? []).filter((line) => !starts.has(line));
+    return { document, issues, starts, linesOf };
+  });
+}
+
+/**
+ * An item that has an issue stays an item for as long as its text is in the document, whatever the reader thinks of it
+ * tonight. This reads the documents again with such lines kept. Null if there are none.
+ */
+export function withKeptItems(context: ProjectContext, matching: Matching): ProjectContext | null {
+  const paired = groupBy(matching.pairs.keys(), ({ item }) => item.path);
+  const kept = new Map<string, Set<string>>();
+  for (const { document, issues, starts, linesOf } of missingByDocument(context, matching)) {
+    // An issue closed by hand stays unmatched for good, and is not worth a second reading each night.
+    const sought = issues.filter((side) => isOpen(side) || linesOf(side).length > 0);
+    if (sought.length === 0) continue;
+    const { path } = document;
+    const titles = new Set(paired.get(path)?.map(({ item }) => item.title));
+    const resembles = resemblesAny(sought);
+    const [probe] = readAgain(context, () => (title) => titles.has(title) || resembles(title), path).documents;
+    const recovered = recover(probe?.items.filter(({ line }) => !starts.has(line)) ?? [], sought);
+    if (recovered.length > 0) kept.set(path, new Set([...titles, ...recovered.map(({ title }) => title)]));
+  }
+  if (kept.size === 0) return null;
+  return readAgain(context, (path) => (kept.has(path) ? (title) => kept.get(path)?.has(title) === true : undefined));
+}
+
+/** The issues whose item is still in its document's text, although it is not read as an item. */
+export function absencesIn(context: ProjectContext, matching: Matching): Map<IssueSide, Absence> {
+  const absences = new Map<IssueSide, Absence>();
+  for (const { document, issues, linesOf } of missingByDocument(context, matching)) {
+    const isLeftOut = (line: number) => document.leftOut?.some(({ from, to }) => from <= line && line <= to);
+    for (const side of issues) {
+      const lines = linesOf(side);
+      const line = lines.find(isLeftOut) ?? lines[0];
+      if (line !== undefined) absences.set(side, { kind: isLeftOut(line) ? 'left-out' : 'unread', line });
+    }
+  }
+  return absences;
+}

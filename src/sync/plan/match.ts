@@ -1,0 +1,100 @@
+import type { Entry } from '../../config/config.js';
+import { type Issue, markerOf } from '../../model/issue.js';
+import type { PlanInput } from '../../reconcile/input.js';
+import { lookalikesAmong } from '../../reconcile/lookalikes.js';
+import { type Matching, match } from '../../reconcile/matching/match.js';
+import type { KnownIssue } from '../../reconcile/matching/sides.js';
+import { decideNewItems, isWanted } from '../../reconcile/new-items.js';
+import { movedToSiblings, settleClaims } from '../../reconcile/other-projects.js';
+import { isOrganizationProject, type Owner, ownIssues, pathsInQuestion } from '../../reconcile/ownership.js';
+import type { Matched } from '../../reconcile/plan.js';
+import { isOpen } from '../../reconcile/removed-items.js';
+import { type FormerName, findFormerName } from '../../reconcile/renamed.js';
+import { type ProjectContext, withoutBlanks } from './context.js';
+import type { FetchedIssues } from './fetch.js';
+import { absencesIn, withKeptItems } from './kept-items.js';
+import { overlapsEarlier, readSiblings } from './siblings.js';
+
+export type Settings = Omit<PlanInput, 'documents' | 'issues' | 'ours'>;
+
+export interface MatchedProject extends Matched {
+  /** With the documents as they were finally read. */
+  context: ProjectContext;
+  input: PlanInput;
+  /** The project, no longer configured, whose issues the new items seem to have. */
+  formerName: FormerName | null;
+}
+
+async function findOurs(context: ProjectContext, issues: readonly Issue[], settings: Settings): Promise<Issue[]> {
+  const { documents, project, source } = context;
+  const { renamedFrom = null } = settings.overrides;
+  const items = documents.flatMap((document) => document.items).filter((item) => isWanted(item, settings));
+  // Of an organisation's many repositories, only the one whose items they are may take a former name's issues.
+  const isHeir = () => findFormerName(items, issues, settings.isConfigured)?.project === renamedFrom;
+  const owner: Owner = {
+    project: settings.project,
+    formerName: renamedFrom !== null && (!project.entry.organization || isHeir()) ? renamedFrom : null,
+    home: settings.home,
+    namesRepository: project.entry.repository !== undefined,
+    documents,
+  };
+  const paths = pathsInQuestion(issues, owner);
+  return ownIssues(issues, owner, (paths.length > 0 && (await source.existing(paths))) || new Set());
+}
+
+/** A line that is an item only because it repeats a kept title gets no issue of its own. */
+function withoutRepeats(matching: Matching, { documents }: ProjectContext): Matching {
+  const read = new Set(documents.flatMap(({ items }) => items.map(({ path, line }) => `${line} ${path}`)));
+  const wasRead = ({ item }: Matching['newItems'][number]) => read.has(`${item.line} ${item.path}`);
+  const repeats = [...matching.repeats, ...matching.newItems.filter((side) => !wasRead(side))];
+  return { ...matching, newItems: matching.newItems.filter(wasRead), repeats };
+}
+
+/** Reads other projects' documents only when one of them may have an item of ours, or we one of theirs. */
+function siblingsThatMatter(context: ProjectContext, matching: Matching, owners: ReadonlySet<string>, hasNew: boolean) {
+  const left = matching.leftIssues.filter(isOpen);
+  const wouldClose = left.some(({ identity }) => context.optionsFor(identity.path).onRemoved === 'close');
+  const isRelevant = (entry: Entry) =>
+    entry.organization
+      ? wouldClose || [...owners].some(isOrganizationProject)
+      : left.length > 0 || owners.has(entry.name) || (hasNew && overlapsEarlier(context, entry));
+  return readSiblings(context, isRelevant);
+}
+
+/** Matches the items with the issues fetched so far: first the project's own, then those that look like new items'. */
+export async function matchProject(
+  asRead: ProjectContext,
+  fetched: FetchedIssues,
+  remembered: readonly KnownIssue[],
+  settings: Settings,
+): Promise<MatchedProject> {
+  const { all: issues, named } = fetched;
+  const ours = await findOurs(asRead, issues, settings);
+  const matchIn = (each: ProjectContext) => match({ documents: withoutBlanks(each), issues, ours, named, remembered });
+  const first = matchIn(asRead);
+  const context = withKeptItems(asRead, first) ?? asRead;
+  const matching = context === asRead ? first : withoutRepeats(matchIn(context), asRead);
+  const input: PlanInput = { ...settings, documents: withoutBlanks(context), issues, ours };
+
+  const wanted = matching.newItems.filter(({ item }) => isWanted(item, input));
+  const own = new Set([...ours, ...[...matching.pairs.values(), ...matching.leftIssues].map(({ issue }) => issue)]);
+  const others = wanted.length > 0 ? issues.filter((issue) => !own.has(issue)) : [];
+  const lookalikesOf = lookalikesAmong(others, input.home);
+  const lookalikes = new Map(wanted.map((item) => [item, lookalikesOf(item)]));
+  const owners = new Set([...lookalikes.values()].flat().flatMap(({ issue }) => markerOf(issue)?.project ?? []));
+  const siblings = await siblingsThatMatter(context, matching, owners, wanted.length > 0);
+  const claims = settleClaims(lookalikes, siblings, input);
+  for (const [item, issue] of claims.takenOver) matching.pairs.set(item, issue);
+  matching.newItems = matching.newItems.filter((item) => !claims.takenOver.has(item));
+
+  const unclaimed = wanted.flatMap((side) => (claims.takenOver.has(side) || claims.shared.has(side) ? [] : side.item));
+  const formerName = findFormerName(unclaimed, others, input.isConfigured);
+  // The brake on a renamed project holds these creates, and says so once for all of them.
+  for (const [item, issue] of claims.blocked) {
+    if (formerName && markerOf(issue)?.project === formerName.project) claims.blocked.delete(item);
+  }
+
+  const absences = absencesIn(context, matching);
+  for (const side of movedToSiblings(matching, siblings, issues)) absences.set(side, { kind: 'moved' });
+  return { context, input, matching, claims, absences, newItems: decideNewItems(matching, claims, input), formerName };
+}

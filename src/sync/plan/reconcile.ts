@@ -1,0 +1,133 @@
+import { runFinding } from '../../model/finding.js';
+import { markerOf } from '../../model/issue.js';
+import { isFromFastClock } from '../../model/service.js';
+import type { Revision } from '../../model/source.js';
+import type { Tracker, TrackerProfile } from '../../model/tracker.js';
+import { homeOf } from '../../reconcile/home.js';
+import { withId } from '../../reconcile/issue-body.js';
+import { isUntitled } from '../../reconcile/matching/sides.js';
+import { isOrganizationProject } from '../../reconcile/ownership.js';
+import { type Plan, plan } from '../../reconcile/plan.js';
+import { type Create, ProjectState } from '../../state/project-state.js';
+import type { TrackerOptions } from '../../trackers/options.js';
+import { openTracker } from '../../trackers/registry.js';
+import { brake } from './brakes.js';
+import { type ProjectContext, requireDocuments } from './context.js';
+import { FetchedIssues } from './fetch.js';
+import { blockerUpdates, knownIssueUpdates } from './known-issues.js';
+import { type MatchedProject, matchProject, type Settings } from './match.js';
+
+export interface Reconciliation {
+  /** With the brakes applied. */
+  plan: Plan;
+  /** With the documents as they were finally read. */
+  context: ProjectContext;
+  tracker: Tracker;
+  state: ProjectState;
+}
+
+function howToPull({ project }: ProjectContext): string {
+  if (project.entry.writeBack) return 'merge the write-back pull request or edit the document';
+  return `run "debtsync pull"${project.repository === null ? '' : ' in a checkout'}`;
+}
+
+/** A commit from a clock that runs fast would make every later one look stale. */
+function revisionOf({ snapshot: { revision }, context }: ProjectContext): Revision | null {
+  const now = new Date(context.clock.now()).toISOString();
+  return revision && revision.committedAt > now ? { ...revision, committedAt: now } : revision;
+}
+
+function settingsOf(context: ProjectContext, { places }: TrackerProfile): Settings {
+  const { project, config, run, today, snapshot, optionsFor } = context;
+  const { entry } = project;
+  return {
+    project: project.ref.id,
+    home: homeOf(snapshot),
+    today,
+    timezone: entry.timezone,
+    people: config.people,
+    places,
+    revision: revisionOf(context),
+    webUrl: snapshot.webUrl,
+    onRemoved: (path) => optionsFor(path).onRemoved,
+    minPriority: entry.minPriority ?? null,
+    unsure: entry.findings.unsure,
+    idInTitle: entry.idInTitle,
+    howToPull: howToPull(context),
+    holdsSameTitle: entry.findings.rules['same-title'] !== 'off',
+    isConfigured: (name) =>
+      config.entries.some((each) => (each.organization ? isOrganizationProject(name) : name === each.name)),
+    overrides: run.overrides,
+  };
+}
+
+/** Issues under a former name look like another project's, so a narrowed listing may leave some out. */
+const hasFormerName = ({ input }: MatchedProject): boolean =>
+  input.overrides.renamedFrom !== undefined || input.ours.some((issue) => markerOf(issue)?.project !== input.project);
+
+/**
+ * The titles to look for among all issues, or null if the quiet listing is enough. A create rests on an issue's absence,
+ * and a pair made on less than key and title might lose to an issue that the quiet listing missed.
+ */
+function titlesToList({ matching, newItems, absences }: MatchedProject): string[] | null {
+  const moved = [...absences].flatMap(([side, { kind }]) => (kind === 'moved' ? side.identity : []));
+  const sought = [...newItems.toCreate.map(({ identity }) => identity), ...moved];
+  const hasLoosePair = [...matching.pairs].some(
+    ([{ identity, plainTitle }, known]) =>
+      known.issue?.standing === 'live' &&
+      (identity.key !== known.identity.key || (plainTitle !== known.plainTitle && !isUntitled(identity))),
+  );
+  if (sought.length === 0 && !hasLoosePair) return null;
+  return [...new Set(sought.flatMap((item) => [item.title, withId(item)]))];
+}
+
+/** An earlier run sent a create and never heard back. Until the listings must have caught up, absence proves nothing. */
+async function waitForListings({ context: { clock } }: ProjectContext, creates: Iterable<Create>, lagMs: number) {
+  const sentAt = [...creates].reduce((last, { issue, startedAt }) => (issue ? last : Math.max(last, startedAt)), 0);
+  const wait = Math.min(lagMs, sentAt + lagMs - clock.now());
+  if (wait > 0) await clock.sleep(wait);
+}
+
+function settledCreates(creates: ReadonlyMap<string, Create>, now: number, lagMs: number): string[] {
+  const isSettled = ({ issue, startedAt }: Create) =>
+    issue || startedAt + lagMs <= now || isFromFastClock(startedAt, now);
+  return [...creates].flatMap(([key, create]) => (isSettled(create) ? key : []));
+}
+
+/** Compares a project's documents with its tracker: fetch, match, fetch more if needed, decide. It writes to no issue. */
+export async function reconcile(asRead: ProjectContext, options: TrackerOptions): Promise<Reconciliation> {
+  const { project, config, run, env, context: services } = asRead;
+  const [{ people }, { id }] = [config, project.ref];
+  const lagMs = config.runtime.jobs.listingLagSeconds * 1000;
+  const tracker = await openTracker({ options, project: id, people, env, context: services });
+  const profile = await tracker.describe();
+  const state = ProjectState.of(asRead.ledger, project.ref, options);
+  await state.takeOver({ run: run.id, project: id, tracker: options, people });
+  const [creates, links, blockers] = [await state.creates.all(), await state.links.all(), await state.blockers.all()];
+
+  const fetched = new FetchedIssues(tracker);
+  const matchFetched = () => matchProject(asRead, fetched, [...links.values()], settingsOf(asRead, profile));
+  await fetched.fetchKnown([...links.keys(), ...blockers.keys()], asRead.documents);
+  let matched = await matchFetched();
+  const titles = titlesToList(matched);
+  if (titles && !hasFormerName(matched)) {
+    if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates.values(), lagMs);
+    await fetched.fetchAll({ titles });
+    matched = await matchFetched();
+  }
+  if (hasFormerName(matched)) {
+    await waitForListings(asRead, creates.values(), lagMs);
+    await fetched.fetchAll({});
+    matched = await matchFetched();
+  }
+
+  const { context, input } = matched;
+  if (input.ours.length === 0) requireDocuments(context);
+  const braked = await brake(plan(matched, input), context, profile, matched.formerName);
+
+  await state.links.write(knownIssueUpdates(links, matched, braked));
+  await state.blockers.write(blockerUpdates(blockers, matched));
+  await state.creates.forget(settledCreates(creates, services.clock.now(), lagMs));
+  const limitations = profile.limitations.map((text) => runFinding('tracker-limited', {}, text, text));
+  return { plan: { ...braked, findings: [...braked.findings, ...limitations] }, context, tracker, state };
+}

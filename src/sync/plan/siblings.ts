@@ -1,0 +1,78 @@
+import type { Config, Entry } from '../../config/config.js';
+import { InputError, ServiceError } from '../../model/errors.js';
+import { plainTitle } from '../../reconcile/matching/words.js';
+import { isWanted } from '../../reconcile/new-items.js';
+import type { Sibling } from '../../reconcile/other-projects.js';
+import { selectorOf } from '../../sources/local/patterns.js';
+import { addressOf } from '../../trackers/registry.js';
+import { projectsOf } from '../discover.js';
+import { openSource, type Project, patternsOf, projectOf, refOf } from '../project.js';
+import { type ProjectContext, readProject } from './context.js';
+
+type Contents = Omit<Sibling, 'goesFirst'> & { project: Project };
+
+/** What each entry's projects hold, read at most once in a run. */
+const readings = new WeakMap<Config, { run: string; byEntry: Map<Entry, Promise<Contents[]>> }>();
+
+/** One that cannot be read says so in its own result. Here it has no claim on anything, and has given nothing up. */
+function skipFailure(error: unknown): [] {
+  if (error instanceof InputError || (error instanceof ServiceError && error.kind !== 'throttled')) return [];
+  throw error;
+}
+
+async function contentsOf(context: ProjectContext, project: Project): Promise<Contents[]> {
+  const { documents, snapshot } = await readProject(context, context.run, project, await openSource(project, context));
+  if (documents.some(({ readable }) => !readable) || snapshot.files.length === 0) return [];
+  const options = { minPriority: project.entry.minPriority ?? null, unsure: project.entry.findings.unsure };
+  const items = new Map(
+    documents
+      .flatMap((document) => document.items)
+      .map((item) => [item.key, { plainTitle: plainTitle(item.title), isWanted: isWanted(item, options) }]),
+  );
+  const titles = new Set([...items.values()].map((item) => item.plainTitle));
+  return [{ id: project.ref.id, name: project.ref.name, project, items, titles }];
+}
+
+async function readEntry(context: ProjectContext, entry: Entry): Promise<Contents[]> {
+  const all: Contents[] = [];
+  for (const ref of await projectsOf(context.config, entry, context).catch(skipFailure)) {
+    all.push(...(await contentsOf(context, projectOf(context.config, ref)).catch(skipFailure)));
+  }
+  return all;
+}
+
+function readOnce(context: ProjectContext, entry: Entry): Promise<Contents[]> {
+  const { config, run } = context;
+  const known = readings.get(config);
+  const { byEntry } = known?.run === run.id ? known : { byEntry: new Map<Entry, Promise<Contents[]>>() };
+  readings.set(config, { run: run.id, byEntry });
+  const reading = byEntry.get(entry) ?? readEntry(context, entry);
+  byEntry.set(entry, reading);
+  // A throttled reading is tried again with its job.
+  reading.catch(() => byEntry.delete(entry));
+  return reading;
+}
+
+/** Whether the entry comes earlier in the configuration, and selects one of this project's very files. */
+export function overlapsEarlier({ config, project, snapshot }: ProjectContext, entry: Entry): boolean {
+  const isEarlier = config.entries.indexOf(entry) < config.entries.indexOf(project.entry);
+  if (!isEarlier || entry.organization || (entry.repository ?? null) !== project.repository) return false;
+  const selects = selectorOf(project.root, patternsOf(entry));
+  return snapshot.files.some(({ path }) => selects(path));
+}
+
+/** The other projects that write to this one's tracker, from the entries that `isRelevant` selects. */
+export async function readSiblings(context: ProjectContext, isRelevant: (entry: Entry) => boolean): Promise<Sibling[]> {
+  const { config, project } = context;
+  const addressIn = ({ tracker }: Project) => tracker && addressOf(tracker);
+  const entries = config.entries.filter(
+    (entry) =>
+      (entry !== project.entry || entry.organization) &&
+      addressIn(projectOf(config, refOf(entry))) === addressIn(project) &&
+      isRelevant(entry),
+  );
+  const all = (await Promise.all(entries.map((entry) => readOnce(context, entry)))).flat();
+  return all
+    .filter(({ id }) => id !== project.ref.id)
+    .map((sibling) => ({ ...sibling, goesFirst: overlapsEarlier(context, sibling.project.entry) }));
+}

@@ -1,0 +1,134 @@
+import { describe, expect, test } from 'vitest';
+import { findTitles } from '../../src/reconcile/matching/in-text.js';
+import { plainTitle } from '../../src/reconcile/matching/words.js';
+import { DEBTS } from '../support/documents.js';
+import { closedByHand, finished, issuesOf, planFor } from './planning.js';
+
+const { cache, retry, index, mailer, flaky } = DEBTS;
+const done = (item) => ({ ...(typeof item === 'string' ? { title: item } : item), status: 'done' });
+const inApi = (item) => ({ ...(typeof item === 'string' ? { title: item } : item), path: 'api/TODO.md' });
+const withIds = (...items) =>
+  items.map((item, at) => ({ ...(typeof item === 'string' ? { title: item } : item), id: `TD-${at + 1}` }));
+const round = (month) => ({ title: 'Rotate the keys', target: `2027-0${month}-01` });
+const TESTS = 'Add unit tests';
+const LONG = 'Move the nightly invoice export off the primary database, since it locks checkout';
+
+/** For each item in turn: its issue, `?` and the issue that it may be, or `new`. */
+function outcome(items, issues) {
+  const { pairs, closeCalls, newItems } = planFor(items, issues).matching;
+  const all = [
+    ...[...pairs].map(([side, { handle }]) => [side, handle.ref]),
+    ...[...closeCalls].map(([side, [{ handle }]]) => [side, `?${handle.ref}`]),
+    ...newItems.map((side) => [side, 'new']),
+  ];
+  return all
+    .sort(([a], [b]) => a.item.line - b.item.line)
+    .map(([, said]) => said)
+    .join(' ');
+}
+
+describe('against open issues', () => {
+  test.each([
+    ['nothing changes', [cache, retry], [cache, retry], '#1 #2'],
+    ['items change places', [cache, retry], [retry, cache], '#2 #1'],
+    ['an item moves to another document', [TESTS], [inApi(TESTS)], '#1'],
+    ['a title is new over the same text', [cache], [{ ...cache, title: 'Keep baskets in Redis' }], '#1'],
+    ['a text is new under the same title', [cache], [{ ...cache, body: retry.body }], '#1'],
+    ['another document has the title over another text', [cache], [inApi({ ...cache, body: retry.body })], 'new'],
+    [
+      'a title differs by a word in another document',
+      ['Add unit tests for the cart service'],
+      [inApi('Add unit tests for the order service')],
+      '?#1',
+    ],
+    [
+      'a long title gains two words and loses its end',
+      [{ title: LONG, body: cache.body }],
+      [
+        {
+          title: 'Move the slow nightly CSV invoice export off the primary database',
+          body: 'Carts live in memory. Deploys hurt, and finance waits until noon for totals.',
+        },
+      ],
+      '#1',
+    ],
+    [
+      'a long title has its last word replaced over another text',
+      [{ title: 'Run the checkout browser tests nightly in Safari', body: cache.body }],
+      [{ title: 'Run the checkout browser tests nightly in Firefox', body: retry.body }],
+      '?#1',
+    ],
+    [
+      'a row is reworded freely under its ID',
+      withIds('Fix the cart cache'),
+      withIds('Keep the cart in Redis, not in a local cache'),
+      '#1',
+    ],
+    ['an ID is reused for other work', withIds(cache, retry), withIds(cache, mailer), '#1 ?#2'],
+    ['an ID is reused under a bare title', withIds('Fix the cart cache'), withIds('Fix the password reset'), '?#1'],
+    ['a register is replaced under its IDs', withIds(cache, retry), withIds(mailer, done(flaky)), '?#1 ?#2'],
+    [
+      'a register of finished rows replaces it',
+      withIds(cache, retry, index),
+      withIds(...[mailer, flaky, TESTS].map(done)),
+      '?#1 ?#2 ?#3',
+    ],
+    ['a closing note replaces a row', withIds(cache, retry), withIds(cache, done('Shipped in 2.3')), '#1 #2'],
+    ['a row is cut down to its ID', withIds(cache), withIds('TD-1'), '#1'],
+    ['rows are renumbered', withIds(cache, retry, index), withIds(cache, index), '#1 #3'],
+    [
+      'a renamed document has a retitled row',
+      withIds(TESTS, 'Fix the cart cache').map((item) => ({ ...item, path: 'old.md' })),
+      withIds(TESTS, 'Replace the cart cache by Redis').map(inApi),
+      '#1 #2',
+    ],
+    ['an item is ticked as it moves', [TESTS], [inApi(done(TESTS))], '#1'],
+    ['an old finished item is all that is left', [TESTS, inApi(done(TESTS))], [inApi(done(TESTS))], 'new'],
+    ['that old item has moved as well', [TESTS, inApi(done(TESTS))], [{ ...done(TESTS), path: 'old.md' }], 'new'],
+    ['the real one is ticked as the old one goes', [TESTS, inApi(done(TESTS))], [done(TESTS)], '#1'],
+    [
+      'an old finished item has the same text',
+      [cache, done({ ...cache, title: 'First attempt' })],
+      [done({ ...cache, title: 'First attempt' })],
+      'new',
+    ],
+    ['a round is ticked above a fresh copy', [round(1)], [done(round(1)), round(2)], '#1 new'],
+    ['a round is moved to Done', [round(1)], [round(2), { ...done(round(1)), section: ['Done'] }], 'new #1'],
+    ['a round is only put off', [done(round(1)), round(2)], [done(round(1)), round(3)], 'new #1'],
+  ])('%s', (_name, before, after, expected) => {
+    expect(outcome(after, issuesOf(before))).toBe(expected);
+  });
+
+  test('a marker of the first release lets a title alone close nothing from another document', () => {
+    const [issue] = issuesOf([TESTS]);
+    delete issue.claim.marker.finishedAlike;
+    expect(outcome([inApi(done(TESTS))], [issue])).toBe('?#1');
+    expect(outcome([done(TESTS)], [issue])).toBe('#1');
+  });
+});
+
+test.each([
+  ['is unticked', finished, TESTS, TESTS, '#1'],
+  ['comes back to another document with its text', finished, cache, inApi(cache), '#1'],
+  ['has its title in another document', finished, TESTS, inApi(TESTS), 'new'],
+  ['has its title over another text', finished, cache, { ...cache, body: retry.body }, 'new'],
+  ['has its ID and nothing else', finished, withIds(cache)[0], withIds(retry)[0], '?#1'],
+  ['is still open where it was', closedByHand, TESTS, TESTS, '#1'],
+  ['has its title in another document, never having been ticked', closedByHand, TESTS, inApi(TESTS), '?#1'],
+])('against a closed issue, an item that %s', (_name, close, before, after, expected) => {
+  expect(outcome([after], issuesOf([before]).map(close))).toBe(expected);
+});
+
+test.each([
+  ['- [ ] **TD-2:** Replace the cart cache (@maria)', true],
+  ['    * [x] ~~Replace the `cart` cache~~ in 2.3', true],
+  ['| 4 | P1 | Replace the cart cache | Open |', true],
+  ['<summary>Replace the cart cache</summary>', true],
+  ['- Replace the\n  cart cache', true],
+  ['Blocked by: Replace the cart cache', false],
+  ['1. [Replace the cart cache](#cache)', false],
+  ['Replace the cart', false],
+])('whether the title is found in %j: %s', (text, isFound) => {
+  const issue = { plainTitle: plainTitle(cache.title) };
+  expect(findTitles(`# Debt\n\n${text}\n`, [issue]).get(issue)).toEqual(isFound ? [3] : undefined);
+});

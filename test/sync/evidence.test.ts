@@ -1,0 +1,209 @@
+import { describe, expect, test } from 'vitest';
+import { checklist, DEBTS } from '../support/documents.js';
+import { aTeam } from '../support/team.js';
+
+const { cache, retry, index, mailer, flaky } = DEBTS;
+const list = (...lines) => `# Debt\n\n${lines.map((line) => `- ${line}\n`).join('')}`;
+const statesOf = (team) => team.issues().map(({ state }) => state);
+
+describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close', (kind) => {
+  /** Syncs each version, or act of the team's, on a night of its own. The night after the last must write nothing. */
+  async function history(versions, project = {}) {
+    const team = aTeam(kind, { project: { onRemoved: 'close', ...project } });
+    let last;
+    for (const version of versions) {
+      if (typeof version === 'function') version(team);
+      else team.write(version);
+      team.loseLedger();
+      last = await team.sync();
+      await team.nextNight();
+    }
+    expect((await team.sync()).mutations).toEqual([]);
+    return { team, last };
+  }
+
+  describe('an item that is still in its document', () => {
+    const titles = [cache, retry, index, mailer, flaky].map(({ title }) => title);
+    const [first, ...rest] = titles;
+
+    test('stays when a neighbour is ticked, and follows later edits', async () => {
+      const ticked = [`[x] ${first}`, ...rest];
+      const reworded = ticked.with(1, `${rest[0]} at last`);
+      const { team, last } = await history([list(...titles), list(...ticked), list(...reworded)]);
+      expect(last).toMatchObject({ did: ['update'], rules: [] });
+      expect(statesOf(team)).toEqual(['done', 'open', 'open', 'open', 'open']);
+    });
+
+    test('stays when it gains a sub-task, which gets no issue', async () => {
+      const { team, last } = await history([list(...titles), list(`${first}\n  - [ ] pick a library`, ...rest)]);
+      expect(last).toMatchObject({ did: ['update'], rules: [] });
+      expect(statesOf(team)).toEqual(titles.map(() => 'open'));
+    });
+
+    test.each([
+      ['an admonition', `!!! warning\n\n    - [ ] ${first}\n`, []],
+      ['a code block', `\`\`\`\n- [ ] ${first}\n\`\`\`\n`, ['unread-item']],
+      ['a comment', `<!-- - [ ] **${first}** (@maria) -->\n`, ['unread-item']],
+    ])('keeps its issue open in %s', async (_name, moved, rules) => {
+      const boxes = (...some) => list(...some.map((title) => `[ ] ${title}`));
+      const { team, last } = await history([boxes(...titles), `${boxes(...rest)}\nSee below.\n\n${moved}`]);
+      expect(last.rules).toEqual(rules);
+      expect(statesOf(team)).toEqual(titles.map(() => 'open'));
+    });
+
+    test.each([
+      ['a mention in a sentence', `We no longer need to ${first.toLowerCase()}.`],
+      ['a line of the contents', `- [${first}](#cache)`],
+    ])('is not kept by %s', async (_name, text) => {
+      const boxes = (...some) => list(...some.map((title) => `[ ] ${title}`));
+      const { team } = await history([boxes(...titles), `${boxes(...rest)}\n## Notes\n\n${text}\n`]);
+      expect(team.issue(first).state).toBe('done');
+    });
+
+    test('is closed as not planned when the user leaves it out', async () => {
+      const text = `${checklist([cache, retry])}\n## Someday\n\n${[index, mailer, flaky].map(({ title }) => `- [ ] ${title}\n`).join('')}`;
+      const skip = (team) => Object.assign(team.project, { reading: { skipSections: ['Someday'] } });
+      const ignored = text.replace(cache.title, '$& <!-- debtsync: ignore -->');
+      const { team, last } = await history([text, skip, ignored]);
+      expect(last.changes).toMatchObject([{ type: 'close', status: 'dropped' }]);
+      expect(statesOf(team)).toEqual(['dropped', 'open', 'dropped', 'dropped', 'dropped']);
+    });
+  });
+
+  describe('an item that was finished already', () => {
+    const api = list('[x] Add unit tests', `[ ] ${retry.title}`);
+    const before = { 'api/TODO.md': api, 'web/TODO.md': list('[ ] Add unit tests') };
+
+    test('does not close the issue of one that is reworded', async () => {
+      const { team } = await history([before, { 'web/TODO.md': list('[ ] Add more unit tests') }]);
+      expect(team.issues()).toMatchObject([{ state: 'open' }, { title: 'Add more unit tests', state: 'open' }]);
+    });
+
+    test('does not take an emptied document past its brake', async () => {
+      const { team, last } = await history([before, { 'web/TODO.md': '' }]);
+      expect(last.did).toEqual(['close held']);
+      expect(statesOf(team)).toEqual(['open', 'open']);
+    });
+
+    test('closes nothing in its own document either', async () => {
+      const versions = [list('[x] Add unit tests', '[ ] Add unit tests'), list('[x] Add unit tests')];
+      const { last } = await history(versions, { onRemoved: 'flag' });
+      expect(last).toMatchObject({ did: [], rules: ['removed'] });
+    });
+
+    test.each([
+      ['in place', { 'web/TODO.md': list('[x] Add unit tests') }],
+      ['in another file', { 'web/TODO.md': '# Debt\n', 'web/DONE.md': list('[x] Add unit tests') }],
+    ])('does not stop the real one from being ticked %s', async (_name, after) => {
+      const { last } = await history([before, after], { onRemoved: 'flag' });
+      expect(last.did).toEqual(['close']);
+    });
+  });
+
+  test("a new item does not reopen another document's finished issue", async () => {
+    const web = (...lines) => ({ 'web/TODO.md': list(`[ ] ${retry.title}`, ...lines) });
+    const versions = [web('[ ] Add unit tests'), web('[x] Add unit tests'), web()];
+    const { team } = await history([...versions, { 'api/TODO.md': list('[ ] Add unit tests') }]);
+    expect(statesOf(team)).toEqual(['open', 'done', 'open']);
+  });
+
+  test('each round of a recurring item is its own issue', async () => {
+    const round = (box, month) => `[${box}] Rotate the signing keys (due: 2027-0${month}-01)`;
+    const { team, last } = await history([
+      list(round(' ', 1)),
+      list(round(' ', 2), round('x', 1)),
+      list(round(' ', 3), round('x', 2)),
+      (team) => team.person.close(team.issues()[2]),
+      list(round('x', 2), round('x', 3), round(' ', 4)),
+    ]);
+    expect(last.rules).toEqual([]);
+    expect(statesOf(team)).toEqual(['done', 'done', 'done', 'open']);
+  });
+
+  test('a line cut down to its ID leaves the issue as it is, and can still be ticked', async () => {
+    const whole = checklist([cache, retry].map((item, at) => ({ ...item, id: `TD-${at + 1}` })));
+    const cut = (box) => whole.replace(/- \[ \] [^\n]*TD-2[\s\S]*/, `- [${box}] TD-2:\n`);
+    const { team, last } = await history([whole, cut(' ')]);
+    expect(last).toMatchObject({ did: [], rules: ['untitled-item'] });
+    team.write(cut('x'));
+    await team.sync();
+    expect(team.issues()[1]).toMatchObject({
+      title: retry.title,
+      body: expect.stringContaining(retry.body),
+      state: 'done',
+    });
+  });
+
+  test('an item marked [>] and its copy in the next file are one item', async () => {
+    const { team, last } = await history([
+      { 'monday.md': list(`[ ] ${cache.title}`) },
+      { 'monday.md': list(`[>] ${cache.title}`), 'tuesday.md': list(`[ ] ${cache.title}`) },
+      { 'tuesday.md': list(`[x] ${cache.title}`) },
+    ]);
+    expect(last).toMatchObject({ items: [{ path: 'tuesday.md' }], rules: [] });
+    expect(statesOf(team)).toEqual(['done']);
+  });
+
+  test('a renamed document takes its removed item along, and holds nothing', async () => {
+    const versions = [
+      checklist([cache, retry]),
+      checklist([retry]),
+      { 'DEBT.md': null, 'OWED.md': checklist([retry]) },
+    ];
+    const { team, last } = await history(versions, { onRemoved: 'flag' });
+    expect(last.rules).toEqual(['removed']);
+    expect((await team.sync()).findings).toMatchObject([{ rule: 'removed', path: 'OWED.md' }]);
+  });
+});
+
+test('an item that is put off in the tracker is drift, and is not labelled overdue', async () => {
+  const team = aTeam('board');
+  team.write(checklist([{ ...cache, fields: { Target: '2026-12-26' } }]));
+  await team.sync();
+  team.person.schedule(team.issues()[0], '2027-03-01');
+  await team.nextNight(5);
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['drift'] });
+});
+
+test.each([
+  ['is deleted', cache, null],
+  ['is only ticked if it has gained notes', { ...cache, body: `${cache.body} Ask Sam first.` }, '[x]'],
+])('under onRemoved: close, write-back takes an item whose issue was closed, and it %s', async (_name, item, box) => {
+  const team = aTeam('github', { project: { onRemoved: 'close', writeBack: true } });
+  team.write(checklist([cache, retry]));
+  await team.sync();
+  team.person.close(team.issues()[0]);
+  team.write(checklist([item, retry]));
+  await team.sync();
+  await team.sync();
+  const { github } = team.sandbox;
+  github.as('maria').mergePullRequest(github.state().pullRequests[0].number);
+  const { items } = await team.sync();
+  expect(items.map(({ status, body }) => [status, body])).toEqual([
+    ...(box ? [['done', item.body]] : []),
+    ['open', retry.body],
+  ]);
+});
+
+test.each([
+  ['a close call', (team) => team.write(list('[ ] Split the billing module')), 'ambiguous-match'],
+  [
+    "someone's issue of the same title",
+    (team) => {
+      team.person.open(cache.title);
+      team.write({ 'more.md': checklist([cache]) });
+    },
+    'same-title',
+  ],
+])('%s does not cost a listing of all issues every night', async (_name, cause, rule) => {
+  const team = aTeam('github');
+  for (let count = 0; count < 500; count++) team.person.open(`Bug ${count}`);
+  team.write(list('[ ] Split the billing module in web', '[ ] Split the billing module in admin'));
+  await team.sync();
+  const quiet = await team.sync();
+  cause(team);
+  await team.sync();
+  const { rules, requests } = await team.sync();
+  expect(rules).toEqual([rule]);
+  expect(requests.length).toBeLessThanOrEqual(quiet.requests.length + 1);
+});

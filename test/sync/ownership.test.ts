@@ -1,0 +1,139 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { decodeMarker, encodeMarker } from '../../src/trackers/marker-format.js';
+import { aCheckout } from '../support/checkout.js';
+import { checklist, DEBTS } from '../support/documents.js';
+import { aTeam } from '../support/team.js';
+
+const { cache, retry, index, mailer } = DEBTS;
+const numbered = (...items) => checklist(items.map((item, at) => ({ ...item, id: `TD-${at + 1}` })));
+const ORIGIN = 'https://github.com/acme/shop.git';
+const didIn = ({ projects }) => projects.flatMap(({ name, changes }) => changes.map(({ type }) => `${name} ${type}`));
+const rulesIn = ({ projects }) => projects.flatMap(({ findings }) => findings.map(({ rule }) => rule));
+const openTitles = (team) => team.issues().flatMap(({ state, title }) => (state === 'open' ? title : []));
+
+/** Takes from each GitHub marker what the first release did not write. */
+function asFirstRelease(team) {
+  const older = (text) => encodeMarker({ ...decodeMarker(text, ''), home: undefined, finishedAlike: undefined });
+  for (const issue of team.issues()) {
+    team.sandbox.github.as('bot').edit(issue, { body: (body) => body.replace(/v1\.[\w-]+/, older) });
+  }
+}
+
+describe.each([
+  ['github', () => {}],
+  ['linear', () => {}],
+  ['github, with markers of the first release', asFirstRelease],
+])('on %s', (name, age) => {
+  const kind = name.split(',')[0];
+
+  /** Syncs from a folder of the checkout, with no ledger. */
+  function inCheckout(files) {
+    const checkout = aCheckout(files, { origin: ORIGIN });
+    const team = aTeam(kind, { project: { repository: undefined, documents: ['TODO.md'], onRemoved: 'close' } });
+    const syncIn = (folder) => {
+      team.root = join(checkout.path, folder);
+      team.loseLedger();
+      return team.sync();
+    };
+    return { checkout, team, syncIn };
+  }
+
+  test("two folders' projects of one name leave each other's issues alone", async () => {
+    const { team, syncIn } = inCheckout({
+      'web/TODO.md': numbered(cache, retry),
+      'api/TODO.md': numbered(index, mailer),
+    });
+    await syncIn('web');
+    age(team);
+    expect((await syncIn('web')).mutations).toEqual([]);
+    expect(await syncIn('api')).toMatchObject({ did: ['create', 'create'], rules: [] });
+    expect(await syncIn('web')).toMatchObject({ did: [], rules: [] });
+    expect(openTitles(team)).toEqual([cache, retry, index, mailer].map(({ title }) => title));
+  });
+
+  test.each([
+    ['its folder is renamed', (checkout) => checkout.git('mv', 'web', 'site') || 'site'],
+    [
+      'its repository is renamed',
+      (checkout) => checkout.git('remote', 'set-url', 'origin', ORIGIN.replace('shop', 'store')) || 'web',
+    ],
+    [
+      'its configuration moves up',
+      (_checkout, team) => Object.assign(team.project, { documents: ['web/TODO.md'] }) && '.',
+    ],
+  ])('a project keeps its issues when %s', async (_name, move) => {
+    const { checkout, team, syncIn } = inCheckout({ 'web/TODO.md': numbered(cache, retry) });
+    await syncIn('web');
+    age(team);
+    const folder = move(checkout, team);
+    expect(await syncIn(folder)).toMatchObject({ did: ['update', 'update'], rules: [] });
+    expect((await syncIn(folder)).mutations).toEqual([]);
+  });
+
+  test('a repository of an organisation takes its issues along to an entry of its own', async () => {
+    const team = aTeam(kind);
+    const all = { ...team.project, name: 'all', repository: undefined, organization: { name: 'acme' } };
+    team.config = { projects: [all] };
+    team.write(checklist([cache, retry]));
+    await team.run();
+    age(team);
+    team.write(checklist([cache, { ...retry, title: 'Call again when a webhook fails' }]));
+    team.config = { projects: [all, team.project] };
+    team.sandbox.github.addRepository('acme/bare');
+    expect(didIn(await team.run())).toEqual(['shop update', 'shop update']);
+    expect((await team.run()).mutations).toEqual([]);
+  });
+
+  function twoProjects(second) {
+    const team = aTeam(kind, { project: { onRemoved: 'close' } });
+    const projects = [
+      ['web', 'web/*.md'],
+      ['api', second],
+    ].map(([name, glob]) => ({ ...team.project, name, documents: [glob] }));
+    team.config = { projects };
+    return team;
+  }
+
+  test('of two projects that read one file, the first has its issues', async () => {
+    const team = twoProjects('**/*.md');
+    team.write({ 'web/TODO.md': checklist([cache]), 'api/TODO.md': checklist([retry]) });
+    const first = await team.run();
+    expect([didIn(first), rulesIn(first)]).toEqual([['web create', 'api create'], ['shared-document']]);
+    age(team);
+    expect((await team.run()).mutations).toEqual([]);
+  });
+
+  test('an item that moves to another project takes its issue along, and a title in common is no move', async () => {
+    const team = twoProjects('api/*.md');
+    const tests = { title: 'Add unit tests' };
+    team.write({ 'web/TODO.md': checklist([cache, retry, index, tests]), 'api/TODO.md': checklist([mailer, tests]) });
+    await team.run();
+    age(team);
+    team.write({ 'web/TODO.md': checklist([retry, index]), 'api/TODO.md': checklist([mailer, tests, cache]) });
+    const moved = await team.run();
+    expect([didIn(moved), rulesIn(moved)]).toEqual([['web close', 'api update'], []]);
+    expect(openTitles(team).sort()).toEqual([cache, retry, index, mailer, tests].map(({ title }) => title).sort());
+    expect((await team.run()).mutations).toEqual([]);
+  });
+});
+
+test('with no ledger, issues whose author has left hold their items until they are reclaimed', async () => {
+  const team = aTeam('github');
+  const { github } = team.sandbox;
+  github.addMember('lena', 'ADMIN');
+  team.write(checklist([cache, retry]));
+  const { setup } = team;
+  team.setup = () => ({ ...setup(), env: { GITHUB_TOKEN: 'lena' } });
+  await team.sync();
+  team.setup = setup;
+  github.setPermission('lena', 'NONE');
+  team.loseLedger();
+  team.write(checklist([cache, { ...retry, title: 'Call again when a webhook fails' }]));
+
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue', 'unclaimed-issue'] });
+  expect((await team.sync({ reclaim: true })).did).toEqual(['update', 'update']);
+  team.loseLedger();
+  expect((await team.sync()).mutations).toEqual([]);
+  expect(team.issues()).toHaveLength(2);
+});

@@ -4,8 +4,7 @@ import { type Issue, markerOf } from '../model/issue.js';
 import type { Ledger } from '../model/ledger.js';
 import { handleOfIssue, identityOf, type KnownIssue } from '../reconcile/matching/sides.js';
 import { identitySchema } from '../trackers/marker-format.js';
-import { type TrackerOptions, trackerOptions } from '../trackers/options.js';
-import { addressOf } from '../trackers/registry.js';
+import { addressOf, locationOf, type TrackerOptions, trackerOptions } from '../trackers/registry.js';
 import { Records } from './records.js';
 
 const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
@@ -40,7 +39,7 @@ export class ProjectState {
 
   static of(ledger: Ledger, ref: { id: string; repository: string | null }, tracker: TrackerOptions): ProjectState {
     // An organisation's repository takes its issues along when it is renamed.
-    const isOwn = tracker.type === 'github' && tracker.repository === ref.repository;
+    const isOwn = locationOf(tracker) === ref.repository;
     return new ProjectState(ledger, isOwn ? ref.id : `${ref.id}@${addressOf(tracker)}`);
   }
 

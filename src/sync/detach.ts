@@ -3,7 +3,7 @@ import { type Issue, markerOf } from '../model/issue.js';
 import { homeOf, isFromElsewhere } from '../reconcile/home.js';
 import { isGone } from '../reconcile/matching/sides.js';
 import { ProjectState } from '../state/project-state.js';
-import type { TrackerOptions } from '../trackers/options.js';
+import type { TrackerOptions } from '../trackers/registry.js';
 import { openTracker } from '../trackers/registry.js';
 import type { SyncDeps } from './plan/context.js';
 import { openSource, openWriteBack, type Project } from './project.js';

@@ -74,8 +74,3 @@ export async function openWriteBack(
   if (repository === null) return null;
   return (await openHost(entry.host, services)).writeBack({ repository, project: ref.id });
 }
-
-export async function openGitHub({ host }: Entry, { env, context }: Services) {
-  const { GitHubClient } = await import('../services/github/client.js');
-  return new GitHubClient(host.connection, env, context);
-}

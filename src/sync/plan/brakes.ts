@@ -10,15 +10,14 @@ import {
 } from '../../reconcile/brakes.js';
 import type { Plan } from '../../reconcile/plan.js';
 import type { FormerName } from '../../reconcile/renamed.js';
-import { openGitHub } from '../project.js';
+import { openHost } from '../../sources/registry.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
 async function arePrivate(context: ProjectContext): Promise<boolean> {
   const { isPrivate, repository } = context.snapshot;
   if (isPrivate !== null || repository === null) return isPrivate === true;
-  const { isRepositoryPrivate } = await import('../../sources/github/repositories.js');
-  return isRepositoryPrivate(await openGitHub(context.project.entry, context), repository);
+  return (await openHost(context.project.entry.host, context)).isPrivate(repository);
 }
 
 /** The run's limit comes last, so that creates which another brake holds take none of it. */

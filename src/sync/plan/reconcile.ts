@@ -9,7 +9,7 @@ import { isUntitled } from '../../reconcile/matching/sides.js';
 import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
 import { type Create, ProjectState } from '../../state/project-state.js';
-import type { TrackerOptions } from '../../trackers/options.js';
+import type { TrackerOptions } from '../../trackers/registry.js';
 import { openTracker } from '../../trackers/registry.js';
 import { brake } from './brakes.js';
 import { type ProjectContext, requireDocuments } from './context.js';

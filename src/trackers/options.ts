@@ -1,1 +1,0 @@
-export { type TrackerOptions, trackerOptions } from './registry.js';

@@ -5,7 +5,7 @@ import { decodeText } from '../model/text.js';
 import { editFrontMatter, fileObstacle } from './editing/file-item.js';
 import { HouseStyle } from './editing/house-style.js';
 import { removeItem } from './editing/removal.js';
-import { applySplices, type Splice } from './editing/splice.js';
+import { applySplices, type Splice, UnsafeEdit } from './editing/splice.js';
 import { editStatus } from './editing/status.js';
 import { editOwners, editPriority, editTarget } from './editing/values.js';
 import { verify } from './editing/verify.js';
@@ -26,6 +26,7 @@ const REASONS = {
   twice: 'the item was given two edits at once',
   markup: 'the new value would be read as markup',
   unencodable: "the file's encoding cannot hold the new value",
+  comment: 'a comment stands within the text that would be replaced',
   missed: 'the new value cannot be written so that it reads back the same',
   sideEffects: 'the edit would change how the rest of the document reads',
 };
@@ -63,16 +64,23 @@ export function editDocument(file: SourceFile, edits: readonly ItemEdit[], optio
   const items = new Map(before.items.map((read) => [read.item.key, read]));
   const [plans, reasons, seen] = [new Map<ItemEdit, Splice[]>(), new Map<ItemEdit, string>(), new Set<string>()];
   for (const edit of edits) {
-    const read = items.get(edit.item);
-    const isFile = before.document.isItem === true && read === before.items[0];
-    const obstacle = read && isFile && fileObstacle(read, edit);
-    const splices = read && splicesFor(read, edit, isFile, style);
-    if (!splices) reasons.set(edit, REASONS.gone);
-    else if (obstacle) reasons.set(edit, obstacle);
-    else if (edit.set.owners?.some((owner) => /[\p{Cc}|<>]/u.test(owner))) reasons.set(edit, REASONS.markup);
-    else if (seen.has(edit.item)) reasons.set(edit, REASONS.twice);
-    else if (splices.some(({ text }) => !decoded.encode(text))) reasons.set(edit, REASONS.unencodable);
-    else plans.set(edit, splices);
+    try {
+      const read = items.get(edit.item);
+      if (!read) throw new UnsafeEdit(REASONS.gone);
+      if (edit.set.owners?.some((owner) => /[\p{Cc}|<>]/u.test(owner))) throw new UnsafeEdit(REASONS.markup);
+      if (seen.has(edit.item)) throw new UnsafeEdit(REASONS.twice);
+      const isFile = before.document.isItem === true && read === before.items[0];
+      const obstacle = isFile && fileObstacle(read, edit);
+      if (obstacle) throw new UnsafeEdit(obstacle);
+      const splices = splicesFor(read, edit, isFile, style);
+      if (splices.some(({ text }) => !decoded.encode(text))) throw new UnsafeEdit(REASONS.unencodable);
+      if (!edit.remove && splices.some((splice) => style.commentsIn(splice).length > 0))
+        throw new UnsafeEdit(REASONS.comment);
+      plans.set(edit, splices);
+    } catch (error) {
+      if (!(error instanceof UnsafeEdit)) throw error;
+      reasons.set(edit, error.message);
+    }
     seen.add(edit.item);
   }
 

@@ -22,8 +22,10 @@ function encodingOf(bytes: Buffer): string {
   if (beyondAscii.replaceAll('\ufffd', '').length * 2 >= beyondAscii.length) return 'utf-8';
   const from = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - SAMPLE_BYTES / 8);
   const name = chardet.detect(bytes.subarray(from, from + SAMPLE_BYTES)) ?? '';
-  // It cannot tell the Latin code pages apart by a few accents.
-  return /^(?:ISO-8859-[129]|windows-125[0478])$/.test(name) || !iconv.encodingExists(name) ? 'windows-1252' : name;
+  // It cannot tell the Latin code pages apart by a few accents, and takes some binary files for UTF-32.
+  return /^(?:ISO-8859-[129]|windows-125[0478]|UTF-32..)$/.test(name) || !iconv.encodingExists(name)
+    ? 'windows-1252'
+    : name;
 }
 
 /** The one place where a file's bytes become text. */

@@ -1,11 +1,12 @@
 import type { Field } from '../fields/field.js';
 import { isPlaceholder } from '../fields/placeholder.js';
 import type { Statement } from '../fields/statement.js';
-import { bare } from '../markdown/inline.js';
-import type { Range } from '../markdown/span.js';
+import { bare, struckIn, unstruck } from '../markdown/inline.js';
+import { markupIn } from '../markdown/markup.js';
+import { part, type Range, type Span, trimmed } from '../markdown/span.js';
 import type { Property } from '../vocabulary/language.js';
 import { casedLike, type HouseStyle } from './house-style.js';
-import { insert, replace, type Splice } from './splice.js';
+import { insert, quoted, replace, type Splice, UnsafeEdit } from './splice.js';
 
 const MARGIN = /^[\s>]*(?:[-*+•]\s+)?/;
 
@@ -31,8 +32,25 @@ export function fillField({ value }: Field, text: string, { context, text: sourc
       `${/[:*：]/.test(before) ? ' ' : ''}${text}${before === ' ' && after === '|' ? ' ' : ''}`,
     );
   }
-  const isSpare = isPlaceholder(bare(value).text, context) && value.text.length < 20;
-  return isSpare ? replace(value, wrappedLike(value.text, text)) : insert(value.start, `${text} — `);
+  // `TBD` gives way, and the remark in `TBD (ask Bo)` stays.
+  const view = trimmed(bare(unstruck(value)));
+  const [words = ''] = view.text.split(/\s*[(,;:—–](?=.*[\p{L}\p{N}])|\s-\s/u);
+  if (view.text === '' || !isPlaceholder(words, context) || words.split(' ').length > 3)
+    return insert(value.start, `${text} — `);
+  const isAll = words === view.text && struckIn(value).length === 0;
+  return isAll ? replace(value, wrappedLike(value.text, text)) : replace(part(view, 0, words.length), text);
+}
+
+/** Strikes out some words of a value, along with any markup that they begin or end within. */
+export function strikeOut(value: Span, words: Range): [Splice, Splice] {
+  let [start, end] = [words.start - value.start, words.end - value.start];
+  for (const node of markupIn(value.text)) {
+    if (node.start < end && start < node.end) [start, end] = [Math.min(start, node.start), Math.max(end, node.end)];
+  }
+  const text = value.text.slice(start, end);
+  if (text.includes('~~') || text.split('**').length % 2 === 0)
+    throw new UnsafeEdit(`${quoted(text)} would no longer be true, and cannot be struck out`);
+  return [insert(value.start + start, '~~'), insert(value.start + end, '~~')];
 }
 
 /** A new line for a field, written like the same field on another item, or else like this item's own fields. */
@@ -68,7 +86,7 @@ export function addField(statement: Statement, role: Property, text: string, sty
 
   if (after) {
     const end = style.endOfLine(after.whole.end);
-    const hardBreak = style.text.slice(end - 2, end) === '  ' ? '  ' : '';
+    const hardBreak = / {2}$|\\$/.exec(style.text.slice(end - 2, end))?.[0] ?? '';
     return insert(end, style.newline + line + hardBreak);
   }
   const end = style.endOfLine(headline.at.end);
@@ -109,4 +127,6 @@ export function removeTag(tag: Range, { headline }: Statement, { text }: HouseSt
   return replace({ start, end }, '');
 }
 
-export const addTag = ({ headline }: Statement, tag: string): Splice => insert(headline.at.end, ` ${tag}`);
+/** At the end of the title's line, but before Obsidian's `^block-id`, which must stay last. */
+export const addTag = ({ headline: { at } }: Statement, tag: string): Splice =>
+  insert(at.end - (/ \^[\w-]{1,40}$/.exec(at.text)?.[0].length ?? 0), ` ${tag}`);

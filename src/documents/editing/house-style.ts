@@ -3,8 +3,10 @@ import type { Status } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { type FactOf, factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
+import { idKey } from '../fields/ids.js';
 import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
+import type { Range, Span } from '../markdown/span.js';
 import { type Language, type Phrases, phrasesOf, type Role } from '../vocabulary/language.js';
 import { keyOf, tokenize } from '../vocabulary/lexicon.js';
 import { LANGUAGES } from '../vocabulary/vocabulary.js';
@@ -48,6 +50,16 @@ export class HouseStyle {
     const ending = /[\r\n]|$/g;
     ending.lastIndex = offset;
     return ending.exec(this.text)?.index ?? this.text.length;
+  }
+
+  /** The IDs of all the items, as `idKey` gives them. */
+  get ids(): ReadonlySet<string> {
+    return this.#once('ids', () => new Set(this.#items.flatMap(({ item }) => (item.id ? idKey(item.id) : []))));
+  }
+
+  /** The comments that the range cuts into or covers. */
+  commentsIn({ start, end }: Range): Span[] {
+    return this.context.page.comments.filter((comment) => comment.start < end && start < comment.end);
   }
 
   /** Everywhere that the document gives an item this status. */

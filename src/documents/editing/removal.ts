@@ -1,28 +1,121 @@
+import { idKey, mentionsIn } from '../fields/ids.js';
 import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
+import { containerDepthChange } from '../markdown/containers.js';
+import { indentOf } from '../markdown/page.js';
+import { contains, type Range, rangeAt, type Span } from '../markdown/span.js';
 import type { HouseStyle } from './house-style.js';
-import { replace, type Splice } from './splice.js';
+import { quoted, replace, type Splice, UnsafeEdit } from './splice.js';
 
 const RULE = /^(?:-{3,}|\*{3,}|_{3,})$/;
+const DEFINITION = /^\s*(\[[^\]]{1,200}\]):\s/;
+
+/** Lines `first` to `last`, both included. */
+interface Lines {
+  first: number;
+  last: number;
+}
+
+/** The nearest line that is not blank in the file itself. A comment that the reader does not see is not blank. */
+function skipBlanks(from: number, step: 1 | -1, { context: { page }, text }: HouseStyle): number {
+  let line = from;
+  while (line >= 1 && line <= page.lineCount && text.slice(page.startOf(line), page.startOf(line + 1)).trim() === '')
+    line += step;
+  return line;
+}
+
+/** The statement's lines, and those below that close a container which it opens. */
+function linesOf({ extent }: Statement, style: HouseStyle): Lines {
+  const { page } = style.context;
+  const lines = { first: page.lineAt(extent.start), last: page.lineAt(extent.end) };
+  const change = (line: number) =>
+    rangeAt(page.fences, page.startOf(line)) ? 0 : containerDepthChange(page.line(line).text);
+  let depth = 0;
+  for (let line = lines.first; line <= lines.last && depth >= 0; line++) depth += change(line);
+  for (
+    let next = skipBlanks(lines.last + 1, 1, style);
+    depth > 0 && change(next) < 0;
+    next = skipBlanks(next + 1, 1, style)
+  ) {
+    depth += change(next);
+    lines.last = next;
+  }
+  if (depth !== 0) throw new UnsafeEdit('it opens or closes a container that holds other text too');
+  return lines;
+}
+
+/** A line that Markdown counts as part of the statement, but that its author may well have meant for something else. */
+function foreignLine(statement: Statement, { first, last }: Lines, style: HouseStyle): Span | undefined {
+  const { page } = style.context;
+  const { extent, shape, fields } = statement;
+  const margin = page.before(extent.start).length;
+  const isBullet = /^(?:[-*+]|\d+[.)])\s/.test(page.text.slice(extent.start, extent.start + 12));
+  const isCitedElsewhere = (label: string) =>
+    `${page.text.slice(0, extent.start)}${page.text.slice(extent.end)}`.toLowerCase().includes(label.toLowerCase());
+  for (let at = first + 1; at <= last; at++) {
+    const line = page.line(at);
+    if (line.text === '' || rangeAt(page.fences, line.start)) continue;
+    const isField = fields.some(({ whole }) => whole.start >= line.start && whole.start < line.end);
+    const isUnindented = isBullet && indentOf(line.text.replaceAll('>', ' ')).length <= margin;
+    if (isUnindented && !isField && !/^[\s>]*\p{Ll}/u.test(line.text)) return line;
+    const label = DEFINITION.exec(line.text)?.[1];
+    if (label && isCitedElsewhere(label)) return line;
+    // Under a rule stands the document's footer, or the opening of its next part.
+    if (shape === 'headings' && RULE.test(line.text) && at > first + 1) return page.line(skipBlanks(at + 1, 1, style));
+  }
+  return undefined;
+}
+
+function requireOwnText(statement: Statement, lines: Lines, style: HouseStyle): void {
+  const { page } = style.context;
+  const range: Range = { start: page.startOf(lines.first), end: page.startOf(lines.last + 1) };
+  const title = { start: range.start, end: page.startOf(lines.first + 1) };
+  // The issue has no copy of a comment, and one on a line of its own may be about the next item.
+  const foreign =
+    style.commentsIn(range).find((comment) => !contains(title, comment)) ?? foreignLine(statement, lines, style);
+  if (foreign)
+    throw new UnsafeEdit(
+      `line ${page.lineAt(foreign.start)} would go with it, and may not be its own: ${quoted(foreign.text)}`,
+    );
+}
 
 /** Its lines, and the blank line or rule that parted it from the next, so that the spacing stays even. */
-function removeStatement({ extent }: Statement, { context: { page } }: HouseStyle): Splice {
-  const skipBlanks = (from: number, step: 1 | -1) => {
-    let line = from;
-    while (line >= 1 && line <= page.lineCount && page.line(line).text === '') line += step;
-    return line;
-  };
-  const [first, last] = [page.lineAt(extent.start), page.lineAt(extent.end)];
-  const above = skipBlanks(first - 1, -1);
-  let below = skipBlanks(last + 1, 1);
+function removeLines({ first, last }: Lines, style: HouseStyle): Splice {
+  const { page } = style.context;
+  const above = skipBlanks(first - 1, -1, style);
+  let below = skipBlanks(last + 1, 1, style);
   if (RULE.test(page.line(below).text) && above >= 1 && RULE.test(page.line(above).text))
-    below = skipBlanks(below + 1, 1);
+    below = skipBlanks(below + 1, 1, style);
   if (below > page.lineCount) return replace({ start: page.startOf(above + 1), end: page.text.length }, '');
   const isSpaced = above < first - 1 || first === 1;
   return replace({ start: page.startOf(first), end: page.startOf(isSpaced ? below : last + 1) }, '');
 }
 
-/** A summary row would take the item's place if it were left behind. */
+/** Whether a place that repeats the item is about another item too, or has text that the issue lacks. */
+function saysMore(repeat: Statement, { item, repeats, notes }: ReadItem, style: HouseStyle): boolean {
+  const { headline, body } = repeat;
+  const isOther = (id: string) => idKey(id) !== idKey(item.id ?? '') && style.ids.has(idKey(id));
+  return (
+    mentionsIn(headline.at.text).some(({ id }) => isOther(id)) ||
+    repeats.some(({ statement, tie }) => statement === repeat && tie === 'wording') ||
+    notes.some(({ whole }) => whole.start === headline.at.start) ||
+    !item.body.includes(body)
+  );
+}
+
+/**
+ * Takes out the item and what only repeats it: a summary row would take the item's place if it were left behind.
+ * A bullet that says more, such as a progress note, stays.
+ */
 export const removeItem = (read: ReadItem, style: HouseStyle): Splice[] =>
-  witnessesOf(read).map((statement) => removeStatement(statement, style));
+  witnessesOf(read).flatMap((statement) => {
+    if (statement !== read.main && saysMore(statement, read, style)) {
+      if (statement.shape === 'list') return [];
+      const line = style.context.page.lineAt(statement.extent.start);
+      throw new UnsafeEdit(`line ${line} repeats it and says more: ${quoted(statement.headline.at.text)}`);
+    }
+    const lines = linesOf(statement, style);
+    requireOwnText(statement, lines, style);
+    return removeLines(lines, style);
+  });

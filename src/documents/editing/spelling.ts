@@ -18,10 +18,15 @@ function piecesOf(at: Span): { mark: Span | undefined; words: Span | undefined }
   return { mark: mark && part(at, mark.start, mark.end), words: word && part(at, word.start) };
 }
 
+/** Words that are true of the item that has them, but not of every item with that status. */
+const SAYS_MORE =
+  /deferred|postponed|parked|accepted|still|already|partial|duplicate|superseded|false positive|by design/i;
+
 const usual = (status: Status, piece: 'mark' | 'words', style: HouseStyle): string | undefined =>
   commonest(
     style
       .sayings(status)
+      .filter(({ at }) => !SAYS_MORE.test(at.text))
       .flatMap(({ at, form }) => (form === 'box' || at.text.includes('%') ? [] : (piecesOf(at)[piece]?.text ?? []))),
   );
 
@@ -74,7 +79,7 @@ export function rewriteStatus(at: Span, status: Status, style: HouseStyle): Spli
   return splices;
 }
 
-/** Rewrites each way that the text gives a priority, so that `🔴 P1 (High)` stays of one mind. */
+/** Rewrites each way that the text gives a priority, so that `🔴 P1 (High)` still agrees with itself. */
 export function rewritePriority(text: Span, priority: Priority, style: HouseStyle): Splice[] {
   const { vocabulary, legend, options } = style.context;
   const view = bare(text);
@@ -84,6 +89,9 @@ export function rewritePriority(text: Span, priority: Priority, style: HouseStyl
     const written = part(view, token.start, token.end);
     const phrase = vocabulary.priorities.at(tokens, at);
     if (written.start < (splices.at(-1)?.end ?? 0)) continue;
+    // In `High — critical for the launch` and `P1, 2 days`, the second is a remark.
+    const isRemark = /^\s+[\p{L}\p{N}]/u.test(view.text.slice(phrase?.end ?? token.end));
+    if (splices.length > 0 && isRemark && !isMark(token) && !/^\s+priority/i.test(view.text.slice(token.end))) break;
     if (/^#[ABC]$/.test(view.text)) return [replace(view, `#${'AABCC'.charAt(Number(priority.slice(1)))}`)];
     if (/^p?[0-4]$/.test(token.word)) {
       splices.push(replace(part(written, written.text.length - 1), priority.slice(1)));
@@ -99,7 +107,9 @@ export function rewritePriority(text: Span, priority: Priority, style: HouseStyl
     } else if (legend.priorities.has(token.word)) {
       const marks = [...legend.priorities].flatMap(([mark, meaning]) => (meaning === priority ? mark : []));
       const mark = marks.find((each) => style.text.includes(each)) ?? marks.find((each) => /[🔴🟠🟡🟢]/u.test(each));
-      splices.push(replace(written, mark ?? (tokens.length === 1 ? priority : '')));
+      const text = mark ?? (tokens.length === 1 ? priority : '');
+      const gap = Number(text === '' && style.text[written.end] === ' ');
+      splices.push(replace({ start: written.start, end: written.end + gap }, text));
     } else if (splices.length > 0) break;
   }
   return splices;

@@ -20,3 +20,14 @@ export function applySplices(text: string, splices: readonly Splice[]): string |
   }
   return result + text.slice(from);
 }
+
+/** Thrown where an edit would drop or contradict the author's words. The message says which, for a person to act on. */
+export class UnsafeEdit extends Error {}
+
+const LONGEST_QUOTE = 60;
+
+/** The author's words, short enough for a message. */
+export function quoted(text: string): string {
+  const words = Array.from(text.replace(/\s+/g, ' ').trim());
+  return `"${words.slice(0, LONGEST_QUOTE).join('')}${words.length > LONGEST_QUOTE ? '…' : ''}"`;
+}

@@ -1,25 +1,54 @@
 import type { Day } from '../../model/day.js';
 import { isFinished, type Status } from '../../model/item.js';
 import { findDate } from '../fields/dates.js';
-import { factsNamed } from '../fields/fact.js';
+import { type FactOf, factsNamed } from '../fields/fact.js';
+import type { Field } from '../fields/field.js';
 import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
 import { bare } from '../markdown/inline.js';
-import { contains, type Range } from '../markdown/span.js';
+import { blanked, contains, type Span, trimmed } from '../markdown/span.js';
 import { KEYWORDS } from '../vocabulary/marks.js';
-import { addField, addTag, fillField, removeField, removeTag } from './fields.js';
+import { addField, addTag, fillField, removeField, removeTag, strikeOut } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { boxFor, dayLike, rewriteBox, rewriteStatus, statusText, statusWords } from './spelling.js';
-import { insert, replace, type Splice } from './splice.js';
+import { insert, quoted, replace, type Splice, UnsafeEdit } from './splice.js';
+import { bareStatus, contradicts, phraseOf, type StatusPhrase } from './status-phrase.js';
 
-const isProse = ({ start, end }: Range, { headline }: Statement, { text }: HouseStyle): boolean =>
-  /^\p{L}\p{Ll}/u.test(text.slice(start, end)) &&
-  start > headline.titleAt.end &&
-  /\p{L}/u.test(text.slice(end, headline.at.end));
+type StatusFact = FactOf<'status'>;
+
+/** The other halves of a two-part status go, as in `Planned, not implemented`. Prose that disagrees cannot be mended. */
+function reviseRemarks({ at }: StatusFact, { remarks }: StatusPhrase, status: Status, style: HouseStyle): Splice[] {
+  const { context, text } = style;
+  const splices: Splice[] = [];
+  let end = at.end;
+  for (const clause of remarks) {
+    const gap = text.slice(end, clause.start);
+    const closer = { '(': ')', '[': ']' }[gap.trim()] ?? '';
+    const isHalf =
+      bareStatus(clause, context) && /^[\s,;/&+—–([-]*(?:but |and )?$/.test(gap) && text.startsWith(closer, clause.end);
+    if (isHalf) {
+      splices.push(replace({ start: end, end: clause.end + closer.length }, ''));
+      end = clause.end + closer.length;
+    } else if (contradicts(clause, status, context)) {
+      throw new UnsafeEdit(`its status goes on to say ${quoted(clause.text)}, which would contradict the new one`);
+    }
+  }
+  return splices;
+}
+
+/** Words that go on from the old status, as in `Blocked by the vendor`, are struck out after the new one. */
+function editField(fact: StatusFact, statement: Statement, status: Status, style: HouseStyle): Splice[] {
+  const phrase = phraseOf(fact, statement, style.context);
+  const remarks = reviseRemarks(fact, phrase, status, style);
+  const value = statement.fields.find((field) => contains(field.value, fact.at))?.value;
+  if (!phrase.runOn || !value) return [...rewriteStatus(fact.at, status, style), ...remarks];
+  const [open, close] = strikeOut(value, phrase.runOn);
+  return [insert(open.start, `${statusText(status, fact.at.text, style)} `), open, close, ...remarks];
+}
 
 /** Rewrites all that one statement says of the status. `isSaid` if it now gives the new one in full. */
-function restate(
+function editStatement(
   statement: Statement,
   status: Status,
   isByDefault: boolean,
@@ -38,20 +67,32 @@ function restate(
     (status !== 'open' || isByDefault || factsNamed(statement.place.facts, 'status')[0]?.value === 'done');
   const isBoxed = statement.shape === 'checklist';
   let isSaid = hasField || boxSaysAll;
-  const splices = facts.flatMap(({ form, at, whole, value }): Splice[] => {
+  const splices = facts.flatMap((fact): Splice[] => {
+    const { form, at, whole, value } = fact;
     if (form === 'box') return [keyword ? replace(at, keyword) : rewriteBox(at, box.inside)];
-    if (form === 'field' || form === 'column') return value === status ? [] : rewriteStatus(at, status, style);
+    if (form === 'field' || form === 'column') return value === status ? [] : editField(fact, statement, status, style);
     if (form === 'strike')
       return isFinished(status)
         ? []
         : [replace(at, style.text.slice(at.start, at.end).replace(/^(?:~~|<\w+>)|(?:~~|<\/\w+>)$/g, ''))];
     if (form !== 'tag') return [];
-    // "Fixed: now uses the cache" beside a box is the author's prose, and the box overrules it.
-    if (isBoxed && value === 'done' && isProse(whole, statement, style)) return [];
-    if (contains(statement.headline.at, at) && (isSaid || isByDefault))
-      return value === status ? [] : [removeTag(whole, statement, style)];
+    const phrase = phraseOf(fact, statement, style.context);
+    const isRemoved = contains(statement.headline.at, at) && (isSaid || isByDefault);
+    if (value === status) {
+      isSaid ||= !isRemoved;
+      return [];
+    }
+    // Beside a box, a sentence is a remark on the work, and the box overrules it.
+    const isRemark = value === 'done' && /^\p{L}\p{Ll}/u.test(at.text) && phrase.remarks.length > 0;
+    if (isBoxed && (phrase.runOn || phrase.endsSentence || isRemark)) return [];
+    if (phrase.runOn || phrase.endsSentence) {
+      const words = style.context.page.span(phrase.runOn ?? { start: at.start, end: at.end }).text;
+      throw new UnsafeEdit(`its status is part of a sentence, at ${quoted(words)}`);
+    }
+    const remarks = isBoxed && isRemoved ? [] : reviseRemarks(fact, phrase, status, style);
+    if (isRemoved) return [removeTag(whole, statement, style), ...remarks];
     isSaid = true;
-    return rewriteStatus(at, status, style);
+    return [...rewriteStatus(at, status, style), ...remarks];
   });
   return { splices, isSaid };
 }
@@ -74,7 +115,7 @@ function addNote(id: string, status: Status, style: HouseStyle): Splice | null {
 }
 
 /** Says the status where the item had no place for it, in the way that its neighbours do. */
-function announce({ main, item }: ReadItem, status: Status, style: HouseStyle): Splice {
+function addStatus({ main, item }: ReadItem, status: Status, style: HouseStyle): Splice {
   const field = main.fields.find(({ role }) => role === 'status');
   if (field) return fillField(field, statusText(status, field.name, style), style);
   const isBoxed = main.shape === 'checklist';
@@ -88,8 +129,15 @@ function announce({ main, item }: ReadItem, status: Status, style: HouseStyle): 
   return addTag(main, /^\p{Extended_Pictographic}/u.test(text) ? text : `(${text})`);
 }
 
+/** A closing date is taken out. If its field says more, all of that is struck out instead. */
+function withdraw(field: Field, day: Span, style: HouseStyle): Splice[] {
+  if (field.more) throw new UnsafeEdit(`its ${quoted(field.name)} field holds more than a date`);
+  const saysMore = /[\p{L}\p{N}]/u.test(blanked(field.value, [day]).text);
+  return saysMore ? strikeOut(field.value, field.value) : [removeField(field, style)];
+}
+
 /** The day is recorded where the item or its neighbours have a place for it, and taken out when it reopens. */
-function redate(read: ReadItem, status: Status, day: Day, style: HouseStyle): Splice[] {
+function editClosingDate(read: ReadItem, status: Status, day: Day, style: HouseStyle): Splice[] {
   const { main, item } = read;
   if (isFinished(status)) {
     const [own, like] = [main.fields.find(({ role }) => role === 'closed'), style.fieldLike(main, 'closed')];
@@ -102,38 +150,46 @@ function redate(read: ReadItem, status: Status, day: Day, style: HouseStyle): Sp
   return witnessesOf(read).flatMap((statement) =>
     factsNamed(statement.facts, 'closedOn').flatMap(({ at, whole, form }) => {
       const field = statement.fields.find((each) => each.role === 'closed' && contains(each.whole, at));
-      if (field) return removeField(field, style);
-      const isWithStatus = factsNamed(statement.facts, 'status').some((each) => each.whole.start === whole.start);
+      if (field) return withdraw(field, at, style);
+      const said = factsNamed(statement.facts, 'status').find((each) => each.whole.start === whole.start);
       // A tag in the title's line is taken out whole, and a date in prose is left.
-      return form === 'tag' && (!isWithStatus || contains(statement.headline.at, at))
-        ? []
-        : removeTag(at, statement, style);
+      if (!said || (form === 'tag' && contains(statement.headline.at, at))) return [];
+      const { date, runOn } = phraseOf(said, statement, style.context);
+      if (!date || runOn || !contains(date, at)) return [];
+      const words = trimmed(bare(style.context.page.span(date)));
+      return removeTag(
+        { start: /^(?:on\s|\()/i.test(words.text) ? words.start : at.start, end: date.end },
+        statement,
+        style,
+      );
     }),
   );
 }
 
 export function editStatus(read: ReadItem, status: Status, closedOn: Day, style: HouseStyle): Splice[] {
   const witnesses = witnessesOf(read);
-  const handed = witnesses.flatMap(({ place }) => factsNamed(place.facts, 'status').slice(0, 1));
+  const inherited = witnesses.flatMap(({ place }) => factsNamed(place.facts, 'status').slice(0, 1));
   const implied = factsNamed(read.main.facts, 'status').filter(
     ({ form, whole }) =>
       form === 'implied' && !read.main.fields.some((field) => field.whole === whole && field.role === 'closed'),
   );
   const isByDefault =
     status === 'open' &&
-    [...handed, ...implied, ...factsNamed(read.notes, 'status').slice(-1)].every(({ value }) => value === 'open');
+    [...inherited, ...implied, ...factsNamed(read.notes, 'status').slice(-1)].every(({ value }) => value === 'open');
   // A bullet that repeats the item under its ID is a note on how it went, and stays as it was written.
   const isNote = ({ headline }: Statement) => read.notes.some(({ whole }) => whole.start === headline.at.start);
-  const restated = witnesses.filter((each) => !isNote(each)).map((each) => restate(each, status, isByDefault, style));
+  const edited = witnesses
+    .filter((each) => !isNote(each))
+    .map((each) => editStatement(each, status, isByDefault, style));
   const isSaid =
     isByDefault ||
-    restated[0]?.isSaid ||
+    edited[0]?.isSaid ||
     (read.notes.length === 0 &&
       factsNamed(read.main.facts, 'status').length === 0 &&
-      restated.some((each) => each.isSaid));
+      edited.some((each) => each.isSaid));
   return [
-    ...restated.flatMap(({ splices }) => splices),
-    ...(isSaid ? [] : [announce(read, status, style)]),
-    ...redate(read, status, closedOn, style),
+    ...edited.flatMap(({ splices }) => splices),
+    ...(isSaid ? [] : [addStatus(read, status, style)]),
+    ...editClosingDate(read, status, closedOn, style),
   ];
 }

@@ -1,15 +1,19 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Day } from '../../model/day.js';
 import type { Priority } from '../../model/item.js';
+import { findDate } from '../fields/dates.js';
 import { type FactOf, factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
 import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
-import { contains, part } from '../markdown/span.js';
+import { bare, plain, unstruck } from '../markdown/inline.js';
+import { markupIn } from '../markdown/markup.js';
+import { blanked, contains, part, type Span } from '../markdown/span.js';
 import { addField, addTag, fillField, nameFor, removeTag, wrappedLike } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { dayLike, rewritePriority } from './spelling.js';
-import { replace, type Splice } from './splice.js';
+import { quoted, replace, type Splice, UnsafeEdit } from './splice.js';
 
 interface Rewrite<Name extends 'priority' | 'target' | 'owners'> {
   name: Name;
@@ -27,14 +31,14 @@ function editValue<Name extends 'priority' | 'target' | 'owners'>(
   style: HouseStyle,
 ): Splice[] {
   const splices = witnessesOf(read).flatMap((statement) => {
-    const said = factsNamed(statement.facts, how.name).find(({ form }) => form !== 'implied');
-    return said
-      ? how.rewrite(
-          said,
-          statement.fields.find(({ whole }) => contains(whole, said.at)),
-          statement,
-        )
-      : [];
+    const fieldOf = ({ at }: FactOf<Name>) => statement.fields.find(({ whole }) => contains(whole, at));
+    const [first, ...others] = factsNamed(statement.facts, how.name).filter(({ form }) => form !== 'implied');
+    if (!first) return [];
+    // A tag in the heading may repeat a field. A severity or a milestone beside it is a value of its own.
+    const repeats = others.filter(
+      (each) => isDeepStrictEqual(each.value, first.value) && (each.form === 'tag' || fieldOf(each)?.role === how.role),
+    );
+    return [first, ...repeats].flatMap((said) => how.rewrite(said, fieldOf(said), statement));
   });
   if (splices.length > 0 || how.text === '') return splices;
   const { main } = read;
@@ -65,15 +69,36 @@ export const editTarget = (read: ReadItem, day: Day, style: HouseStyle): Splice[
       role: 'target',
       text: day,
       tag: `(${nameFor('target', 'target', style)}: ${day})`,
-      // A day in brackets, unlike a quarter, is read as a target only when it is called one.
-      rewrite: ({ at, form, whole }) => [
-        replace(
-          at,
-          `${form === 'tag' && !/[\p{L}\p{Extended_Pictographic}@/>]/u.test(style.text.slice(whole.start, at.start)) ? 'target: ' : ''}${dayLike(at.text, day, style)}`,
-        ),
-      ],
+      rewrite: ({ at, form, whole, value }, field) => {
+        // As in `2026-03-01 (Q1 2026)`.
+        const other = field && findDate(blanked(bare(unstruck(field.value)), [at]), style.context.calendar);
+        if (other?.day && (other.day === value || (other.isPeriod && other.day > value)))
+          throw new UnsafeEdit(`its target also says ${quoted(other.at.text)}, which may contradict the new one`);
+        // A day in brackets, unlike a quarter, is read as a target only when it is called one.
+        const needsLabel =
+          form === 'tag' && !/[\p{L}\p{Extended_Pictographic}@/>]/u.test(style.text.slice(whole.start, at.start));
+        return [replace(at, `${needsLabel ? 'target: ' : ''}${dayLike(at.text, day, style)}`)];
+      },
     },
     style,
+  );
+
+/** From the first name to the last, with the markup around them. A remark after them is left out. */
+function namesIn(text: Span, names: readonly string[]): Span {
+  const last = names.at(-1) ?? '';
+  const found = bare(text).text.lastIndexOf(last);
+  let end = found < 0 ? text.text.length : found + last.length;
+  for (const node of markupIn(text.text)) if (node.start < end) end = Math.max(end, node.end);
+  const isInBracket = text.text.slice(0, end).split('(').length > text.text.slice(0, end).split(')').length;
+  return isInBracket ? text : part(text, 0, end);
+}
+
+const saysOnly = ({ text }: Span, names: readonly string[]): boolean =>
+  !/[\p{L}\p{N}]/u.test(
+    names
+      .toSorted((a, b) => b.length - a.length)
+      .reduce((rest, name) => rest.replaceAll(name, ' '), plain(text))
+      .replace(/\b(?:and|y|et|und)\b| и /g, ''),
   );
 
 export function editOwners(read: ReadItem, owners: readonly string[], style: HouseStyle): Splice[] {
@@ -84,17 +109,12 @@ export function editOwners(read: ReadItem, owners: readonly string[], style: Hou
     if (form === 'tag' && !isLabelled && owners.some((owner) => !owner.startsWith('@'))) {
       return [removeTag(whole, statement, style), addTag(statement, `(owner: ${text})`)];
     }
-    if (field && at.text === '') return [replace({ start: at.start, end: whole.end }, ` ${text || 'TBD'}`)];
-    // A remark after the names stays, unless links make it hard to tell where they end.
-    const last = value.at(-1) ?? '';
-    const found = at.text.includes('](') ? -1 : at.text.lastIndexOf(last);
-    const end =
-      found < 0
-        ? at.text.length
-        : found + last.length + (/^(?:`|\*\*)?/.exec(at.text.slice(found + last.length))?.[0].length ?? 0);
-    const isOpen = at.text.slice(0, end).split('(').length > at.text.slice(0, end).split(')').length;
-    const written = (owners.length > 0 ? owners : ['TBD']).map((owner) => wrappedLike(at.text, owner)).join(', ');
-    return [replace(isOpen ? at : part(at, 0, end), written)];
+    const isBelow = field && at.text === '';
+    const names = isBelow ? style.context.page.span({ start: at.start, end: whole.end }) : namesIn(at, value);
+    const wrapped = (all: readonly string[]) => all.map((owner) => wrappedLike(at.text, owner)).join(', ');
+    if (saysOnly(names, value))
+      return [replace(names, (isBelow ? ' ' : '') + wrapped(owners.length > 0 ? owners : ['TBD']))];
+    throw new UnsafeEdit(`its owners come with remarks that would be lost: ${quoted(names.text)}`);
   };
   return editValue(
     read,

@@ -40,6 +40,15 @@ function markerIn(content: Span): UnwrappedLine['marker'] {
   return undefined;
 }
 
+/** How many containers the line opens, less those that it closes. MkDocs' end with their indent, and do not count. */
+export function containerDepthChange(line: string): number {
+  const content = line.trim();
+  if (/^(?::{3,}|\/{3,})/.test(content)) return /^[:/]+$/.test(content) ? -1 : 1;
+  if (!content.startsWith('<')) return 0;
+  const tags = content.match(/<\/?(?:details|div|[A-Z][a-z][\w.]*)\b[^<>]{0,400}(?<!\/)>/g) ?? [];
+  return tags.reduce((depth, tag) => depth + (tag.startsWith('</') ? -1 : 1), 0);
+}
+
 /** The lines from `first` on. Markdown would take the indented content of an admonition, a tab or a component for code. */
 export function unwrapContainers(page: Page, first: number): UnwrappedLine[] {
   /** For each open container: how far its content is indented, and how much of that is to be taken off. */

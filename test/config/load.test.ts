@@ -106,3 +106,24 @@ describe('what is committed keeps up with the source', () => {
     expect(version).toBe(committed('package.json').version);
   });
 });
+
+describe('YAML anchors', () => {
+  test('one anchor may serve many projects', () => {
+    const others = Array.from(
+      { length: 120 },
+      (_, at) => `  - { name: p${at}, root: p${at}, documents: *documents }\n`,
+    );
+    const { projects } = parse(`projects:\n  - { name: shop, documents: &documents [DEBT.md] }\n${others.join('')}`);
+    expect(projects).toHaveLength(121);
+    expect(projects[120]?.documents).toEqual(projects[0]?.documents);
+  });
+
+  const levels = Array.from({ length: 12 }, (_, at) => `a${at + 1}: &a${at + 1} [${`*a${at}, `.repeat(9)}]\n`);
+
+  test.each([
+    ['anchors that multiply', `a0: &a0 [x]\n${levels.join('')}`],
+    ['an anchor within itself', 'projects: &all [*all]'],
+  ])('%s cannot fill the memory', (_, text) => {
+    expect(() => parse(text)).toThrow('debtsync.yaml: its aliases (*name) expand to more than 1,000,000 values.');
+  });
+});

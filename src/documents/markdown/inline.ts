@@ -16,9 +16,11 @@ const STRIKING = /^<(s|del|strike)>$/i;
  */
 const UNPAIRED =
   /(?<![/*])\*{2,3}(?![/*])|~~|(?<![\p{L}\p{N}_/.])__(?=\S)(?!\w{1,40}__[.(])|(?<=\S)__(?![\p{L}\p{N}_(]|\.\w)/u;
+/** A backslash whose character was cut out, as the brackets of `\[x\]` are. */
+const CUT_ESCAPE = /\\(?=\0)/;
 const OPERATOR = /(?<=\d)\*\*(?=\d)|(?<=\w[ (])\*\*(?=kwargs|args)/;
 const IN_TEXT = new RegExp(
-  String.raw`(?<operator>${OPERATOR.source})|\\(?<escaped>[!-/:-@[-\x60{-~])|${UNPAIRED.source}|${FOOTNOTE_MARK.source}`,
+  String.raw`(?<operator>${OPERATOR.source})|\\(?<escaped>[!-/:-@[-\x60{-~])|${CUT_ESCAPE.source}|${UNPAIRED.source}|${FOOTNOTE_MARK.source}`,
   'gu',
 );
 const MAY_BE_IN_TEXT = /\\|\*\*|~~|__|\[\^/;

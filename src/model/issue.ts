@@ -4,14 +4,14 @@ import type { Field, Value } from './value.js';
 export * from './value.js';
 
 /** Somewhere in a tracker that a field lives. One field may have several: a priority label and a board column. */
-export interface Place {
+export interface TrackerField {
   /** Stored in markers, so never renamed. */
   id: string;
   field: Field;
   /** For messages: `the board's Target`. */
   name: string;
   /**
-   * What this place would hold if given the document's value: a title cut to length, `blocked` as `open`,
+   * What this tracker field would hold if given the document's value: a title cut to length, `blocked` as `open`,
    * text that pings nobody. Null, or no member, for what it cannot hold.
    */
   shape(value: Value): Value;
@@ -44,17 +44,17 @@ export interface Issue extends IssueHandle {
   createdByUs: boolean;
   claim: Claim;
   /** Only a `live` issue can be written to. */
-  standing: 'live' | 'archived' | 'trashed' | 'moved';
+  lifecycle: 'live' | 'archived' | 'trashed' | 'moved';
   /** Null while the issue is open. */
   closure: Closure | null;
   /** False when the quiet listing would miss it. Any update puts that right. */
   listed: boolean;
   /**
-   * By place id. Every tracker has places with the ids `title`, `body` and `state`. A place left out cannot be
+   * By tracker field id. Every tracker has fields with the ids `title`, `body` and `state`. A tracker field left out cannot be
    * seen or written on this issue (an archived card, a deleted text region), and is skipped.
    */
   values: Readonly<Record<string, Value>>;
-  /** Places whose present value was set by the tracker's own workflows or by our create, not by a person. */
+  /** Tracker fields whose present value was set by the tracker's own workflows or by our create, not by a person. */
   automated: readonly string[];
 }
 

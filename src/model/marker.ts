@@ -47,12 +47,12 @@ export interface Marker extends Identity {
   /** The last target stated, and how often it has moved to a later day. */
   target: Day | null;
   slips: number;
-  /** By place id. */
+  /** By tracker field id. */
   baselines: Readonly<Record<string, Baseline>>;
 }
 
 export interface Write {
-  place: string;
+  trackerField: string;
   field: Field;
   /** For a set: the members to add if they are missing. */
   value: Value;
@@ -85,11 +85,11 @@ export function afterWrites(
   returned: Readonly<Record<string, Value>> = {},
 ): Marker {
   const baselines = { ...marker.baselines };
-  for (const { place, field, value, stated } of writes) {
-    const held = returned[place] === undefined ? value : returned[place];
+  for (const { trackerField, field, value, stated } of writes) {
+    const held = returned[trackerField] === undefined ? value : returned[trackerField];
     const tracker = isSet(value) && isSet(held) ? value.filter((member) => held.includes(member)) : held;
-    if (isEmpty(stated)) delete baselines[place];
-    else baselines[place] = { document: stated, tracker: fingerprint(field, tracker) };
+    if (isEmpty(stated)) delete baselines[trackerField];
+    else baselines[trackerField] = { document: stated, tracker: fingerprint(field, tracker) };
   }
   return { ...marker, baselines };
 }

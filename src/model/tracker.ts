@@ -1,12 +1,12 @@
 import type { Checkup } from './checkup.js';
 import type { ServiceError } from './errors.js';
-import type { Issue, Place } from './issue.js';
+import type { Issue, TrackerField } from './issue.js';
 import type { Marker, Write } from './marker.js';
 
 export interface TrackerProfile {
   /** For messages: `acme/shop`, `team ENG`. */
   name: string;
-  places: readonly Place[];
+  trackerFields: readonly TrackerField[];
   /** Whether the whole world can read the issues or the board. */
   isPublic: boolean;
   /** What will not be synced and how to mend it, such as a board that the token cannot reach. */

@@ -2,7 +2,7 @@
 export type Value = string | null | readonly string[];
 
 /**
- * What a place can mirror. Values are in the document's terms, whichever side they come from:
+ * What a tracker field can mirror. Values are in the document's terms, whichever side they come from:
  *
  * | Field | Value |
  * | --- | --- |

@@ -30,9 +30,14 @@ function said(field: Field, value: Value, other: Value, refOf: (id: string) => s
   return field === 'priority' || field === 'target' ? value : excerpt(value);
 }
 
-function bothSides(item: Item, issue: Issue, { place, wanted, held }: Dispute, refOf: (id: string) => string): string {
-  const { field } = place;
-  if (place.id === 'state' && issue.closure) {
+function bothSides(
+  item: Item,
+  issue: Issue,
+  { trackerField, wanted, held }: Dispute,
+  refOf: (id: string) => string,
+): string {
+  const { field } = trackerField;
+  if (trackerField.id === 'state' && issue.closure) {
     const how = held === 'dropped' ? 'closed as not planned' : 'closed';
     return `is ${said(field, item.status, held, refOf)} in the document, but ${issue.ref} is ${how}`;
   }
@@ -45,8 +50,8 @@ function bothSides(item: Item, issue: Issue, { place, wanted, held }: Dispute, r
     held,
     refOf,
   );
-  if (place.id === 'state') return `is ${ours} in the document, but ${issue.ref} is ${theirs}`;
-  const where = place.id === 'body' ? issue.ref : `${issue.ref} (${place.name})`;
+  if (trackerField.id === 'state') return `is ${ours} in the document, but ${issue.ref} is ${theirs}`;
+  const where = trackerField.id === 'body' ? issue.ref : `${issue.ref} (${trackerField.name})`;
   return `has ${nounOf(field)} ${ours} in the document, but ${theirs} in ${where}`;
 }
 
@@ -63,5 +68,5 @@ export function disputeFinding(item: Item, issue: Issue, dispute: Dispute, { acc
   const overrule = `debtsync sync --prefer doc --item ${item.path}:${item.line}`;
   const remedy = `To accept that, ${accept}; to undo it, run "${overrule}".`;
   const message = `${quoted(item)} ${bothSides(item, issue, dispute, refOf)}.${cause} ${remedy}`;
-  return runFinding(dispute.kind, item, message, dispute.place.field);
+  return runFinding(dispute.kind, item, message, dispute.trackerField.field);
 }

@@ -21,14 +21,14 @@ function ownersAfter({ owners }: Item, { wanted, held }: Dispute, people: People
 
 /** The tracker's value, if it is one that a document can state. Only drift is offered: a conflict needs a person. */
 export function settlementOf(item: Item, dispute: Dispute, people: People): ItemEdit['set'] {
-  const { kind, place, held } = dispute;
+  const { kind, trackerField, held } = dispute;
   if (kind !== 'drift') return {};
   const status = STATUSES.find((each) => each === held);
   const priority = PRIORITIES.find((each) => each === held);
-  if (place.field === 'status' && status) return { status };
-  if (place.field === 'priority' && priority) return { priority };
-  if (place.field === 'target' && typeof held === 'string' && isDay(held)) return { target: held };
-  return place.field === 'owners' ? ownersAfter(item, dispute, people) : {};
+  if (trackerField.field === 'status' && status) return { status };
+  if (trackerField.field === 'priority' && priority) return { priority };
+  if (trackerField.field === 'target' && typeof held === 'string' && isDay(held)) return { target: held };
+  return trackerField.field === 'owners' ? ownersAfter(item, dispute, people) : {};
 }
 
 /** Whether the issue has all that the item says, so that deleting the item loses nothing. */
@@ -37,10 +37,10 @@ function isWhollyInIssue(item: Item, issue: Issue, input: PlanInput): boolean {
   // An adopted issue keeps its own text.
   if (!marker || marker.adopted) return sketchOf(item) === undefined;
   const stated = valuesOf(item, null, input);
-  return input.places.every((place) => {
-    const { id, field } = place;
+  return input.trackerFields.every((trackerField) => {
+    const { id, field } = trackerField;
     if (field !== 'title' && field !== 'body') return true;
-    return statedForm(field, place.shape(stated[field] ?? null)) === (marker.baselines[id]?.document ?? null);
+    return statedForm(field, trackerField.shape(stated[field] ?? null)) === (marker.baselines[id]?.document ?? null);
   });
 }
 

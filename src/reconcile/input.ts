@@ -1,6 +1,6 @@
 import type { Day } from '../model/day.js';
 import type { Document } from '../model/document.js';
-import type { Issue, Place } from '../model/issue.js';
+import type { Issue, TrackerField } from '../model/issue.js';
 import type { Item, Priority } from '../model/item.js';
 import type { Home } from '../model/marker.js';
 import type { People } from '../model/people.js';
@@ -31,7 +31,7 @@ export interface PlanInput {
   today: Day;
   timezone: string;
   people: People;
-  places: readonly Place[];
+  trackerFields: readonly TrackerField[];
   /** A blank file is left out: it counts as gone. */
   documents: readonly Document[];
   revision: Revision | null;

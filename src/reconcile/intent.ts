@@ -22,14 +22,14 @@ export interface Intent {
   target: Day | null;
   /** A field that is left out is not looked at. */
   values: Partial<Record<Field, Value>>;
-  /** By place id: the person's edit that `--prefer doc` overrules. A later edit is not covered by it. */
+  /** By tracker field id: the person's edit that `--prefer doc` overrules. A later edit is not covered by it. */
   overrule: Record<string, Value>;
 }
 
 /** What every intent of a run has in common. */
 export type Stamp = Pick<Intent, 'project' | 'home' | 'committedAt' | 'branch'>;
 
-type Wording = Pick<PlanInput, 'today' | 'people' | 'places' | 'webUrl' | 'idInTitle'>;
+type Wording = Pick<PlanInput, 'today' | 'people' | 'trackerFields' | 'webUrl' | 'idInTitle'>;
 
 /** A field of the document, or one of the item's own properties, for a board field that is mapped to it. */
 function mappedField(item: Item, name: string): string | null {
@@ -49,7 +49,7 @@ function mappedField(item: Item, name: string): string | null {
  * given when the item is not overdue before that day, whatever its target.
  */
 export function valuesOf(item: Item, trackerDueDate: Day | null, wording: Wording): Intent['values'] {
-  const { today, people, places } = wording;
+  const { today, people, trackerFields } = wording;
   if (isFinished(item.status)) return { status: item.status, overdue: null };
   const due = trackerDueDate ?? item.target;
   const values: Intent['values'] = {
@@ -62,7 +62,7 @@ export function valuesOf(item: Item, trackerDueDate: Day | null, wording: Wordin
     milestone: item.milestone,
     overdue: due !== null && due < today ? 'overdue' : null,
   };
-  for (const { field } of places) {
+  for (const { field } of trackerFields) {
     if (field.startsWith('field:')) values[field] = mappedField(item, field.slice('field:'.length));
   }
   return values;

@@ -1,4 +1,4 @@
-import type { Field, Place } from '../model/issue.js';
+import type { Field, TrackerField } from '../model/issue.js';
 import type { Item } from '../model/item.js';
 import { documentUrl } from '../model/source.js';
 
@@ -27,14 +27,15 @@ function withAbsoluteLinks(markdown: string, documentAddress: string): string {
 const indented = (text: string): string => text.replaceAll('\n', '\n  ');
 const asText = (text: string): string => text.replace(/[\\`*_[\]<>]/g, '\\$&');
 
-function fieldList(item: Item, places: readonly Place[]): string {
-  // A value that has a place of its own is not repeated here, where it would go stale when a person changed it.
-  const unplaced = (field: Field, value: string | null) => (places.some((p) => p.field === field) ? null : value);
+function fieldList(item: Item, trackerFields: readonly TrackerField[]): string {
+  // A value that has a tracker field of its own is not repeated here, where it would go stale when a person changed it.
+  const unlessMirrored = (field: Field, value: string | null) =>
+    trackerFields.some((p) => p.field === field) ? null : value;
   const fields: [string, string | null][] = [
     ['ID', item.id],
     ['Owner', item.owners.join(', ')],
-    ['Target', unplaced('target', item.target)],
-    ['Milestone', unplaced('milestone', item.milestone)],
+    ['Target', unlessMirrored('target', item.target)],
+    ['Milestone', unlessMirrored('milestone', item.milestone)],
     ['Revisit when', item.revisitWhen ?? item.revisitOn],
     ...Object.entries(item.fields),
   ];
@@ -45,17 +46,17 @@ function fieldList(item: Item, places: readonly Place[]): string {
 /** The item's text as neutral Markdown. It holds no line number or commit, so neither causes a write. */
 export function renderBody(
   item: Item,
-  { places, webUrl }: { places: readonly Place[]; webUrl: string | null },
+  { trackerFields, webUrl }: { trackerFields: readonly TrackerField[]; webUrl: string | null },
 ): string {
   const criteria = item.exitCriteria.map((criterion) => `- [ ] ${indented(criterion)}`).join('\n');
-  const text = [item.body, fieldList(item, places), criteria && `**Exit criteria**\n\n${criteria}`]
+  const text = [item.body, fieldList(item, trackerFields), criteria && `**Exit criteria**\n\n${criteria}`]
     .filter(Boolean)
     .join('\n\n');
   const section = item.section.length > 0 ? ` › ${asText(item.section.at(-1) ?? '')}` : '';
-  const place = `\`${item.path}\`${section}`;
-  if (webUrl === null) return `${text}\n\nFrom ${place}`.trim();
+  const source = `\`${item.path}\`${section}`;
+  if (webUrl === null) return `${text}\n\nFrom ${source}`.trim();
   const address = documentUrl(webUrl, item.path, { anchor: item.anchor }).replaceAll('(', '%28').replaceAll(')', '%29');
-  return `${withAbsoluteLinks(text, address)}\n\nFrom [${place}](${address})`.trim();
+  return `${withAbsoluteLinks(text, address)}\n\nFrom [${source}](${address})`.trim();
 }
 
 /** An issue's title under the `idInTitle` option. */

@@ -1,7 +1,7 @@
 import { type Day, isDay } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
 import { runFinding } from '../model/finding.js';
-import { type Closure, type Issue, markerOf, type Place } from '../model/issue.js';
+import { type Closure, type Issue, markerOf, type TrackerField } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import { fingerprint } from '../model/marker.js';
 import { type BlockersOf, idsOf, linking } from './dependencies.js';
@@ -23,11 +23,11 @@ export interface PlanContext extends PlanInput {
 }
 
 /** A due date that a person set in the tracker. One that we wrote does not outlive the document's. */
-export function dueDateOf(issue: Issue, places: readonly Place[]): Day | null {
-  const place = places.find(({ field }) => field === 'target');
-  const held = place && issue.values[place.id];
-  if (!place || typeof held !== 'string' || !isDay(held)) return null;
-  return held === markerOf(issue)?.baselines[place.id]?.tracker ? null : held;
+export function dueDateOf(issue: Issue, trackerFields: readonly TrackerField[]): Day | null {
+  const trackerField = trackerFields.find(({ field }) => field === 'target');
+  const held = trackerField && issue.values[trackerField.id];
+  if (!trackerField || typeof held !== 'string' || !isDay(held)) return null;
+  return held === markerOf(issue)?.baselines[trackerField.id]?.tracker ? null : held;
 }
 
 const isOverruled = (item: Item, { overrides }: PlanInput): boolean =>
@@ -35,13 +35,13 @@ const isOverruled = (item: Item, { overrides }: PlanInput): boolean =>
 
 /** The later day to which a person has moved the item's target in the tracker. That is drift, and not yet overdue. */
 export function postponedTo(item: Item, issue: Issue, input: PlanInput): Day | null {
-  const day = dueDateOf(issue, input.places);
+  const day = dueDateOf(issue, input.trackerFields);
   return day !== null && item.target !== null && day > item.target && !isOverruled(item, input) ? day : null;
 }
 
 /** All that the issue holds now, for `--prefer doc`. What is edited after this plan is not overruled. */
-function allEditsIn(issue: Issue, places: readonly Place[]): Intent['overrule'] {
-  return Object.fromEntries(places.map(({ id, field }) => [id, fingerprint(field, issue.values[id] ?? null)]));
+function allEditsIn(issue: Issue, trackerFields: readonly TrackerField[]): Intent['overrule'] {
+  return Object.fromEntries(trackerFields.map(({ id, field }) => [id, fingerprint(field, issue.values[id] ?? null)]));
 }
 
 /** The work goes on in the survivor, which is not ours to write to. */
@@ -93,12 +93,12 @@ function withoutBlanks(intent: Intent, known: IssueSide): Intent {
 
 /** An item and the issue that it was matched to. */
 export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): Decision {
-  const [{ item }, { issue, adopted }, { places }] = [side, known, at];
+  const [{ item }, { issue, adopted }, { trackerFields }] = [side, known, at];
   if (!issue) return {};
   const isOpen = !side.finished;
   if (isOpen && issue.closure?.by === 'duplicate') return decideClosedAsDuplicate(item, issue, issue.closure, at);
 
-  const dueDate = item.target === null ? dueDateOf(issue, places) : postponedTo(item, issue, at);
+  const dueDate = item.target === null ? dueDateOf(issue, trackerFields) : postponedTo(item, issue, at);
   const stated = intentOf(at.stamp, side, valuesOf(item, dueDate, at), adopted);
   if (isOpen) stated.finishedAlike = at.finishedAlike(side);
   if (adopted) {
@@ -110,11 +110,11 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
   const blockers = isOpen && !lostTitle ? (at.blockersOf?.(item) ?? null) : null;
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;
-  if (isOverruled(item, at)) intent.overrule = allEditsIn(issue, places);
+  if (isOverruled(item, at)) intent.overrule = allEditsIn(issue, trackerFields);
 
-  const { writes, disputes, needed } = merge(intent, issue, places);
+  const { writes, disputes, needed } = merge(intent, issue, trackerFields);
   const steps = needed ? [amendment(issue, intent, writes)] : [];
-  const staysOpen = issue.standing === 'live' && (issue.closure === null || steps[0]?.change.type === 'reopen');
+  const staysOpen = issue.lifecycle === 'live' && (issue.closure === null || steps[0]?.change.type === 'reopen');
   if (blockers && !blockerIds && staysOpen) steps.push(linking({ id: issue.id }, intent, blockers));
   const { findings = [], edits } = decideDisputes(item, issue, disputes, at);
   if (lostTitle && isOpen) findings.push(untitledFinding(item, `${issue.ref} keeps the title that it had`));

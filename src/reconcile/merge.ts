@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Field, type Issue, isEmpty, markerOf, type Place, type Value } from '../model/issue.js';
+import { type Field, type Issue, isEmpty, markerOf, type TrackerField, type Value } from '../model/issue.js';
 import { isFinished } from '../model/item.js';
 import { afterWrites, fingerprint, type Marker, type Write } from '../model/marker.js';
 import type { Draft } from '../model/tracker.js';
@@ -11,7 +11,7 @@ import { type Comparison, judge, sameValue, statedForm, surplusOf, type Verdict 
 /** A field on which a person's edit in the tracker stands against the document. */
 export interface Dispute {
   kind: 'drift' | 'conflict';
-  place: Place;
+  trackerField: TrackerField;
   wanted: Value;
   held: Value;
   hasBaseline: boolean;
@@ -24,7 +24,7 @@ export interface Merged extends Draft {
 }
 
 interface Judged extends Comparison {
-  place: Place;
+  trackerField: TrackerField;
   verdict: Verdict;
 }
 
@@ -60,29 +60,37 @@ function differs(next: Marker, stored: Marker | null): boolean {
   return names.some((name) => !INCIDENTAL.includes(name) && !isDeepStrictEqual(next[name], before[name]));
 }
 
-function writeOf(comparison: Comparison, place: Place): Write {
+function writeOf(comparison: Comparison, trackerField: TrackerField): Write {
   const { field, wanted, held } = comparison;
   const value = field === 'body' && typeof wanted === 'string' ? keepTicks(wanted, String(held ?? '')) : wanted;
-  return { place: place.id, field, value, remove: surplusOf(comparison), stated: statedForm(field, wanted) };
+  return {
+    trackerField: trackerField.id,
+    field,
+    value,
+    remove: surplusOf(comparison),
+    stated: statedForm(field, wanted),
+  };
 }
 
-export function draftOf(intent: Intent, places: readonly Place[]): Draft {
-  const writes = places.flatMap((place) => {
-    const { field } = place;
-    const wanted = place.shape(intent.values[field] ?? null);
-    return isEmpty(wanted) ? [] : writeOf({ field, wanted, held: null, baseline: undefined, automated: false }, place);
+export function draftOf(intent: Intent, trackerFields: readonly TrackerField[]): Draft {
+  const writes = trackerFields.flatMap((trackerField) => {
+    const { field } = trackerField;
+    const wanted = trackerField.shape(intent.values[field] ?? null);
+    return isEmpty(wanted)
+      ? []
+      : writeOf({ field, wanted, held: null, baseline: undefined, automated: false }, trackerField);
   });
   return { marker: nextMarker(intent, null), writes };
 }
 
-function judgePlace(intent: Intent, issue: Issue, place: Place): Judged | [] {
-  const { field, id } = place;
+function judgeField(intent: Intent, issue: Issue, trackerField: TrackerField): Judged | [] {
+  const { field, id } = trackerField;
   const [stated, held] = [intent.values[field], issue.values[id]];
   if (stated === undefined || held === undefined) return [];
   const baseline = markerOf(issue)?.baselines[id];
   // A close or reopen is reported even when a workflow made it.
   const automated = (id !== 'state' || (!baseline && !issue.closure)) && issue.automated.includes(id);
-  const comparison = { field, wanted: place.shape(stated), held, baseline, automated };
+  const comparison = { field, wanted: trackerField.shape(stated), held, baseline, automated };
   let verdict = judge(comparison);
   if (verdict === 'drift' || verdict === 'conflict') {
     const overruled = intent.overrule[id];
@@ -90,12 +98,12 @@ function judgePlace(intent: Intent, issue: Issue, place: Place): Judged | [] {
     // The label is derived, so there is nothing to settle. If a person took it off, it stays off.
     if (field === 'overdue') verdict = 'keep';
   }
-  return { place, verdict, ...comparison };
+  return { trackerField, verdict, ...comparison };
 }
 
-/** The places that matter, given whether either side calls the work finished. */
+/** The tracker fields that matter, given whether either side calls the work finished. */
 function relevant(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
-  const state = judged.find(({ place }) => place.id === 'state');
+  const state = judged.find(({ trackerField }) => trackerField.id === 'state');
   const staysClosed = issue.closure !== null && !(state?.verdict === 'write' && !isFinished(state.wanted));
   if (isFinished(intent.values.status)) {
     // A finished item agrees with any closing by a bot or as a duplicate. Recording that makes a reopening drift.
@@ -114,24 +122,29 @@ function relevant(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
  * The three-way merge of one item with its issue. The plan runs it, and the apply job runs it again on a fresh read,
  * allowed to write `only` the fields that were planned.
  */
-export function merge(intent: Intent, issue: Issue, places: readonly Place[], only?: readonly Field[]): Merged {
-  const all = places.flatMap((place) => judgePlace(intent, issue, place));
+export function merge(
+  intent: Intent,
+  issue: Issue,
+  trackerFields: readonly TrackerField[],
+  only?: readonly Field[],
+): Merged {
+  const all = trackerFields.flatMap((trackerField) => judgeField(intent, issue, trackerField));
   const judged = relevant(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
-  for (const { verdict, field, place, wanted, held, baseline } of judged) {
+  for (const { verdict, field, trackerField, wanted, held, baseline } of judged) {
     if ((verdict === 'drift' || verdict === 'conflict') && !disputes.has(field)) {
-      disputes.set(field, { kind: verdict, place, wanted, held, hasBaseline: Boolean(baseline) });
+      disputes.set(field, { kind: verdict, trackerField, wanted, held, hasBaseline: Boolean(baseline) });
     }
   }
   // If the label and the board disagree about a field, write neither.
   const settled = judged.filter(({ field }) => !disputes.has(field));
   const withVerdict = (wanted: Verdict) =>
-    settled.filter(({ verdict }) => verdict === wanted).map((each) => writeOf(each, each.place));
+    settled.filter(({ verdict }) => verdict === wanted).map((each) => writeOf(each, each.trackerField));
 
   const before = markerOf(issue);
   const marker = afterWrites(nextMarker(intent, before), withVerdict('record'), issue.values);
   const writes = withVerdict('write').filter(({ field }) => only?.includes(field) ?? true);
   const hasMoved = () => differs(marker, before) || isFromElsewhere(issue, intent.home);
-  const needed = issue.standing === 'live' && (writes.length > 0 || !issue.listed || hasMoved());
+  const needed = issue.lifecycle === 'live' && (writes.length > 0 || !issue.listed || hasMoved());
   return { marker, writes, disputes: [...disputes.values()], needed };
 }

@@ -24,7 +24,7 @@ export function isWanted(item: Item, { minPriority, unsure }: Pick<PlanInput, 'm
 
 /** An archived issue that was closed with its item is as good as gone once the item is open again. */
 export const isLost = (item: ItemSide, { issue, finished }: IssueSide): boolean =>
-  issue === null || (issue.standing !== 'live' && !item.finished && (finished || issue.closure === null));
+  issue === null || (issue.lifecycle !== 'live' && !item.finished && (finished || issue.closure === null));
 
 const command = (flag: string, { path, line }: Item): string => `"debtsync sync ${flag} --item ${path}:${line}"`;
 

@@ -45,7 +45,7 @@ export function settleClaims(
   const hasLeftItsProject = ({ issue, side, isSameText }: Lookalike): boolean => {
     const sibling = byId.get(markerOf(issue)?.project ?? '');
     const isThere = sibling?.items.has(side.identity.key) || sibling?.titles.has(side.plainTitle);
-    return sibling !== undefined && !isThere && !side.finished && isSameText !== false && issue.standing === 'live';
+    return sibling !== undefined && !isThere && !side.finished && isSameText !== false && issue.lifecycle === 'live';
   };
   const claims: Claims = { takenOver: new Map(), blocked: new Map(), shared: new Map() };
   const taken = new Set<Issue>();

@@ -61,7 +61,7 @@ function decideCreate(side: ItemSide, born: string, at: PlanContext): Decision {
   const intent = intentOf(at.stamp, side, valuesOf(side.item, null, at));
   intent.finishedAlike = at.finishedAlike(side);
   if (born !== side.identity.key) intent.born = born;
-  const fields = fieldsOf(draftOf(intent, at.places).writes);
+  const fields = fieldsOf(draftOf(intent, at.trackerFields).writes);
   const create = stepOf('create', side.identity, fields, { kind: 'create', intent });
   const blockers = at.blockersOf?.(side.item) ?? [];
   return { steps: blockers.length > 0 ? [create, linking({ key: side.item.key }, intent, blockers)] : [create] };
@@ -70,7 +70,7 @@ function decideCreate(side: ItemSide, born: string, at: PlanContext): Decision {
 /** A duplicate that a person made, by copying an issue with its marker, or that they reopened, is theirs to close. */
 function decideDuplicate({ duplicate, survivor }: Duplicate): Decision {
   const marker = markerOf(survivor);
-  if (!marker || duplicate.closure !== null || duplicate.standing !== 'live') return {};
+  if (!marker || duplicate.closure !== null || duplicate.lifecycle !== 'live') return {};
   if (duplicate.createdByUs && !isFinished(markerOf(duplicate)?.baselines.state?.tracker)) {
     const action = { kind: 'close-twin', twin: duplicate.id, survivor: survivor.id } as const;
     return { steps: [stepOf('close-twin', marker, ['status'], action)] };
@@ -87,7 +87,7 @@ function trackedOf(item: Item, issue: Issue, isReopened: boolean, input: PlanInp
   const goesOn =
     isReopened || (closure?.by === 'duplicate' && closure.survivor && !isFinished(closure.survivor.status));
   return {
-    target: dueDateOf(issue, input.places),
+    target: dueDateOf(issue, input.trackerFields),
     postponedTo: postponedTo(item, issue, input) ?? undefined,
     slips: (marker?.slips ?? 0) + Number(slipsTonight),
     createdOn: dayIn(input.timezone, Date.parse(issue.createdAt)),
@@ -114,7 +114,7 @@ function trackedItems({ matching, claims }: Matched, steps: readonly Step[], inp
 }
 
 function contextOf({ matching, newItems }: Matched, input: PlanInput, isStale: boolean): PlanContext {
-  const { project, home, revision, places, issues } = input;
+  const { project, home, revision, trackerFields, issues } = input;
   const refs = new Map(issues.map(({ id, ref }) => [id, ref]));
   // A run that is let through from a feature branch must not make that branch the one to sync from.
   const { committedAt = null, branch = null } = (isStale ? null : revision) ?? {};
@@ -122,7 +122,7 @@ function contextOf({ matching, newItems }: Matched, input: PlanInput, isStale: b
   return {
     ...input,
     stamp: { project, home: home ?? undefined, committedAt, branch },
-    blockersOf: places.some(({ field }) => field === 'dependsOn') ? blockersIn(matching, toCreate) : null,
+    blockersOf: trackerFields.some(({ field }) => field === 'dependsOn') ? blockersIn(matching, toCreate) : null,
     finishedAlike: finishedAlikeIn(matching.newItems),
     refOf: (id) => refs.get(id) ?? 'another issue',
   };

@@ -29,18 +29,18 @@ export interface RemovedItems {
 type OpenSide = IssueSide & { issue: Issue };
 
 export const isOpen = (side: IssueSide): side is OpenSide =>
-  side.certain && side.issue?.closure === null && side.issue.standing === 'live';
+  side.certain && side.issue?.closure === null && side.issue.lifecycle === 'live';
 
 function amendments({ identity, issue, adopted }: OpenSide, values: Intent['values'], at: PlanContext) {
   const intent: Intent = { ...at.stamp, identity, adopted, target: null, values, overrule: {} };
-  const { writes, needed } = merge(intent, issue, at.places);
+  const { writes, needed } = merge(intent, issue, at.trackerFields);
   return { writes, steps: needed ? [amendment(issue, intent, writes)] : [] };
 }
 
 /** None if a person has reopened the issue since we closed it. */
 function closing(side: OpenSide, status: 'done' | 'dropped', at: PlanContext): Step[] {
   const { writes, steps } = amendments(side, { status, overdue: null }, at);
-  if (!writes.some(({ place }) => place === 'state')) return [];
+  if (!writes.some(({ trackerField }) => trackerField === 'state')) return [];
   return steps.map((step) => ({ ...step, change: { ...step.change, status } }));
 }
 

@@ -47,7 +47,7 @@ export function stepOf(type: ChangeType, about: Identity, fields: readonly strin
 export const fieldsOf = (writes: readonly Write[]): Field[] => [...new Set(writes.map(({ field }) => field))];
 
 function typeOf(issue: Issue, intent: Intent, writes: readonly Write[]): ChangeType {
-  const state = writes.find(({ place }) => place === 'state');
+  const state = writes.find(({ trackerField }) => trackerField === 'state');
   if (state && isFinished(state.value) !== (issue.closure !== null)) return issue.closure ? 'reopen' : 'close';
   return intent.adopted && issue.claim.kind !== 'marked' ? 'adopt' : 'update';
 }

@@ -2,10 +2,10 @@ import { type Field, isEmpty, isSet, membersOf, type Value } from '../model/issu
 import { isFinished } from '../model/item.js';
 import { type Baseline, fingerprint, hashOf } from '../model/marker.js';
 
-/** One place of one issue, seen from its three sides. */
+/** One tracker field of one issue, seen from its three sides. */
 export interface Comparison {
   field: Field;
-  /** The document's value, as the place would hold it. */
+  /** The document's value, as the tracker field would hold it. */
   wanted: Value;
   held: Value;
   baseline: Baseline | undefined;

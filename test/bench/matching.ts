@@ -10,7 +10,7 @@ function issueOf(item, at) {
   const { identity } = itemSide(item);
   const marker = { ...identity, project: 'shop', born: identity.key, adopted: false, baselines: {} };
   const handle = { id: `${at}`, ref: `#${at + 1}`, url: '' };
-  return { ...handle, createdAt: '', claim: { kind: 'marked', marker }, standing: 'live', closure: null };
+  return { ...handle, createdAt: '', claim: { kind: 'marked', marker }, lifecycle: 'live', closure: null };
 }
 
 /** No item has an ID, and none keeps a word of its title or its place: only its text says which issue is its own. */

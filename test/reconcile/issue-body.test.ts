@@ -3,7 +3,8 @@ import { keepTicks, renderBody } from '../../src/reconcile/issue-body.js';
 import { anItem } from '../support/items.js';
 
 const HOME = 'https://github.com/acme/shop/blob/main';
-const render = (stated) => renderBody(anItem({ path: 'docs/DEBT.md', ...stated }), { places: [], webUrl: `${HOME}/` });
+const render = (stated) =>
+  renderBody(anItem({ path: 'docs/DEBT.md', ...stated }), { trackerFields: [], webUrl: `${HOME}/` });
 
 test('the body has the text, the fields, the exit criteria and a link to the heading', () => {
   const item = { body: 'It leaks.', id: 'D-1', fields: { Effort: 'M' }, exitCriteria: ['No leak'] };

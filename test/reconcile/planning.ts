@@ -5,9 +5,15 @@ import { decideNewItems } from '../../src/reconcile/new-items.js';
 import { plan } from '../../src/reconcile/plan.js';
 import { aDocument, anItem } from '../support/items.js';
 
-const place = (id, field = id, shape = (value) => value) => ({ id, field, name: id, shape });
+const trackerField = (id, field = id, shape = (value) => value) => ({ id, field, name: id, shape });
 const asState = (status) => (status === 'done' || status === 'dropped' ? status : 'open');
-const PLACES = [place('title'), place('body'), place('state', 'status', asState), place('target'), place('overdue')];
+const TRACKER_FIELDS = [
+  trackerField('title'),
+  trackerField('body'),
+  trackerField('state', 'status', asState),
+  trackerField('target'),
+  trackerField('overdue'),
+];
 
 /** An item is a title, or what `anItem` takes. */
 function documentsOf(stated) {
@@ -36,7 +42,7 @@ export function planFor(items, issues, { absent = () => null, ...options } = {})
       today: '2026-12-25',
       timezone: 'UTC',
       people: {},
-      places: PLACES,
+      trackerFields: TRACKER_FIELDS,
       revision: null,
     },
     ...{ webUrl: null, onRemoved: () => 'flag', minPriority: null, unsure: 'create', howToPull: 'pull', overrides: {} },
@@ -52,15 +58,15 @@ export function planFor(items, issues, { absent = () => null, ...options } = {})
 /** The issues that a first sync of these items makes, numbered from 1. */
 export function issuesOf(items) {
   return planFor(items, []).steps.map(({ action }, at) => {
-    const { marker, writes } = draftOf(action.intent, PLACES);
+    const { marker, writes } = draftOf(action.intent, TRACKER_FIELDS);
     const values = {
       target: null,
       overdue: null,
-      ...Object.fromEntries(writes.map(({ place, value }) => [place, value])),
+      ...Object.fromEntries(writes.map(({ trackerField, value }) => [trackerField, value])),
     };
     return {
       ...{ id: `${at + 1}`, ref: `#${at + 1}`, url: '', createdAt: '2026-01-01T00:00:00Z', createdByUs: true },
-      ...{ claim: { kind: 'marked', marker: afterWrites(marker, writes) }, standing: 'live', closure: null },
+      ...{ claim: { kind: 'marked', marker: afterWrites(marker, writes) }, lifecycle: 'live', closure: null },
       ...{ listed: true, values, automated: [] },
     };
   });

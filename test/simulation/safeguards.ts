@@ -21,15 +21,15 @@ export const SAFEGUARDS = [
   {
     name: 'the merge is made again before writing',
     file: 'src/reconcile/merge.ts',
-    sound: 'const all = places.flatMap((place) => judgePlace(intent, issue, place));',
-    broken: `const all = places.flatMap((place) => judgePlace(intent, issue, place))
+    sound: 'const all = trackerFields.flatMap((trackerField) => judgeField(intent, issue, trackerField));',
+    broken: `const all = trackerFields.flatMap((trackerField) => judgeField(intent, issue, trackerField))
       .map((each) => (only?.includes(each.field) ? { ...each, verdict: 'write' } : each));`,
   },
   {
     name: 'a baseline moves with its write',
     file: 'src/model/marker.ts',
-    sound: 'else baselines[place] = {',
-    broken: 'else baselines[place] ??= {',
+    sound: 'else baselines[trackerField] = {',
+    broken: 'else baselines[trackerField] ??= {',
   },
   {
     name: 'a reworded item is matched by likeness',

@@ -58,12 +58,12 @@ describe.each(TRACKERS)('$name', ({ kind, creation, mention, revoke }) => {
 
   describe('reading', () => {
     it('has a place for every field, under ids of its own', async () => {
-      const { places, isPublic, limitations } = await (await (await setUp()).open()).describe();
-      const ids = places.map(({ id }) => id);
+      const { trackerFields, isPublic, limitations } = await (await (await setUp()).open()).describe();
+      const ids = trackerFields.map(({ id }) => id);
       expect(ids).toEqual(expect.arrayContaining(['title', 'body', 'state']));
       expect(new Set(ids).size).toBe(ids.length);
       const fields = ['title', 'body', 'status', 'priority', 'target', 'owners', 'dependsOn', 'overdue'];
-      expect(places.map(({ field }) => field)).toEqual(expect.arrayContaining(fields));
+      expect(trackerFields.map(({ field }) => field)).toEqual(expect.arrayContaining(fields));
       expect({ isPublic, limitations }).toEqual({ isPublic: false, limitations: [] });
     });
 
@@ -116,7 +116,7 @@ describe.each(TRACKERS)('$name', ({ kind, creation, mention, revoke }) => {
       const kept = await made(other);
       person[act](issue);
       const seen = await (await open()).read([issue.id, kept.id]);
-      expect(idsOf(seen.filter(({ standing }) => standing === 'live'))).toEqual([kept.id]);
+      expect(idsOf(seen.filter(({ lifecycle }) => lifecycle === 'live'))).toEqual([kept.id]);
     });
 
     it('throws rather than list less than there is', async () => {
@@ -145,7 +145,7 @@ describe.each(TRACKERS)('$name', ({ kind, creation, mention, revoke }) => {
       expect(await read(issue)).toMatchObject({
         claim: { kind: 'marked', marker: { project: 'shop', key: item.key } },
         createdByUs: true,
-        standing: 'live',
+        lifecycle: 'live',
         closure: null,
         listed: true,
       });

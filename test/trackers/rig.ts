@@ -26,15 +26,15 @@ export async function trackerRig(entryFor, { people = PEOPLE, env = ENV, ...sand
   const entry = entryFor(sandbox.url);
   const open = () => openTracker({ options: trackerOptions.parse(entry), project: 'shop', people, env, context });
 
-  function intentFor(item, places, { adopted = false, dependsOn } = {}) {
-    const { title, body, ...values } = valuesOf(item, null, { today: TODAY, people, places, webUrl: null });
+  function intentFor(item, trackerFields, { adopted = false, dependsOn } = {}) {
+    const { title, body, ...values } = valuesOf(item, null, { today: TODAY, people, trackerFields, webUrl: null });
     return intentOf(STAMP, itemSide(item), { ...(!adopted && { title, body }), ...values, dependsOn }, adopted);
   }
 
   async function create(...items) {
     const tracker = await open();
-    const { places } = await tracker.describe();
-    return tracker.create(items.map((item) => draftOf(intentFor(item, places), places)));
+    const { trackerFields } = await tracker.describe();
+    return tracker.create(items.map((item) => draftOf(intentFor(item, trackerFields), trackerFields)));
   }
 
   const read = async ({ id }) => (await (await open()).read([id]))[0];
@@ -42,17 +42,17 @@ export async function trackerRig(entryFor, { people = PEOPLE, env = ENV, ...sand
   /** What a night would make of the item and its issue. `write()` carries it out. */
   async function judge(item, { id }, { preferDoc = false, ...how } = {}) {
     const tracker = await open();
-    const { places } = await tracker.describe();
+    const { trackerFields } = await tracker.describe();
     const [issue] = await tracker.read([id]);
-    const intent = intentFor(item, places, how);
-    for (const place of preferDoc ? places : []) {
-      intent.overrule[place.id] = fingerprint(place.field, issue.values[place.id] ?? null);
+    const intent = intentFor(item, trackerFields, how);
+    for (const trackerField of preferDoc ? trackerFields : []) {
+      intent.overrule[trackerField.id] = fingerprint(trackerField.field, issue.values[trackerField.id] ?? null);
     }
-    const { marker, writes, disputes, needed } = merge(intent, issue, places);
+    const { marker, writes, disputes, needed } = merge(intent, issue, trackerFields);
     const verdict = {
       needed,
       writes: [...new Set(writes.map(({ field }) => field))],
-      disputes: disputes.map(({ kind, place, held }) => [kind, place.field, held]),
+      disputes: disputes.map(({ kind, trackerField, held }) => [kind, trackerField.field, held]),
     };
     return { verdict, write: async () => (await tracker.update([{ issue, marker, writes }]))[0] };
   }
@@ -83,7 +83,7 @@ export const QUIET = { needed: false, writes: [], disputes: [] };
 
 /** What an issue holds for a field, in each of its places. */
 export async function heldFor(rig, issue, field) {
-  const { places } = await (await rig.open()).describe();
+  const { trackerFields } = await (await rig.open()).describe();
   const { values } = await rig.read(issue);
-  return places.filter((place) => place.field === field).map(({ id }) => values[id]);
+  return trackerFields.filter((trackerField) => trackerField.field === field).map(({ id }) => values[id]);
 }

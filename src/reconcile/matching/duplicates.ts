@@ -11,8 +11,8 @@ export interface Duplicate {
 
 /** The oldest open issue comes first; failing that, one that was not closed as another's duplicate. */
 function oldestOpenFirst(a: Issue, b: Issue): number {
-  const spent = ({ closure, standing }: Issue) =>
-    closure?.by === 'duplicate' ? 2 : Number(closure !== null || standing !== 'live');
+  const spent = ({ closure, lifecycle }: Issue) =>
+    closure?.by === 'duplicate' ? 2 : Number(closure !== null || lifecycle !== 'live');
   const age = a.createdAt.localeCompare(b.createdAt) || a.ref.localeCompare(b.ref, 'en', { numeric: true });
   return spent(a) - spent(b) || age;
 }
@@ -54,7 +54,7 @@ export function findReplaced(marked: readonly Issue[]): Issue[] {
       if (sameBirth.some(({ id }) => id === closure.survivor?.id)) return true;
     }
     const isSuccessor = (other: Issue) =>
-      other.standing === 'live' && other.createdAt > issue.createdAt && isOneItem(marker, markerOf(other));
+      other.lifecycle === 'live' && other.createdAt > issue.createdAt && isOneItem(marker, markerOf(other));
     return isGone(issue) && byBirth.get(marker?.key)?.some(isSuccessor);
   });
 }

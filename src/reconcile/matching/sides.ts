@@ -64,7 +64,7 @@ export const isUntitled = ({ id, title }: Pick<Identity, 'id' | 'title'>): boole
 
 export const handleOfIssue = ({ id, ref, url }: IssueHandle): IssueHandle => ({ id, ref, url });
 
-export const isGone = ({ standing }: Issue): boolean => standing === 'trashed' || standing === 'moved';
+export const isGone = ({ lifecycle }: Issue): boolean => lifecycle === 'trashed' || lifecycle === 'moved';
 
 export const isClosedByHand = ({ issue }: KnownSide): boolean => issue?.closure?.by === 'person';
 

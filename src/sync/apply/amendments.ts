@@ -1,5 +1,5 @@
 import type { ServiceError } from '../../model/errors.js';
-import { type Issue, markerOf, type Place } from '../../model/issue.js';
+import { type Issue, markerOf, type TrackerField } from '../../model/issue.js';
 import type { Amendment } from '../../model/tracker.js';
 import { merge } from '../../reconcile/merge.js';
 import type { IssueOrItem } from '../../reconcile/step.js';
@@ -14,10 +14,10 @@ interface SecondLook {
 }
 
 /** The plan may be hours old, so the merge is made again, and writes nothing that the plan did not show. */
-function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readonly Place[]): SecondLook {
+function lookAgain(task: Task<'amend'>, issue: Issue | undefined, trackerFields: readonly TrackerField[]): SecondLook {
   const { intent, fields } = task;
   const hold = (reason: string) => ({ task, amendment: null, verdict: resultOf(task, 'held', issue ?? null, reason) });
-  if (issue?.standing !== 'live') return hold('Its issue was deleted, moved or archived after the plan was made.');
+  if (issue?.lifecycle !== 'live') return hold('Its issue was deleted, moved or archived after the plan was made.');
   if (intent.committedAt !== null && (markerOf(issue)?.committedAt ?? '') > intent.committedAt) {
     return hold('Its issue was synced from a newer commit after the plan was made.');
   }
@@ -25,10 +25,11 @@ function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readon
   if (owner !== intent.project && owner !== task.takenFrom) {
     return hold('Another project took its issue over after the plan was made.');
   }
-  const merged = merge(intent, issue, places, fields);
+  const merged = merge(intent, issue, trackerFields, fields);
   const unwritten = fields.filter((field) => !merged.writes.some((write) => write.field === field));
   const isOvertaken = merged.disputes.some(
-    ({ place }) => unwritten.includes(place.field) || (place.id === 'state' && unwritten.length > 0),
+    ({ trackerField }) =>
+      unwritten.includes(trackerField.field) || (trackerField.id === 'state' && unwritten.length > 0),
   );
   const verdict = isOvertaken
     ? hold('Someone edited its issue after the plan was made. Their edit stays, and the next run reports it.').verdict
@@ -39,9 +40,9 @@ function lookAgain(task: Task<'amend'>, issue: Issue | undefined, places: readon
 export async function amend(tasks: readonly Task<'amend'>[], deps: ApplyDeps): Promise<TaskResult[]> {
   if (tasks.length === 0) return [];
   const { tracker, memory } = deps;
-  const { places } = await tracker.describe();
+  const { trackerFields } = await tracker.describe();
   const issues = new Map((await tracker.read(tasks.map(({ issue }) => issue))).map((issue) => [issue.id, issue]));
-  const looks = tasks.map((task) => lookAgain(task, issues.get(task.issue), places));
+  const looks = tasks.map((task) => lookAgain(task, issues.get(task.issue), trackerFields));
   const amendments = looks.flatMap(({ amendment }) => amendment ?? []);
   if (amendments.length === 0) return looks.map(({ verdict }) => verdict);
 
@@ -78,7 +79,7 @@ export async function link(tasks: readonly Task<'link'>[], deps: ApplyDeps): Pro
 /** With this in its marker, a twin that a person reopens is not closed again. */
 async function recordClosing(twin: string, { tracker }: ApplyDeps): Promise<ServiceError | null> {
   const [issue] = await tracker.read([twin]);
-  const marker = issue?.standing === 'live' && markerOf(issue);
+  const marker = issue?.lifecycle === 'live' && markerOf(issue);
   if (!marker) return null;
   const baselines = { ...marker.baselines, state: { document: 'open', tracker: 'dropped' } };
   const [result] = await tracker.update([{ issue, marker: { ...marker, baselines }, writes: [] }]);
@@ -90,7 +91,7 @@ export async function closeTwins(tasks: readonly Task<'close-twin'>[], deps: App
   for (const task of tasks) {
     const issues = await deps.tracker.read([task.twin, task.survivor]);
     const [twin, survivor] = [task.twin, task.survivor].map((id) => issues.find((issue) => issue.id === id));
-    if (survivor?.standing !== 'live' || survivor.closure !== null) {
+    if (survivor?.lifecycle !== 'live' || survivor.closure !== null) {
       results.push(resultOf(task, 'held', null, 'The older issue was closed or deleted after the plan was made.'));
       continue;
     }

@@ -32,14 +32,14 @@ async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
   const [answers, doubts]: [TaskResult[], CreateTask[]] = [[], []];
   if (tasks.length === 0) return { answers, doubts };
   const { tracker, memory, run, clock } = deps;
-  const { places } = await tracker.describe();
+  const { trackerFields } = await tracker.describe();
   const announce = (some: readonly CreateTask[]) =>
     memory.creates.write(some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null }]));
 
   await announce(tasks);
   const results = await deps
     .checkToken()
-    .then(() => tracker.create(tasks.map(({ intent }) => draftOf(intent, places))))
+    .then(() => tracker.create(tasks.map(({ intent }) => draftOf(intent, trackerFields))))
     .catch(async (error: unknown) => {
       if (error instanceof ServiceError) await memory.creates.forget(tasks.map(keyOf));
       throw error;
@@ -68,7 +68,7 @@ async function lookFor(doubts: readonly CreateTask[], since: number, deps: Apply
   const recent = await deps.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
   // An issue that the plan knew is some other item's, or the one that `--recreate` replaces.
   const known = await deps.memory.links.some(recent.map(({ id }) => id));
-  const strangers = recent.filter(({ id, standing }) => standing === 'live' && !known.has(id));
+  const strangers = recent.filter(({ id, lifecycle }) => lifecycle === 'live' && !known.has(id));
   const found = doubts.flatMap((task): Made[] => {
     const { project, home, identity } = task.intent;
     const issue = strangers.find((each) => {
@@ -84,9 +84,9 @@ async function lookFor(doubts: readonly CreateTask[], since: number, deps: Apply
 
 /** A create takes several requests, and those after the first may not have been made. */
 async function finish(made: readonly Made[], deps: ApplyDeps): Promise<TaskResult[]> {
-  const { places } = await deps.tracker.describe();
+  const { trackerFields } = await deps.tracker.describe();
   const tasks = made.map(([{ change, intent }, { id }]): Task<'amend'> => {
-    return { kind: 'amend', change, issue: id, intent, fields: fieldsOf(draftOf(intent, places).writes) };
+    return { kind: 'amend', change, issue: id, intent, fields: fieldsOf(draftOf(intent, trackerFields).writes) };
   });
   return amend(tasks, deps);
 }

@@ -37,7 +37,7 @@ function revisionOf({ snapshot: { revision }, context }: ProjectContext): Revisi
   return revision && revision.committedAt > now ? { ...revision, committedAt: now } : revision;
 }
 
-function settingsOf(context: ProjectContext, { places }: TrackerProfile): Settings {
+function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile): Settings {
   const { project, config, run, today, snapshot, optionsFor } = context;
   const { entry } = project;
   return {
@@ -46,7 +46,7 @@ function settingsOf(context: ProjectContext, { places }: TrackerProfile): Settin
     today,
     timezone: entry.timezone,
     people: config.people,
-    places,
+    trackerFields,
     revision: revisionOf(context),
     webUrl: snapshot.webUrl,
     onRemoved: (path) => optionsFor(path).onRemoved,
@@ -74,7 +74,7 @@ function titlesToList({ matching, newItems, absences }: MatchedProject): string[
   const sought = [...newItems.toCreate.map(({ identity }) => identity), ...moved];
   const hasLoosePair = [...matching.pairs].some(
     ([{ identity, plainTitle }, known]) =>
-      known.issue?.standing === 'live' &&
+      known.issue?.lifecycle === 'live' &&
       (identity.key !== known.identity.key || (plainTitle !== known.plainTitle && !isUntitled(identity))),
   );
   if (sought.length === 0 && !hasLoosePair) return null;

@@ -49,8 +49,8 @@ function checkLinks({ repository }: GitHubContext): Checkup[] {
 }
 
 /** Options are found by their names, so show what was found: on a board in another language it may be little. */
-function checkOptions(board: string, { place, name, field, mapping }: BoardColumn): Checkup[] {
-  const values = place.field === 'status' ? STATUSES : place.field === 'priority' ? PRIORITIES : [];
+function checkOptions(board: string, { trackerField, name, field, mapping }: BoardColumn): Checkup[] {
+  const values = trackerField.field === 'status' ? STATUSES : trackerField.field === 'priority' ? PRIORITIES : [];
   const subject = `${name} on ${board}`;
   const meanings = values.map((value) => {
     const option = mapping.toBoard(value);
@@ -65,9 +65,9 @@ function checkOptions(board: string, { place, name, field, mapping }: BoardColum
   if (pairs === '') return [];
   const lacking = mapping.options.filter((option) => !named(field?.options, option));
   if (lacking.length === 0) return [{ subject, verdict: 'ok', message: pairs }];
-  const option = `tracker.board.${place.field === 'status' ? 'statuses' : 'priorities'}`;
+  const option = `tracker.board.${trackerField.field === 'status' ? 'statuses' : 'priorities'}`;
   const message = `${pairs} ${listOf(lacking)} will be added when needed. To use other options, set ${option}.`;
-  return [{ subject, verdict: place.field === 'status' ? 'warning' : 'ok', message }];
+  return [{ subject, verdict: trackerField.field === 'status' ? 'warning' : 'ok', message }];
 }
 
 function checkBoard(

@@ -18,7 +18,7 @@ export interface GitHubContext {
   labels: Labels;
   accounts: readonly GitHubAccount[];
   /** By id. The board has its own. */
-  places: ReadonlyMap<string, GitHubField>;
+  trackerFields: ReadonlyMap<string, GitHubField>;
   /** Null when none is configured, or it cannot be reached. */
   board: Board | null;
   boardProblems: readonly string[];
@@ -38,7 +38,7 @@ export async function loadContext(
     ? await openBoard(client, options.board, repository, options.label)
     : { board: null, problems: [] };
   const { host } = new URL(repository.url);
-  const places = [
+  const trackerFields = [
     titleField(host),
     bodyField(host),
     stateField,
@@ -47,6 +47,6 @@ export async function loadContext(
     milestoneField(client, repository),
     ...(repository.features.has('blockedBy') ? [blockedByField] : []),
   ];
-  const byId = new Map(places.map((place) => [place.id, place]));
-  return { client, repository, labels, accounts, places: byId, board, boardProblems: problems };
+  const byId = new Map(trackerFields.map((trackerField) => [trackerField.id, trackerField]));
+  return { client, repository, labels, accounts, trackerFields: byId, board, boardProblems: problems };
 }

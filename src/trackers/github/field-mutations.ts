@@ -1,4 +1,4 @@
-import { type Issue, isSet, type Place, type Value } from '../../model/issue.js';
+import { type Issue, isSet, type TrackerField, type Value } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
 import type { GitHubContext } from './context.js';
 import type { FieldMutation } from './fields/field.js';
@@ -13,9 +13,12 @@ interface FieldCall extends GuardedMutation {
 }
 
 /** No guard is needed for a set, which is never replaced whole, or for the overdue label, which is derived. */
-function guardOf(place: Place, { value, field }: Write, { values }: Issue): GuardedMutation['guard'] {
+function guardOf(trackerField: TrackerField, { value, field }: Write, { values }: Issue): GuardedMutation['guard'] {
   if (isSet(value) || field === 'overdue') return undefined;
-  return { place, hasChanged: (fresh) => ![values[place.id], value].includes(fresh.values[place.id]) };
+  return {
+    trackerField,
+    hasChanged: (fresh) => ![values[trackerField.id], value].includes(fresh.values[trackerField.id]),
+  };
 }
 
 /** Sends the writes that are mutations of their own, and puts our label back where it is missing. */
@@ -24,13 +27,18 @@ export async function sendFieldMutations(
   reader: IssueReader,
   batch: readonly IssueProgress[],
 ): Promise<void> {
-  const { client, labels, places } = context;
+  const { client, labels, trackerFields } = context;
   const stepwise = batch.flatMap((progress) =>
     progress.pending.flatMap((write) => {
-      const place = places.get(write.place);
-      if (!place?.mutations) return [];
+      const trackerField = trackerFields.get(write.trackerField);
+      if (!trackerField?.mutations) return [];
       const { issue } = progress;
-      return { progress, write, mutations: place.mutations(write, issue), guard: guardOf(place, write, issue) };
+      return {
+        progress,
+        write,
+        mutations: trackerField.mutations(write, issue),
+        guard: guardOf(trackerField, write, issue),
+      };
     }),
   );
   const relabel = (progress: IssueProgress) => labels.mutationFor('add', labels.set.ours, progress.issue.id);
@@ -56,6 +64,6 @@ export async function sendFieldMutations(
   await send(({ mutation }) => !mutation.removes);
   await send(({ progress, write, mutation }) => Boolean(mutation.removes && write && progress.isPending(write)));
   for (const { progress, write } of stepwise) {
-    if (progress.isPending(write)) progress.land([write], { [write.place]: returned.get(write) ?? write.value });
+    if (progress.isPending(write)) progress.land([write], { [write.trackerField]: returned.get(write) ?? write.value });
   }
 }

@@ -1,6 +1,6 @@
 import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
-import type { Issue, Place } from '../../model/issue.js';
+import type { Issue, TrackerField } from '../../model/issue.js';
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import type { GitHubMutation, MutationResult } from '../../services/github/mutations.js';
@@ -11,11 +11,11 @@ export interface GuardedMutation {
   progress: IssueProgress;
   mutation: GitHubMutation;
   /** For a mutation that replaces a value: whether a person has changed that value since the merge saw it. */
-  guard?: { place: Place; hasChanged(fresh: Issue): boolean } | undefined;
+  guard?: { trackerField: TrackerField; hasChanged(fresh: Issue): boolean } | undefined;
 }
 
 /** Transient, so that the job is retried and merges again. */
-export const changedMeanwhile = ({ name }: Place, { ref }: Issue): ServiceError =>
+export const changedMeanwhile = ({ name }: TrackerField, { ref }: Issue): ServiceError =>
   new ServiceError('transient', `Someone changed ${name} of ${ref} just now, so it was left as it is.`);
 
 async function sendSome(client: GitHubClient, reader: IssueReader, calls: readonly GuardedMutation[]) {
@@ -26,7 +26,7 @@ async function sendSome(client: GitHubClient, reader: IssueReader, calls: readon
     for (const call of calls) {
       const fresh = fetchedIssues.find(({ issue }) => issue.id === call.progress.issue.id)?.issue;
       if (!fresh || !call.guard?.hasChanged(fresh)) continue;
-      results.set(call, { data: null, error: changedMeanwhile(call.guard.place, fresh) });
+      results.set(call, { data: null, error: changedMeanwhile(call.guard.trackerField, fresh) });
     }
     sent = calls.filter((call) => !results.has(call));
     return sent.map(({ mutation }) => mutation);

@@ -36,8 +36,8 @@ export class WriteProgress {
     return this.#pending.has(write);
   }
 
-  hasFailed(place: string): boolean {
-    return this.#failed.has(place);
+  hasFailed(trackerField: string): boolean {
+    return this.#failed.has(trackerField);
   }
 
   land(writes: readonly Write[], returned: Readonly<Record<string, Value>> = {}): void {
@@ -46,12 +46,12 @@ export class WriteProgress {
   }
 
   /** Members that we have taken away must not look like a person's doing, even if the rest of the write fails. */
-  noteRemoved({ place }: Write, members: readonly string[]): void {
+  noteRemoved({ trackerField }: Write, members: readonly string[]): void {
     const { baselines } = this.#marker;
-    const baseline = baselines[place];
+    const baseline = baselines[trackerField];
     if (!baseline) return;
     const tracker = membersOf(baseline.tracker).filter((member) => !members.includes(member));
-    this.#marker = { ...this.#marker, baselines: { ...baselines, [place]: { ...baseline, tracker } } };
+    this.#marker = { ...this.#marker, baselines: { ...baselines, [trackerField]: { ...baseline, tracker } } };
   }
 
   /** Leaves the writes for a later run to judge again. */
@@ -61,7 +61,7 @@ export class WriteProgress {
 
   fail(writes: readonly Write[], error: ServiceError): void {
     this.skip(writes);
-    for (const { place } of writes) this.#failed.add(place);
+    for (const { trackerField } of writes) this.#failed.add(trackerField);
     if (!this.#error || URGENCY.indexOf(error.kind) < URGENCY.indexOf(this.#error.kind)) this.#error = error;
   }
 

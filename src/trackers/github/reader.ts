@@ -100,15 +100,15 @@ export class IssueReader {
 
   /** Only for an issue that we wrote last, or whose writer has been looked up. */
   parse(given: IssueNode): FetchedIssue {
-    const { repository, labels, places, board } = this.#context;
+    const { repository, labels, trackerFields, board } = this.#context;
     // GitHub may tell an app that it did not write its own issue.
     const node = given.author && isViewer(given.author, repository) ? { ...given, viewerDidAuthor: true } : given;
     const listed = carries(node, labels.set.ours);
     const { claim, body } = claimOf(node, this.#trust.isTrusted(node), listed);
     const values: Record<string, Value> = {};
-    for (const place of places.values()) {
-      const value = place.read(node, body);
-      if (value !== undefined) values[place.id] = value;
+    for (const trackerField of trackerFields.values()) {
+      const value = trackerField.read(node, body);
+      if (value !== undefined) values[trackerField.id] = value;
     }
     const isConverted = node.endings.some(({ __typename }) => __typename === 'ConvertedToDiscussionEvent');
     const issue: Issue = {
@@ -118,7 +118,7 @@ export class IssueReader {
       createdAt: node.createdAt,
       createdByUs: node.viewerDidAuthor,
       claim,
-      standing: isConverted ? 'moved' : 'live',
+      lifecycle: isConverted ? 'moved' : 'live',
       closure: closureOf(node, claim.kind === 'marked' ? claim.marker : null, repository),
       listed,
       values,

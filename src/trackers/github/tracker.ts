@@ -36,10 +36,10 @@ export class GitHubTracker implements Tracker {
   }
 
   async describe(): Promise<TrackerProfile> {
-    const { repository, places, board, boardProblems } = (await this.#open()).context;
+    const { repository, trackerFields, board, boardProblems } = (await this.#open()).context;
     return {
       name: repository.name,
-      places: [...places.values(), ...(board?.places ?? [])],
+      trackerFields: [...trackerFields.values(), ...(board?.trackerFields ?? [])],
       isPublic: repository.isPublic || board?.isPublic === true,
       limitations: [...(repository.refusal ? [repository.refusal.message] : []), ...boardProblems],
     };

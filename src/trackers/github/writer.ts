@@ -78,14 +78,14 @@ export class IssueWriter {
 
   /** A milestone or label that cannot be made holds back its own write and no other. */
   async #createMissing(batch: readonly WriteProgress[]): Promise<void> {
-    const { labels, places, board } = this.#context;
+    const { labels, trackerFields, board } = this.#context;
     if (batch.length === 0) return;
     await labels.createMissing(labels.set.ours);
     for (const progress of batch) {
       for (const write of progress.pending) {
-        if (!places.has(write.place) && !board?.columnAt(write.place)) progress.skip([write]);
+        if (!trackerFields.has(write.trackerField) && !board?.columnAt(write.trackerField)) progress.skip([write]);
         try {
-          await places.get(write.place)?.createMissing?.(write.value);
+          await trackerFields.get(write.trackerField)?.createMissing?.(write.value);
         } catch (error) {
           if (!(error instanceof ServiceError) || error.kind === 'throttled') throw error;
           progress.fail([write], error);
@@ -96,9 +96,9 @@ export class IssueWriter {
   }
 
   #createMutation(progress: WriteProgress): PendingWrite {
-    const { repository, labels, places } = this.#context;
+    const { repository, labels, trackerFields } = this.#context;
     const carried = progress.pending.flatMap((write) => {
-      const input = places.get(write.place)?.initial(write.value);
+      const input = trackerFields.get(write.trackerField)?.initial(write.value);
       return input ? { write, input } : [];
     });
     const writes = carried.map(({ write }) => write);
@@ -113,12 +113,12 @@ export class IssueWriter {
   #updateMutation(progress: IssueProgress, { issue, node, body }: FetchedIssue): PendingWrite | null {
     const inputs: GitHubIssueInput[] = [];
     for (const write of progress.pending) {
-      const place = this.#context.places.get(write.place);
-      if (!place?.replacement) progress.skip([write]);
-      else if (issue.values[place.id] === progress.issue.values[place.id]) {
-        inputs.push(place.replacement(write.value, node));
+      const trackerField = this.#context.trackerFields.get(write.trackerField);
+      if (!trackerField?.replacement) progress.skip([write]);
+      else if (issue.values[trackerField.id] === progress.issue.values[trackerField.id]) {
+        inputs.push(trackerField.replacement(write.value, node));
       } else {
-        progress.fail([write], changedMeanwhile(place, issue));
+        progress.fail([write], changedMeanwhile(trackerField, issue));
       }
     }
     progress.issue = issue;

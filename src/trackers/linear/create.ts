@@ -50,15 +50,15 @@ function hasTextOf({ writes }: Draft, { values }: Issue): boolean {
 }
 
 /** The draft's id is taken. Reuse that issue if an earlier attempt made it for this item, or else try the next id. */
-function reuseOrSkipId({ workspace, places }: LinearContext, create: PendingCreate, record: IssueRecord): void {
-  const issue = issueOf(record, workspace, places);
+function reuseOrSkipId({ workspace, trackerFields }: LinearContext, create: PendingCreate, record: IssueRecord): void {
+  const issue = issueOf(record, workspace, trackerFields);
   const marker = markerOf(issue);
   // Someone may have edited it since. What differs gets no baseline, so the next run sees the edit for what it is.
-  const held = create.writes.filter((write) => isHeld(write, issue.values[write.place]));
+  const held = create.writes.filter((write) => isHeld(write, issue.values[write.trackerField]));
   const isThisItem = marker
     ? isSameItem(marker, create.marker)
     : held.some(({ field }) => field === 'title') || (issue.claim.kind === 'orphan' && hasTextOf(create, issue));
-  if (isThisItem && issue.standing === 'live' && issue.closure?.by !== 'duplicate') {
+  if (isThisItem && issue.lifecycle === 'live' && issue.closure?.by !== 'duplicate') {
     Object.assign(create, { record, landed: marker ? null : held });
   } else create.generation += 1;
 }
@@ -84,7 +84,7 @@ async function insert(linear: LinearContext, creates: readonly PendingCreate[]):
     const records = new Map(made.issues.map((record) => [record.id, record]));
     for (const create of creates) {
       create.record = records.get(idOf(linear, create)) ?? null;
-      if (create.record) create.landed = create.writes.filter(({ place }) => place !== BLOCKERS);
+      if (create.record) create.landed = create.writes.filter(({ trackerField }) => trackerField !== BLOCKERS);
     }
     return creates.some(isWaiting) ? new ServiceError('transient', "Linear's answer left out a new issue.") : null;
   } catch (error) {
@@ -156,7 +156,7 @@ export async function createIssues(linear: LinearContext, drafts: readonly Draft
     const create: PendingCreate = { marker, writes, record: null, landed: null, error: null, input: {}, generation: 0 };
     creates.push(create);
     try {
-      const { addedLabelIds = [], removedLabelIds: _, ...fields } = await inputOf(linear.places, writes, null);
+      const { addedLabelIds = [], removedLabelIds: _, ...fields } = await inputOf(linear.trackerFields, writes, null);
       const all = [...new Set([...labelIds, ...addedLabelIds])];
       create.input = { ...fields, teamId: team.id, projectId: project?.id, labelIds: all };
     } catch (error) {

@@ -1,4 +1,4 @@
-import { membersOf, type Place, type Value } from '../../model/issue.js';
+import { membersOf, type TrackerField, type Value } from '../../model/issue.js';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import type { Write } from '../../model/marker.js';
 import { LEVELS } from './options.js';
@@ -15,8 +15,8 @@ export interface LinearIssueInput {
   [field: string]: unknown;
 }
 
-export interface LinearField extends Place {
-  /** Undefined where this issue has no such place. */
+export interface LinearField extends TrackerField {
+  /** Undefined where this issue has no such tracker field. */
   read(record: IssueRecord): Value | undefined;
   /** `record` is null for an issue that is yet to be made. */
   input(write: Write, record: IssueRecord | null): LinearIssueInput | Promise<LinearIssueInput>;
@@ -108,7 +108,7 @@ function assignee({ accounts }: LinearWorkspace): LinearField {
   };
 }
 
-/** A milestone belongs to a project, so an issue outside ours has no place for one. */
+/** A milestone belongs to a project, so an issue outside ours has no tracker field for one. */
 const milestone = ({ id, milestones }: NonNullable<LinearWorkspace['project']>): LinearField => ({
   id: 'milestone',
   field: 'milestone',
@@ -150,7 +150,7 @@ const blockers: LinearField = {
   input: () => ({}),
 };
 
-export function placesOf(workspace: LinearWorkspace): LinearField[] {
+export function fieldsFor(workspace: LinearWorkspace): LinearField[] {
   const { project, options } = workspace;
   return [
     title,
@@ -165,23 +165,23 @@ export function placesOf(workspace: LinearWorkspace): LinearField[] {
   ];
 }
 
-export function valuesOf(places: readonly LinearField[], record: IssueRecord): Record<string, Value> {
+export function valuesOf(trackerFields: readonly LinearField[], record: IssueRecord): Record<string, Value> {
   const values: Record<string, Value> = {};
-  for (const place of places) {
-    const value = place.read(record);
-    if (value !== undefined) values[place.id] = value;
+  for (const trackerField of trackerFields) {
+    const value = trackerField.read(record);
+    if (value !== undefined) values[trackerField.id] = value;
   }
   return values;
 }
 
 /** It makes the labels and milestones that the writes need. */
 export async function inputOf(
-  places: readonly LinearField[],
+  trackerFields: readonly LinearField[],
   writes: readonly Write[],
   record: IssueRecord | null,
 ): Promise<LinearIssueInput> {
   const input: LinearIssueInput = {};
   for (const write of writes)
-    Object.assign(input, await places.find(({ id }) => id === write.place)?.input(write, record));
+    Object.assign(input, await trackerFields.find(({ id }) => id === write.trackerField)?.input(write, record));
   return input;
 }

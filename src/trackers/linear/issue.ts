@@ -28,7 +28,7 @@ function closureOf(record: IssueRecord): Closure | null {
   return { by: isAutomatic ? 'automation' : 'person', at };
 }
 
-function standingOf({ trashed, team, archivedAt }: IssueRecord, workspace: LinearWorkspace): Issue['standing'] {
+function lifecycleOf({ trashed, team, archivedAt }: IssueRecord, workspace: LinearWorkspace): Issue['lifecycle'] {
   if (trashed) return 'trashed';
   if (team.id !== workspace.team.id) return 'moved';
   return archivedAt ? 'archived' : 'live';
@@ -44,7 +44,7 @@ export function creatorOfUnmarked(record: IssueRecord, workspace: LinearWorkspac
 }
 
 /** Only members of the workspace can attach anything, so no marker here is forged. */
-export function issueOf(record: IssueRecord, workspace: LinearWorkspace, places: readonly LinearField[]): Issue {
+export function issueOf(record: IssueRecord, workspace: LinearWorkspace, trackerFields: readonly LinearField[]): Issue {
   const found = markerOn(record, workspace.scope);
   const claim: Claim = found
     ? { kind: 'marked', marker: found.marker }
@@ -52,7 +52,7 @@ export function issueOf(record: IssueRecord, workspace: LinearWorkspace, places:
   const closure = closureOf(record);
   // An orphan has no baselines. But if nobody has touched it since we made it, it holds no edit to protect.
   const isUntouched = claim.kind === 'orphan' && record.updatedAt === record.createdAt;
-  const asMade = isUntouched ? places.map(({ id }) => id).filter((id) => id !== BLOCKERS) : [];
+  const asMade = isUntouched ? trackerFields.map(({ id }) => id).filter((id) => id !== BLOCKERS) : [];
   return {
     id: record.id,
     ref: record.identifier,
@@ -61,10 +61,10 @@ export function issueOf(record: IssueRecord, workspace: LinearWorkspace, places:
     // The creator would not tell: a personal key's owner also makes issues by hand.
     createdByUs: makerOf(record.id, workspace.scope) !== 'someone else',
     claim,
-    standing: standingOf(record, workspace),
+    lifecycle: lifecycleOf(record, workspace),
     closure,
     listed: found?.listed ?? false,
-    values: valuesOf(places, record),
+    values: valuesOf(trackerFields, record),
     automated: closure?.by === 'automation' ? ['state'] : asMade,
   };
 }

@@ -49,7 +49,7 @@ async function withoutClashes({ api, workspace, logger }: LinearContext, additio
 /** Makes each entry's write of its blocking links, if it has one. */
 export async function writeLinks(linear: LinearContext, batch: readonly StartedProgress[]): Promise<void> {
   const linking = batch.flatMap((progress): { progress: StartedProgress; write: Write } | [] => {
-    const write = progress.writes.find(({ place }) => place === BLOCKERS);
+    const write = progress.writes.find(({ trackerField }) => trackerField === BLOCKERS);
     return write ? { progress, write } : [];
   });
   const blocksOn = (progress: StartedProgress) => inboundOf(progress.record).filter(({ type }) => type === 'blocks');

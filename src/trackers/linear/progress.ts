@@ -12,7 +12,7 @@ import type { LinearWorkspace } from './workspace.js';
 export interface LinearContext {
   api: LinearApi;
   workspace: LinearWorkspace;
-  places: readonly LinearField[];
+  trackerFields: readonly LinearField[];
   logger: Logger;
 }
 
@@ -38,14 +38,14 @@ export const unlessNotFound = (error: ServiceError | null | undefined): ServiceE
 
 /** The last step of any write, since a baseline needs what Linear made of it. */
 export async function storeMarkers(
-  { api, workspace, places }: LinearContext,
+  { api, workspace, trackerFields }: LinearContext,
   batch: readonly StartedProgress[],
 ): Promise<void> {
   const due = batch.flatMap((progress) => {
     const { record, marker, landed } = progress;
-    const values = valuesOf(places, record);
+    const values = valuesOf(trackerFields, record);
     // A label that could not be made gets no baseline, so that it is added once it exists.
-    const writes = landed.filter(({ place }) => place !== OVERDUE || values[OVERDUE] !== undefined);
+    const writes = landed.filter(({ trackerField }) => trackerField !== OVERDUE || values[OVERDUE] !== undefined);
     const input = attachmentOf(workspace.scope, record.id, afterWrites(marker, writes, values));
     const own = ownAttachments(record);
     const isStored = own.some(({ url, metadata }) => url === input.url && metadata.marker === input.metadata.marker);

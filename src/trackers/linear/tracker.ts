@@ -8,7 +8,7 @@ import { secretOf } from '../../services/linear/credential.js';
 import type { TrackerSetup } from '../descriptor.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
-import { carried, OVERDUE, placesOf } from './fields.js';
+import { carried, fieldsFor, OVERDUE } from './fields.js';
 import { allFilter, inTeam, numberIn, oursFilter } from './filters.js';
 import { creatorOfUnmarked, issueOf } from './issue.js';
 import { ownAttachments } from './marker.js';
@@ -34,10 +34,10 @@ export class LinearTracker implements Tracker {
   }
 
   async describe(): Promise<TrackerProfile> {
-    const { workspace, places } = await this.#open();
+    const { workspace, trackerFields } = await this.#open();
     return {
       name: `team ${workspace.team.key}`,
-      places,
+      trackerFields,
       isPublic: false,
       // A getter, because a listing can show that labels were refused.
       get limitations() {
@@ -67,7 +67,7 @@ export class LinearTracker implements Tracker {
     );
     return records.flatMap((record) => {
       const issue = this.#issueOf(linear, record);
-      if (issue.standing === 'moved' && issue.claim.kind === 'none') return [];
+      if (issue.lifecycle === 'moved' && issue.claim.kind === 'none') return [];
       // Another project's issue that lacks its marker would look like a person's, and hold an item of the same title.
       return issue.claim.kind === 'none' && creatorOfUnmarked(record, linear.workspace) === 'another project'
         ? []
@@ -158,7 +158,7 @@ export class LinearTracker implements Tracker {
     const { options, env, context } = this.#setup;
     const api = new LinearApi(options, env, context);
     const workspace = await loadWorkspace(api, this.#setup);
-    return { api, workspace, places: placesOf(workspace), logger: context.logger };
+    return { api, workspace, trackerFields: fieldsFor(workspace), logger: context.logger };
   }
 
   async #begin(creates = 0): Promise<LinearContext> {
@@ -167,8 +167,8 @@ export class LinearTracker implements Tracker {
     return linear;
   }
 
-  #issueOf({ workspace, places }: LinearContext, record: IssueRecord): Issue {
-    const issue = issueOf(record, workspace, places);
+  #issueOf({ workspace, trackerFields }: LinearContext, record: IssueRecord): Issue {
+    const issue = issueOf(record, workspace, trackerFields);
     this.#records.set(issue, record);
     return issue;
   }

@@ -19,21 +19,21 @@ export interface PendingUpdate extends Amendment {
  * merge calls it drift and writes nothing, so a write that comes all the same was asked for with `--prefer doc`.
  */
 function withOverruled(write: Write, issue: Issue): Write {
-  if (write.place !== ASSIGNEE) return write;
+  if (write.trackerField !== ASSIGNEE) return write;
   const held = membersOf(issue.values[ASSIGNEE]);
   const wasReplaced = membersOf(markerOf(issue)?.baselines[ASSIGNEE]?.tracker).some((ours) => !held.includes(ours));
   return wasReplaced && membersOf(write.value).length > 0 ? { ...write, remove: held } : write;
 }
 
 async function inputFor(
-  { workspace, places }: LinearContext,
+  { workspace, trackerFields }: LinearContext,
   { issue, writes, record }: PendingUpdate,
 ): Promise<LinearIssueInput> {
-  if (issue.standing !== 'live') {
-    throw new ServiceError('permanent', `${issue.ref} was ${issue.standing}, so it is not written to.`);
+  if (issue.lifecycle !== 'live') {
+    throw new ServiceError('permanent', `${issue.ref} was ${issue.lifecycle}, so it is not written to.`);
   }
   const asked = writes.map((write) => withOverruled(write, issue));
-  const { addedLabelIds = [], removedLabelIds = [], ...input } = await inputOf(places, asked, record);
+  const { addedLabelIds = [], removedLabelIds = [], ...input } = await inputOf(trackerFields, asked, record);
   if (!issue.listed) addedLabelIds.push(...(await workspace.labels.idsOf([workspace.options.label])));
   const added = addedLabelIds.filter((id) => !record.labelIds.includes(id));
   return {
@@ -43,7 +43,8 @@ async function inputFor(
   };
 }
 
-const fieldWrites = ({ writes }: LinearProgress): Write[] => writes.filter(({ place }) => place !== BLOCKERS);
+const fieldWrites = ({ writes }: LinearProgress): Write[] =>
+  writes.filter(({ trackerField }) => trackerField !== BLOCKERS);
 
 /** Only the fields that change are sent, so all else that a person does meanwhile stays. */
 async function writeFields(

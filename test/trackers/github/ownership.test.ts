@@ -133,7 +133,7 @@ it('sees a transferred issue no more, and one turned into a discussion as moved'
   const moved = rig.maria.transfer(rig.issue, 'acme/api');
   rig.maria.convertToDiscussion(converted);
   const seen = await (await rig.open()).read([rig.issue.id, moved.id, converted.id]);
-  expect(seen).toMatchObject([{ id: converted.id, standing: 'moved' }]);
+  expect(seen).toMatchObject([{ id: converted.id, lifecycle: 'moved' }]);
 });
 
 describe('a close', () => {

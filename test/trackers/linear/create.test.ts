@@ -216,7 +216,7 @@ describe('an issue that a crash left without its marker', () => {
     maria.move('ENG-1');
     linear.as('bot').create({ title: 'By hand', team: 'OPS' });
     const found = await shop.open().listAll({ titles: [CACHE.title] });
-    expect(found).toMatchObject([{ ref: 'OPS-1', standing: 'moved', claim: { kind: 'orphan' } }]);
+    expect(found).toMatchObject([{ ref: 'OPS-1', lifecycle: 'moved', claim: { kind: 'orphan' } }]);
   });
 
   it('is neither seen nor taken by another project of the team', async ({ shop, project, sandbox }) => {

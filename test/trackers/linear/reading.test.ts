@@ -48,16 +48,19 @@ describe('the quiet listing', () => {
     ['archive', 'archived', 'ENG-1'],
     ['trash', 'trashed', 'ENG-1'],
     ['move', 'moved', 'OPS-1'],
-  ])('shows an issue after %s, which is then not written to', async ([act, standing, ref], { shop, maria, sentBy }) => {
-    await shop.create([CACHE]);
-    maria[act]('ENG-1');
-    const tracker = shop.open();
-    const [issue] = await tracker.listOurs();
-    expect(issue).toMatchObject({ standing, ref, claim: { kind: 'marked' } });
-    const amendment = { issue, marker: { ...issue.claim.marker, slips: 1 }, writes: [] };
-    const refused = async () => expect((await tracker.update([amendment]))[0].error.kind).toBe('permanent');
-    expect(await sentBy(refused)).toEqual([]);
-  });
+  ])(
+    'shows an issue after %s, which is then not written to',
+    async ([act, lifecycle, ref], { shop, maria, sentBy }) => {
+      await shop.create([CACHE]);
+      maria[act]('ENG-1');
+      const tracker = shop.open();
+      const [issue] = await tracker.listOurs();
+      expect(issue).toMatchObject({ lifecycle, ref, claim: { kind: 'marked' } });
+      const amendment = { issue, marker: { ...issue.claim.marker, slips: 1 }, writes: [] };
+      const refused = async () => expect((await tracker.update([amendment]))[0].error.kind).toBe('permanent');
+      expect(await sentBy(refused)).toEqual([]);
+    },
+  );
 
   it('stays within the cost that pacing allows for', async ({ shop, linear, sandbox }) => {
     const costs = [];

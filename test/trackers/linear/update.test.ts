@@ -32,7 +32,7 @@ describe('an update', () => {
 
   it('clears a description with an empty text, since null would keep it', async ({ shop, linear }) => {
     const [{ issue }] = await shop.create([CACHE]);
-    const writes = [{ place: 'body', field: 'body', value: null, remove: [], stated: null }];
+    const writes = [{ trackerField: 'body', field: 'body', value: null, remove: [], stated: null }];
     await shop.open().update([{ issue, marker: issue.claim.marker, writes }]);
     expect(linear.issue('ENG-1').description).toBeNull();
   });

@@ -18,33 +18,33 @@ function projectOn(sandbox, context, { name: project = 'shop', people = PEOPLE, 
   const options = linearTrackerOptions.parse({ type: 'linear', team: 'ENG', apiUrl, ...stated });
   const open = () => new LinearTracker({ options, project, people, env: { LINEAR_API_KEY: key }, context });
 
-  function intentFor({ blockers, ...stated }, places) {
+  function intentFor({ blockers, ...stated }, trackerFields) {
     const item = anItem(stated);
-    const values = valuesOf(item, null, { today: '2026-12-25', people, places, webUrl: null });
+    const values = valuesOf(item, null, { today: '2026-12-25', people, trackerFields, webUrl: null });
     const stamp = { project, committedAt: null, branch: null };
     return intentOf(stamp, itemSide(item), blockers ? { ...values, dependsOn: blockers } : values);
   }
 
   async function create(items) {
     const tracker = open();
-    const { places } = await tracker.describe();
-    return tracker.create(items.map((item) => draftOf(intentFor(item, places), places)));
+    const { trackerFields } = await tracker.describe();
+    return tracker.create(items.map((item) => draftOf(intentFor(item, trackerFields), trackerFields)));
   }
 
   /** Brings each issue in line with its item. `overrule` is `--prefer doc`. */
   async function amendAll(pairs, { overrule = false } = {}) {
     const tracker = open();
-    const { places } = await tracker.describe();
+    const { trackerFields } = await tracker.describe();
     const issues = await tracker.read(pairs.map(([ref]) => sandbox.linear.issue(ref).id));
     const merges = issues.map((issue, at) => {
-      const intent = { ...intentFor(pairs[at][1], places), overrule: overrule ? issue.values : {} };
-      return { issue, ...merge(intent, issue, places) };
+      const intent = { ...intentFor(pairs[at][1], trackerFields), overrule: overrule ? issue.values : {} };
+      return { issue, ...merge(intent, issue, trackerFields) };
     });
     const due = merges.filter(({ needed }) => needed);
     const results = await tracker.update(due);
     return merges.map((merged) => ({
       needed: merged.needed,
-      disputes: merged.disputes.map(({ kind, place }) => `${kind} ${place.id}`),
+      disputes: merged.disputes.map(({ kind, trackerField }) => `${kind} ${trackerField.id}`),
       ...(results[due.indexOf(merged)] ?? { issue: merged.issue, error: null }),
     }));
   }

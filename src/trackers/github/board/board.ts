@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
-import { type Issue, markerOf, type Place, type Value } from '../../../model/issue.js';
+import { type Issue, markerOf, type TrackerField, type Value } from '../../../model/issue.js';
 import { isFinished } from '../../../model/item.js';
 import type { Baseline } from '../../../model/marker.js';
 import type { GitHubClient } from '../../../services/github/client.js';
@@ -42,7 +42,7 @@ interface BoardInput {
   client: GitHubClient;
   node: z.infer<typeof boardNode>;
   columns: readonly BoardColumn[];
-  places: readonly Place[];
+  trackerFields: readonly TrackerField[];
   features: ServerFeatures;
   openCards: (cardFields: string) => CardReader;
   isInUse: boolean;
@@ -55,7 +55,7 @@ export class Board {
   readonly isPublic: boolean;
   readonly columns: readonly BoardColumn[];
   /** Also those of renamed columns, which are neither read nor written. Without them, the issues' text would change. */
-  readonly places: readonly Place[];
+  readonly trackerFields: readonly TrackerField[];
   /** What to select of a card, and of an issue to get its card and the moves of that. */
   readonly cardFields: string;
   readonly issueFields: string;
@@ -65,12 +65,12 @@ export class Board {
   /** Whether the fields that no item needs have been made too. That is done once, when the board is first used. */
   #isSetUp: boolean;
 
-  constructor({ client, node, columns, places, features, openCards, isInUse }: BoardInput) {
+  constructor({ client, node, columns, trackerFields, features, openCards, isInUse }: BoardInput) {
     this.id = node.id;
     this.title = node.title;
     this.isPublic = node.public;
     this.columns = columns;
-    this.places = places;
+    this.trackerFields = trackerFields;
     this.#client = client;
     this.#isSetUp = isInUse;
     this.cardFields = selectCard(columns);
@@ -78,8 +78,8 @@ export class Board {
     this.issueFields = `${this.cards.issueFields} ${features.has('statusEvents') ? MOVES : ''}`;
   }
 
-  columnAt(place: string): BoardColumn | undefined {
-    return this.columns.find((column) => column.place.id === place);
+  columnAt(trackerField: string): BoardColumn | undefined {
+    return this.columns.find((column) => column.trackerField.id === trackerField);
   }
 
   /** The card that was fetched together with this issue object. */
@@ -92,25 +92,25 @@ export class Board {
     const card = this.cards.cardOf(node);
     const marker = markerOf(issue);
     const baselines: Record<string, Baseline> = { ...marker?.baselines };
-    if (card ? card.isArchived : this.columns.some(({ place }) => place.id in baselines)) return issue;
+    if (card ? card.isArchived : this.columns.some(({ trackerField }) => trackerField.id in baselines)) return issue;
 
     const values = { ...issue.values };
     const automated: string[] = [];
     const move = node.moves?.findLast(({ project }) => project?.id === this.id);
     const stored = Date.parse(node.lastEditedAt ?? node.createdAt);
     for (const column of this.columns) {
-      const { place, field, alias } = column;
+      const { trackerField, field, alias } = column;
       const shown = card?.values[alias] ?? null;
       const held = heldIn(column, shown, issue);
-      values[place.id] = held;
+      values[trackerField.id] = held;
       // A field or card made after the marker was stored is a new one, so the baseline does not apply.
       if (!field || [field, card].some((each) => each && Date.parse(each.createdAt) > stored))
-        delete baselines[place.id];
-      if (place.field !== 'status' || !move?.wasAutomated || move.status !== shown) continue;
-      automated.push(place.id);
+        delete baselines[trackerField.id];
+      if (trackerField.field !== 'status' || !move?.wasAutomated || move.status !== shown) continue;
+      automated.push(trackerField.id);
       // "Item added" can run after our own write and undo it. It runs only once, so it is safe to write again.
-      const written = baselines[place.id]?.tracker;
-      if (held === 'open' && written !== 'open' && node.stateReason === null) delete baselines[place.id];
+      const written = baselines[trackerField.id]?.tracker;
+      if (held === 'open' && written !== 'open' && node.stateReason === null) delete baselines[trackerField.id];
     }
     const claim = marker ? ({ kind: 'marked', marker: { ...marker, baselines } } as const) : issue.claim;
     const carded = { ...issue, claim, values, automated };
@@ -123,7 +123,7 @@ export class Board {
     for (const column of this.columns) {
       const needs = batch.flatMap((progress) =>
         progress.pending.flatMap((write) => {
-          const shown = write.place === column.place.id ? shownFor(column, write.value) : null;
+          const shown = write.trackerField === column.trackerField.id ? shownFor(column, write.value) : null;
           if (shown === null) return [];
           if (!column.retired.includes(shown.toLowerCase())) return { progress, write, shown };
           progress.skip([write]);
@@ -142,7 +142,7 @@ export class Board {
       } catch (error) {
         if (!(error instanceof ServiceError) || error.kind === 'throttled') throw error;
         const doing = column.field
-          ? `add an option to ${column.place.name}`
+          ? `add an option to ${column.trackerField.name}`
           : `add the field ${column.name} to the board`;
         for (const { progress, write } of unmet()) progress.fail([write], boardError(doing, error));
       }
@@ -160,9 +160,11 @@ const canShow = ({ field, type }: BoardColumn, shown: string): boolean =>
   field !== undefined && (type !== 'SINGLE_SELECT' || named(optionsOf(field), shown) !== undefined);
 
 /** A column of the team's own, such as QA or Verified, is work in progress until the issue is closed. */
-export function heldIn({ place, mapping }: BoardColumn, shown: string | null, { values }: Issue): Value {
+export function heldIn({ trackerField, mapping }: BoardColumn, shown: string | null, { values }: Issue): Value {
   if (shown === null) return null;
-  return mapping.fromBoard(shown) ?? (isFinished(values.state) ? place.shape(values.state ?? null) : 'in_progress');
+  return (
+    mapping.fromBoard(shown) ?? (isFinished(values.state) ? trackerField.shape(values.state ?? null) : 'in_progress')
+  );
 }
 
 function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId: string) {
@@ -219,8 +221,8 @@ export async function openBoard(
     openCards,
   };
   const { columns, problems, isInUse } = await withoutRenamed(configured.columns, search);
-  const places = configured.columns.map(({ place }) => place);
-  const board = new Board({ client, node, columns, places, features, openCards, isInUse });
+  const trackerFields = configured.columns.map(({ trackerField }) => trackerField);
+  const board = new Board({ client, node, columns, trackerFields, features, openCards, isInUse });
   return { board, problems: [...configured.problems, ...problems] };
 }
 

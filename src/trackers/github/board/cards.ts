@@ -14,7 +14,7 @@ import { named, optionsOf } from './fields.js';
 const added = z.object({ item: cardNode });
 
 const writesTo = (board: Board, { pending }: IssueProgress): Write[] =>
-  pending.filter(({ place }) => board.columnAt(place));
+  pending.filter(({ trackerField }) => board.columnAt(trackerField));
 
 function issueFieldMutation(issueId: string, { field, type }: BoardColumn, shown: string | null): GitHubMutation {
   const values = {
@@ -83,21 +83,23 @@ async function addCards({ client }: GitHubContext, board: Board, reader: IssueRe
 /** A value that the merge did not see must not be replaced, unless it is the column that new cards start in. */
 function isUnseenValue(column: BoardColumn, card: CardNode, { issue }: IssueProgress): boolean {
   const held = heldIn(column, card.values[column.alias] ?? null, issue);
-  if (held === null || held === issue.values[column.place.id]) return false;
-  return column.place.field !== 'status' || held !== 'open';
+  if (held === null || held === issue.values[column.trackerField.id]) return false;
+  return column.trackerField.field !== 'status' || held !== 'open';
 }
 
 function guardOf(
   board: Board,
   seen: CardNode,
-  { place, alias }: BoardColumn,
+  { trackerField, alias }: BoardColumn,
   shown: string | null,
 ): GuardedMutation['guard'] {
   return {
-    place,
+    trackerField,
     hasChanged(fresh) {
       const held = board.cardOf(fresh)?.values[alias];
-      return held !== undefined && ![seen.values[alias], shown].includes(held) && !fresh.automated.includes(place.id);
+      return (
+        held !== undefined && ![seen.values[alias], shown].includes(held) && !fresh.automated.includes(trackerField.id)
+      );
     },
   };
 }
@@ -117,7 +119,7 @@ export async function writeCards(
 
   const calls = due.flatMap((progress) =>
     progress.pending.flatMap((write) => {
-      const column = board.columnAt(write.place);
+      const column = board.columnAt(write.trackerField);
       const card = board.cardOf(progress.issue) ?? newCards.get(progress);
       if (!column || !card) return [];
       const shown = shownFor(column, write.value);
@@ -141,6 +143,6 @@ export async function writeCards(
     if (!error) progress.land([write]);
     // A workflow can archive the card as soon as its issue closes.
     else if (/item is archived/i.test(error.message)) progress.skip([write]);
-    else progress.fail([write], boardError(`set ${column.place.name} of ${progress.issue.ref}`, error));
+    else progress.fail([write], boardError(`set ${column.trackerField.name} of ${progress.issue.ref}`, error));
   }
 }

@@ -1,4 +1,4 @@
-import type { Field, Place } from '../../../model/issue.js';
+import type { Field, TrackerField } from '../../../model/issue.js';
 import { asText } from '../fields/field.js';
 import type { BoardOptions } from '../options.js';
 import { type BoardField, named, optionsOf } from './fields.js';
@@ -13,7 +13,7 @@ import {
 
 /** A document's field, and the board's field that mirrors it. */
 export interface BoardColumn {
-  place: Place;
+  trackerField: TrackerField;
   /** On the board. */
   name: string;
   /** Under which queries read a card's value. */
@@ -107,7 +107,7 @@ export function columnsOf(
     }
     const type = (field && typeIn(spec, field)) ?? spec.types[0];
     const mapping = mappingOf(spec, type, field);
-    const place: Place = {
+    const trackerField: TrackerField = {
       // The id names the board and the field, so that baselines from another one are not used.
       id: `${board}:${name}`.toLowerCase(),
       field: spec.mirrors,
@@ -121,7 +121,7 @@ export function columnsOf(
       const otherType = typeIn(spec, other);
       return otherType ? mappingOf(spec, otherType, other) : null;
     };
-    columns.push({ place, name, alias: `value${columns.length}`, type, mapping, field, retired: [], mappingIn });
+    columns.push({ trackerField, name, alias: `value${columns.length}`, type, mapping, field, retired: [], mappingIn });
   }
   return { columns, problems };
 }

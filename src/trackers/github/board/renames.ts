@@ -70,8 +70,8 @@ const holdsForHalf = (samples: readonly CardSample[], test: (sample: CardSample)
   samples.length > 0 && samples.filter(test).length * 2 >= samples.length;
 
 function renamedField(column: BoardColumn, candidates: readonly BoardField[], samples: readonly CardSample[]) {
-  const { place, mapping } = column;
-  const written = samples.filter(({ baselines }) => baselines[place.id]?.tracker);
+  const { trackerField, mapping } = column;
+  const written = samples.filter(({ baselines }) => baselines[trackerField.id]?.tracker);
   return candidates.find((field) => {
     // With no value written yet, only the options that we made it with can show that it is the same field.
     const { options } = mapping;
@@ -88,23 +88,23 @@ function renamedField(column: BoardColumn, candidates: readonly BoardField[], sa
     const meanings = column.mappingIn(field);
     return holdsForHalf(written, (sample) => {
       const shown = sample.shownIn(field);
-      return shown !== null && meanings?.fromBoard(shown) === sample.baselines[place.id]?.tracker;
+      return shown !== null && meanings?.fromBoard(shown) === sample.baselines[trackerField.id]?.tracker;
     });
   });
 }
 
-const hasOption = ({ field, place, mapping }: BoardColumn, value: string): boolean =>
-  place.shape(value) === value && named(optionsOf(field), mapping.toBoard(value) ?? '') !== undefined;
+const hasOption = ({ field, trackerField, mapping }: BoardColumn, value: string): boolean =>
+  trackerField.shape(value) === value && named(optionsOf(field), mapping.toBoard(value) ?? '') !== undefined;
 
 /** The options that stand for no status or priority. In a field of the documents' own words, that is all of them. */
-function spareOptions({ field, place, mapping }: BoardColumn): string[] {
-  const used = SETTINGS[place.field]?.values?.map((value) => mapping.toBoard(value)) ?? [];
+function spareOptions({ field, trackerField, mapping }: BoardColumn): string[] {
+  const used = SETTINGS[trackerField.field]?.values?.map((value) => mapping.toBoard(value)) ?? [];
   return optionsOf(field)?.flatMap(({ name }) => (used.includes(name) ? [] : name)) ?? [];
 }
 
 function renamedOptions(column: BoardColumn, field: BoardField, samples: readonly CardSample[]) {
   const byValue = groupBy(samples, ({ baselines }) => {
-    const { document, tracker } = baselines[column.place.id] ?? {};
+    const { document, tracker } = baselines[column.trackerField.id] ?? {};
     return typeof document === 'string' && document === tracker ? document : '';
   });
   return [...byValue].flatMap(([value, written]) => {
@@ -123,20 +123,20 @@ export async function withoutRenamed(all: readonly BoardColumn[], search: Rename
   const candidatesFor = (column: BoardColumn) => spare.filter((field) => column.mappingIn(field));
   const suspects = all.flatMap((column) => {
     if (!column.field) return candidatesFor(column);
-    const isComplete = SETTINGS[column.place.field]?.values?.every((value) => hasOption(column, value));
+    const isComplete = SETTINGS[column.trackerField.field]?.values?.every((value) => hasOption(column, value));
     return !isComplete && spareOptions(column).length > 0 ? column.field : [];
   });
   const samples = suspects.length > 0 ? await readSamples(search, [...new Set(suspects)]) : [];
 
   const problems: string[] = [];
   const columns = all.filter((column) => {
-    const { name, field, place } = column;
-    const setting = SETTINGS[place.field];
+    const { name, field, trackerField } = column;
+    const setting = SETTINGS[trackerField.field];
     const subject = `field "${name}" of board ${search.board}`;
     if (!field) {
       const renamed = renamedField(column, candidatesFor(column), samples);
       if (!renamed) return true;
-      const option = `tracker.board.${setting?.field ?? place.field.replace('field:', 'fields.')}`;
+      const option = `tracker.board.${setting?.field ?? trackerField.field.replace('field:', 'fields.')}`;
       const remedy = `Set ${option} to "${renamed.name}", or rename it back.`;
       problems.push(`The ${subject} seems to be called "${renamed.name}" now, so it is not synced. ${remedy}`);
       return false;

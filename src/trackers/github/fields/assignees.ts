@@ -71,8 +71,8 @@ export function assigneesField(accounts: readonly GitHubAccount[]): GitHubField 
     shape,
     read: ({ assignees }) => namesOf(assignees),
     initial: (value) => ({ assigneeIds: idsOf(membersOf(value)) }),
-    mutations({ place, value, remove }, { id: assignableId, values }) {
-      const missing = membersOf(value).filter((handle) => !membersOf(values[place]).includes(handle));
+    mutations({ trackerField, value, remove }, { id: assignableId, values }) {
+      const missing = membersOf(value).filter((handle) => !membersOf(values[trackerField]).includes(handle));
       const add: FieldMutation = {
         name: 'addAssigneesToAssignable',
         input: { assignableId, assigneeIds: idsOf(missing) },

@@ -10,8 +10,8 @@ export const blockedByField: GitHubField = {
   shape: (value) => [...new Set(membersOf(value))].slice(0, MOST_BLOCKERS),
   read: ({ blockedBy }) => blockedBy?.map(({ id }) => id),
   initial: () => null,
-  mutations({ place, value, remove }, { id: issueId, values }) {
-    const held = membersOf(values[place]);
+  mutations({ trackerField, value, remove }, { id: issueId, values }) {
+    const held = membersOf(values[trackerField]);
     const link = (name: string, blockingIssueId: string) => ({ name, input: { issueId, blockingIssueId } });
     return [
       ...membersOf(value).flatMap((id) => (held.includes(id) ? [] : link('addBlockedBy', id))),

@@ -1,4 +1,4 @@
-import { type Issue, type Place, type Value } from '../../../model/issue.js';
+import { type Issue, type TrackerField, type Value } from '../../../model/issue.js';
 import type { Write } from '../../../model/marker.js';
 import type { GitHubMutation } from '../../../services/github/mutations.js';
 import type { IssueBody } from '../body.js';
@@ -16,15 +16,15 @@ export interface GitHubIssueInput {
 
 /** A mutation that changes one thing, and so cannot undo what someone else does to the issue meanwhile. */
 export interface FieldMutation extends GitHubMutation {
-  /** What the place holds, by the mutation's own answer, where GitHub may not do as it was asked. */
+  /** What the tracker field holds, by the mutation's own answer, where GitHub may not do as it was asked. */
   returned?: (payload: unknown) => Value | undefined;
   /** The members of a set that it takes away. It is sent only once the write's other mutations have succeeded. */
   removes?: readonly string[];
 }
 
 /** A field of the issue itself. An existing issue is written either by `replacement` or by `mutations`. */
-export interface GitHubField extends Place {
-  /** Undefined when this issue has no such place. */
+export interface GitHubField extends TrackerField {
+  /** Undefined when this issue has no such tracker field. */
   read(node: IssueNode, body: IssueBody): Value | undefined;
   /** Makes the label or milestone that the value needs. */
   createMissing?(value: Value): Promise<void>;

@@ -1,7 +1,9 @@
 import type { Change } from './change.js';
 import type { Day } from './day.js';
+import type { Document } from './document.js';
 import type { Finding } from './finding.js';
 import type { IssueLink, Item } from './item.js';
+import type { Snapshot } from './source.js';
 
 /** What the tracker knows of an item and its document does not. */
 export interface Tracked {
@@ -28,6 +30,8 @@ export interface ProjectResult {
   tracked: Record<string, Tracked>;
   /** The project's `unsure` option; see `awaitsAnswer`. */
   unsure?: 'create' | 'ask' | undefined;
+  /** The documents, folders and patterns that could not be read in full, so may hold more items. */
+  unread?: string[] | undefined;
   /** The open issues of items that have left their documents, by the key that the item had. */
   departed?: Record<string, IssueLink> | undefined;
   /** Where the documents can be read on the web; see `documentUrl`. */
@@ -74,3 +78,11 @@ export const dueOn = (item: Item, tracked: Readonly<Record<string, Tracked>>): D
 /** Whether a line that may be no item at all waits for `debtsync review`. Until then it raises no alarm. */
 export const awaitsAnswer = (item: Item, { unsure, tracked }: Pick<ProjectResult, 'unsure' | 'tracked'>): boolean =>
   unsure === 'ask' && !item.sure && item.issue === null && !(item.key in tracked);
+
+export const unreadPaths = (
+  documents: readonly Document[],
+  snapshot: Pick<Snapshot, 'unreadable' | 'unmatched'>,
+): string[] => [
+  ...[...documents.filter(({ readable }) => !readable), ...snapshot.unreadable].map(({ path }) => path),
+  ...snapshot.unmatched,
+];

@@ -1,5 +1,4 @@
 import type { Checkup } from './checkup.js';
-import type { Day } from './day.js';
 
 /** Paths use `/`, and are relative to the configuration file or to the repository's root. */
 export interface SourceFile {
@@ -42,12 +41,6 @@ export interface Source {
   /** Those of the paths, from the repository's root, that exist as a file or folder; null outside a repository. */
   existing(paths: readonly string[]): Promise<Set<string> | null>;
   checkUp(): Promise<Checkup[]>;
-}
-
-/** The documents as they stood at the end of a day. */
-export interface PastVersion {
-  day: Day;
-  files: SourceFile[];
 }
 
 export interface Proposal {

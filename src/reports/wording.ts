@@ -2,11 +2,9 @@ import type { Change } from '../model/change.js';
 import { byPlace, type Finding, SEVERITIES } from '../model/finding.js';
 import { countOf, figure } from '../model/words.js';
 
-/** Controls move a terminal's cursor, and direction overrides make text read as what it is not. */
-const UNSAFE = /[\p{Cc}\p{Bidi_Control}]/gu;
-
-/** A document's or a service's text, safe to show on one line. */
-export const clean = (text: string): string => text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(UNSAFE, '');
+/** Text that is safe to show on one line. Controls move a terminal's cursor, and direction overrides disguise text. */
+export const clean = (text: string): string =>
+  text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '');
 
 /** Clean text of at most `most` characters. */
 export function shorten(text: string, most: number): string {
@@ -18,7 +16,7 @@ export function shorten(text: string, most: number): string {
 
 /** `docs/DEBT.md:41`, or as much of it as is known. */
 export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string =>
-  path === null ? '' : line === null ? path : `${path}:${line}`;
+  path === null ? '' : line ? `${path}:${line}` : path;
 
 /** Most severe first, then in the documents' order. */
 export const bySeverity = (a: Finding, b: Finding): number =>

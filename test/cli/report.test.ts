@@ -46,6 +46,15 @@ describe('report, from documents alone', () => {
     ]);
   });
 
+  it('keeps the items of a document with merge markers, and says so', async () => {
+    const checkout = aCheckout({ 'DEBT.md': DEBT }, { at: '2026-12-20T12:00:00Z' });
+    checkout.write('DEBT.md', `# Debt\n\n<<<<<<< HEAD\n${CACHE}=======\n${MAILER}>>>>>>> theirs\n`);
+    const { counts, trend, gaps } = JSON.parse((await report(checkout, ['--format', 'json'])).stdout);
+    expect(counts).toMatchObject({ open: 2, overdue: 1, paid: 0 });
+    expect(new Set(trend.points.map(({ open }) => open))).toEqual(new Set([2]));
+    expect(gaps).toEqual([expect.stringContaining('could not be read in full. The report keeps 2 open items')]);
+  });
+
   it('does not take its own Markdown for a document', async () => {
     const folder = aFolder({ 'DEBT.md': DEBT });
     await report(folder, ['--out', 'debt-report.md']);

@@ -7,6 +7,7 @@ import { readDocuments } from '../../src/documents/read.js';
 import { renderCsv } from '../../src/reports/debt/csv.js';
 import { renderJson } from '../../src/reports/debt/json.js';
 import { renderMarkdown } from '../../src/reports/debt/markdown.js';
+import { renderItemText } from '../../src/reports/html/item-text.js';
 import { renderHtml } from '../../src/reports/html/page.js';
 import { anItem } from '../support/items.js';
 import { aFinding, reportOf, WEB_URL } from './samples.js';
@@ -118,6 +119,7 @@ describe('the JSON report', () => {
       today: '2026-12-25',
       counts: { open: 3, overdue: 1, all: 4 },
       overdueByOwner: [{ owner: 'Ana', total: 1, byPriority: { P0: 1 } }],
+      byProject: [{ name: 'shop', open: 3, overdue: 1, drifted: 0, added: 0, paid: 0 }],
       projects: [{ name: 'shop', items }],
     });
   });
@@ -133,7 +135,7 @@ describe('the JSON report', () => {
 describe('the HTML report', () => {
   it('links to lines and issues, and loads nothing', () => {
     const page = renderHtml(report);
-    expect(page).toContain(`<a href="${WEB_URL}DEBT.md?plain=1#L3">DEBT.md:3</a>`);
+    expect(page).toContain(`<a href="${WEB_URL}DEBT.md?plain=1#L3">DEBT.md:3<wbr></a>`);
     expect(page).toContain(`<a href="${issue.url}">#7</a>`);
     expect(page).not.toMatch(/\ssrc=|url\(|@import|<link(?! rel="icon" href="data:,")/);
   });
@@ -151,12 +153,32 @@ describe('the HTML report', () => {
     expect(page).not.toMatch(/<blink|\u202e/);
   });
 
+  it('does not call an unread document clean', () => {
+    const [page] = renderHtml(reportOf([], { unread: ['DEBT.md'] })).split('<script');
+    expect(page).toContain('DEBT.md of shop could not be read in full. The counts may be too low.');
+    expect(page).not.toMatch(/Nothing is (overdue|open)|<b>0</);
+  });
+
+  it.each([
+    ['plain text', 'plain text'],
+    ['**a** `<b>`', '<p><strong>a</strong> <code>&#60;b&#62;</code></p>'],
+    ['- [x] a', '<ul><li class="ticked"><p>a</p></li></ul>'],
+    ['```\na\n  b\n```', '<pre>a<br>  b</pre>'],
+    ['[a](../b.md)', '<p><a href="https://github.example/acme/shop/blob/main/b.md">a</a></p>'],
+    ['[a](javascript:b)', '<p>a</p>'],
+    ['![a](https://example.com/b.png)', '<p><a href="https://example.com/b.png">a</a></p>'],
+    ['<script>a</script><!-- b -->', '&#60;script&#62;a&#60;/script&#62;'],
+    ['>'.repeat(50), `<pre>${'&#62;'.repeat(50)}</pre>`],
+  ])("renders an item's Markdown: %j", (markdown, wanted) => {
+    expect(renderItemText(markdown, `${WEB_URL}docs/DEBT.md`)).toBe(wanted);
+  });
+
   it('links to the web alone', () => {
     expect(renderHtml(reportSaying('javascript:void 0'))).not.toContain('href="javascript');
   });
 
   it('says so where there is nothing to show', () => {
-    const page = renderHtml(reportOf([]));
+    const [page] = renderHtml(reportOf([])).split('<script');
     for (const words of ['Nothing is open', 'Nothing is overdue', 'No past is known']) expect(page).toContain(words);
     expect(page).not.toMatch(/NaN|undefined|Infinity/);
   });

@@ -1,10 +1,11 @@
 import { clean } from '../wording.js';
-import { daysOverdue, type Entry } from './entries.js';
+import { daysOverdue, type ReportEntry } from './entries.js';
 import type { DebtReport } from './report.js';
+import { inView } from './tallies.js';
 
-type Cell = string | number | null | undefined;
+type CsvCell = string | number | null | undefined;
 
-const COLUMNS: Record<string, (entry: Entry) => Cell> = {
+const COLUMNS: Record<string, (entry: ReportEntry) => CsvCell> = {
   project: ({ project }) => project,
   key: ({ item }) => item.key,
   id: ({ item }) => item.id,
@@ -33,7 +34,7 @@ const COLUMNS: Record<string, (entry: Entry) => Cell> = {
  */
 const FORMULA = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
-function cellOf(value: Cell): string {
+function cellOf(value: CsvCell): string {
   const text = clean(String(value ?? '')).replace(FORMULA, "$1'");
   return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
@@ -41,6 +42,9 @@ function cellOf(value: Cell): string {
 /** RFC 4180: a row for each item, in the documents' order. */
 export function renderCsv({ entries }: DebtReport): string {
   const readers = Object.values(COLUMNS);
-  const rows = [Object.keys(COLUMNS), ...entries.map((entry) => readers.map((read) => cellOf(read(entry))))];
+  const rows = [
+    Object.keys(COLUMNS),
+    ...inView(entries, 'all').map((entry) => readers.map((read) => cellOf(read(entry)))),
+  ];
   return rows.map((row) => `${row.join(',')}\r\n`).join('');
 }

@@ -5,30 +5,37 @@ import { figure } from '../../model/words.js';
 import { escapeMarkdown, markdownLink, markdownTable } from '../markdown-syntax.js';
 import { outlineFindings } from '../run-outline.js';
 import { placeOf } from '../wording.js';
-import { byPriority, type Entry } from './entries.js';
-import { describeTrend, dueOf, NO_OWNER, NO_PRIORITY, STATUS_NAMES, scopeOf, subjectOf } from './phrases.js';
+import { byPriority, byTarget, byUrgency, type ReportEntry } from './entries.js';
+import { dueOf, HEADLINES, NO_OWNER, NO_PRIORITY, STATUS_NAMES, scopeOf, subjectOf, VIEW_LABELS } from './phrases.js';
 import type { DebtReport } from './report.js';
-import type { Trend } from './trend.js';
-import { HEADLINES, VIEWS } from './views.js';
+import { byProject, compareRow, inView, overdueByOwner } from './tallies.js';
+import { describeTrend, type Trend } from './trend.js';
 
 const FINDINGS_SHOWN = 20;
 const WAITING_SHOWN = 10;
 const BARS = '▁▂▃▄▅▆▇█';
 const SPARKLINE_WIDTH = 40;
 
-const linkTo = ({ item, url }: Entry): string => markdownLink(nameOf(item), url);
+const linkTo = ({ item, url }: ReportEntry): string => markdownLink(nameOf(item), url);
 
-function sparkline({ points }: Trend): string {
+/** Each bar is the highest count of its days, so that no peak is lost. Days that are not known in full get none. */
+function sparkline(trend: Trend): string {
+  const points = trend.points.filter(({ unknown }) => !unknown);
+  if (points.length < 2) return '';
   const width = Math.min(SPARKLINE_WIDTH, points.length);
   const highest = Math.max(1, ...points.map(({ open }) => open));
   const bars = Array.from({ length: width }, (_, step) => {
-    const open = points[Math.round((step * (points.length - 1)) / (width - 1))]?.open ?? 0;
+    const days = points.slice(
+      Math.floor((step * points.length) / width),
+      Math.floor(((step + 1) * points.length) / width),
+    );
+    const open = Math.max(...days.map((point) => point.open));
     return BARS[Math.round((open / highest) * (BARS.length - 1))];
   });
-  return bars.join('');
+  return `${bars.join('')}\n\n`;
 }
 
-function itemTable(entries: readonly Entry[], { projects }: DebtReport): string {
+function itemTable(entries: readonly ReportEntry[], { projects }: DebtReport): string {
   const rows = entries.map((entry) => {
     const { item, project, owners, target, url } = entry;
     return [
@@ -37,7 +44,9 @@ function itemTable(entries: readonly Entry[], { projects }: DebtReport): string 
       linkTo(entry),
       item.status === 'open' ? '' : STATUS_NAMES[item.status],
       escapeMarkdown(owners.join(', ')),
-      target ? `${target} (${dueOf(entry)})` : '',
+      target
+        ? `${target} (${entry.views.includes('drifted') && !entry.views.includes('overdue') ? 'drifted' : dueOf(entry) || 'issue closed'})`
+        : '',
       item.issue ? markdownLink(item.issue.ref, item.issue.url) : '',
       url ? '' : escapeMarkdown(placeOf(item)),
     ];
@@ -46,7 +55,25 @@ function itemTable(entries: readonly Entry[], { projects }: DebtReport): string 
   return rows.length > 0 ? markdownTable(headings, rows) : '';
 }
 
-function ownerTable({ overdueByOwner: { priorities, owners } }: DebtReport): string {
+function projectTable({ entries, projects, today }: DebtReport): string {
+  const rows = byProject(entries, projects).map(([name, own]) => {
+    const { open, overdue, drifted, added, paid, oldest } = compareRow(own, today);
+    return [escapeMarkdown(name), ...[open, overdue, drifted, added, paid].map(figure), oldest?.knownSince ?? ''];
+  });
+  const headings = [
+    'Project',
+    'Open',
+    'Overdue',
+    'Drifted',
+    'Added in 30 days',
+    'Paid in 30 days',
+    'Oldest open since',
+  ];
+  return rows.length > 1 ? markdownTable(headings, rows) : '';
+}
+
+function ownerTable({ entries }: DebtReport): string {
+  const { priorities, owners } = overdueByOwner(entries);
   const rows = owners.map(({ owner, counts, total }) => [
     owner === null ? `*${NO_OWNER}*` : escapeMarkdown(owner),
     ...[...counts, total].map((count) => (count > 0 ? figure(count) : '')),
@@ -55,7 +82,10 @@ function ownerTable({ overdueByOwner: { priorities, owners } }: DebtReport): str
   return rows.length > 0 ? markdownTable(headings, rows) : '';
 }
 
-function dependencyTable({ blockers }: DebtReport): string {
+function dependencyTable({ entries }: DebtReport): string {
+  const blockers = entries
+    .filter(({ holdsUp }) => holdsUp.length > 0)
+    .sort((a, b) => b.holdsUp.length - a.holdsUp.length || byUrgency(a, b));
   const rows = blockers.map((blocker) => {
     const { shown, rest } = abridge(blocker.holdsUp, WAITING_SHOWN);
     const waiting = [...shown.map(linkTo), ...(rest > 0 ? [`and ${figure(rest)} more`] : [])];
@@ -81,24 +111,30 @@ function findingTable({ findings, projects }: DebtReport): string {
 /** Every open item is in exactly one of the three lists. A section with nothing to say is left out. */
 export function renderMarkdown(report: DebtReport): string {
   const { counts, trend, entries, gaps } = report;
-  const undated = entries.filter((entry) => VIEWS.undated.holds(entry)).sort(byPriority);
+  const upcoming = entries.filter((entry) => entry.isOpen && entry.target !== null && !entry.views.includes('overdue'));
+  const places = inView(entries, 'all').map(({ project, item }) => ({ project, path: item.path }));
+  const headlines = HEADLINES.filter((name) => counts[name] > 0 || (name !== 'drifted' && name !== 'unsure'));
   const sections = {
-    'Open debt over time': trend.points.length > 0 && `${sparkline(trend)}\n\n${escapeMarkdown(describeTrend(trend))}`,
+    'Open debt over time': trend.points.length > 0 && `${sparkline(trend)}${escapeMarkdown(describeTrend(trend))}`,
+    'By project': projectTable(report),
     'Overdue by owner and priority': ownerTable(report),
-    Overdue: itemTable(report.overdue, report),
-    'Upcoming targets': itemTable(report.upcoming, report),
-    'Open with no target': itemTable(undated, report),
+    Overdue: itemTable(inView(entries, 'overdue').sort(byUrgency), report),
+    'Upcoming targets': itemTable(
+      upcoming.sort((a, b) => byTarget(a, b) || byPriority(a, b)),
+      report,
+    ),
+    'Open with no target': itemTable(inView(entries, 'undated').sort(byPriority), report),
     Dependencies: dependencyTable(report),
     Findings: findingTable(report),
   };
   return [
     REPORT_MARK,
-    `# Technical debt: ${escapeMarkdown(subjectOf(report))}`,
-    `${scopeOf(report)}.`,
+    `# Technical debt: ${escapeMarkdown(subjectOf(report.projects))}`,
+    `${scopeOf(places, report.today)}.`,
     ...gaps.map((gap) => `> ${escapeMarkdown(gap)}`),
     markdownTable(
-      HEADLINES.map((name) => VIEWS[name].label),
-      [HEADLINES.map((name) => figure(counts[name]))],
+      headlines.map((name) => VIEW_LABELS[name]),
+      [headlines.map((name) => figure(counts[name]))],
     ),
     ...Object.entries(sections).flatMap(([heading, text]) => (text ? [`## ${heading}`, text] : [])),
   ].join('\n\n');

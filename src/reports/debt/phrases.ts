@@ -1,48 +1,70 @@
-import type { Status } from '../../model/item.js';
-import { countOf, figure, listOf } from '../../model/words.js';
-import type { Entry } from './entries.js';
-import type { DebtReport } from './report.js';
-import type { Trend } from './trend.js';
+// This file also runs in the report's page: see html/script.ts.
+import { countOf, listOf } from '../../model/words.js';
 
-export const STATUS_NAMES: Record<Status, string> = {
+export const VIEW_LABELS = {
+  open: 'Open',
+  overdue: 'Overdue',
+  drifted: 'Drifted',
+  upcoming: 'Due in 30 days',
+  blocked: 'Blocked',
+  unowned: 'No owner',
+  undated: 'No target',
+  unsure: 'Unsure',
+  added: 'Added in the last 30 days',
+  paid: 'Paid in the last 30 days',
+  done: 'Done',
+  recentlyDone: 'Done in the last 30 days',
+  dropped: 'Dropped',
+  onTime: 'Done on time',
+  late: 'Done late',
+  ageMonth: 'Open up to a month',
+  ageQuarter: 'Open 1 to 3 months',
+  ageYear: 'Open 3 to 12 months',
+  ageOlder: 'Open over a year',
+  ageUnknown: 'Open, age unknown',
+  all: 'All items',
+  ever: 'All, with deleted items',
+};
+export type ViewName = keyof typeof VIEW_LABELS;
+
+export const HEADLINES: readonly ViewName[] = [
+  'open',
+  'overdue',
+  'drifted',
+  'upcoming',
+  'blocked',
+  'unowned',
+  'undated',
+  'done',
+  'unsure',
+];
+
+export const STATUS_NAMES = {
   open: 'Open',
   in_progress: 'In progress',
   blocked: 'Blocked',
+  unsure: 'Unsure',
   done: 'Done',
   dropped: 'Dropped',
+  deleted: 'Deleted',
 };
 
 export const NO_OWNER = 'No owner';
 export const NO_PRIORITY = 'None';
 
-export const NO_TREND =
-  'No past is known yet. It shows once the git history of the documents, or their issues, go back before today.';
-
-export const subjectOf = ({ projects }: DebtReport): string =>
+export const subjectOf = (projects: readonly { name: string }[]): string =>
   projects.length > 3 || projects.length === 0
     ? countOf(projects.length, 'project')
     : listOf(projects.map(({ name }) => name));
 
-export function scopeOf({ entries, today }: DebtReport): string {
-  const documents = new Set(entries.map(({ project, item }) => `${project}\n${item.path}`));
-  return `${countOf(entries.length, 'item')} in ${countOf(documents.size, 'document')}, as of ${today}`;
+export function scopeOf(items: readonly { project: string; path: string }[], today: string): string {
+  const documents = new Set(items.map(({ project, path }) => `${project}\n${path}`));
+  return `${countOf(items.length, 'item')} in ${countOf(documents.size, 'document')}, as of ${today}`;
 }
 
 /** `12 days late`, `today`, `in 3 days`; nothing for an item that is finished or has no target. */
-export function dueOf({ daysLeft }: Entry): string {
+export function dueOf({ daysLeft }: { daysLeft: number | null }): string {
   if (daysLeft === null) return '';
   if (daysLeft < 0) return `${countOf(-daysLeft, 'day')} late`;
   return ['today', 'tomorrow'][daysLeft] ?? `in ${countOf(daysLeft, 'day')}`;
-}
-
-const SOURCE_NAMES = { git: 'git history', issues: "the issues' dates" };
-
-export function describeTrend({ points, sources, without }: Trend): string {
-  const [first, last] = [points[0], points.at(-1)];
-  if (!first || !last) return NO_TREND;
-  const change = last.open - first.open;
-  const course = change === 0 ? 'the same as' : `${change > 0 ? 'up' : 'down'} from ${figure(first.open)}`;
-  const origin = `From ${listOf(sources.map((source) => SOURCE_NAMES[source]))}`;
-  const lack = without.length > 0 ? `; no past is known for ${listOf(without, 3)}` : '';
-  return `${figure(last.open)} open, ${course} on ${first.day}. ${origin}${lack}.`;
 }

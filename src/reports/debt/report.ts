@@ -1,25 +1,12 @@
 import type { Finding } from '../../model/finding.js';
-import { groupBy } from '../../model/group.js';
-import { PRIORITIES, type Priority } from '../../model/item.js';
-import type { RunResult } from '../../model/run.js';
+import type { ProjectResult, RunResult } from '../../model/run.js';
+import { countOf, listOf } from '../../model/words.js';
 import { bySeverity } from '../wording.js';
-import { byPriority, byTarget, byUrgency, type Entry, entriesOf, urlOf } from './entries.js';
-import { type PastDebt, type Trend, trendOf } from './trend.js';
-import { VIEW_NAMES, VIEWS, type ViewName } from './views.js';
-
-export interface OwnerTally {
-  /** Null for the items that have none. */
-  owner: string | null;
-  /** One for each of the table's `priorities`. */
-  counts: number[];
-  total: number;
-}
-
-export interface OpenTally<Key> {
-  key: Key;
-  open: number;
-  overdue: number;
-}
+import { entriesOf, type Histories, type ReportEntry, urlOf } from './entries.js';
+import { seriesOf } from './series.js';
+import { byProject, countViews, type ViewCounts } from './tallies.js';
+import { type ProjectSeries, type Trend, trendOf } from './trend.js';
+import { viewsOf } from './views.js';
 
 export interface PlacedFinding extends Finding {
   project: string;
@@ -29,87 +16,55 @@ export interface PlacedFinding extends Finding {
 /** The state of the debt, worked out once for every format. */
 export interface DebtReport extends RunResult {
   /** In the documents' order. */
-  entries: Entry[];
-  counts: Record<ViewName, number>;
+  entries: ReportEntry[];
+  counts: ViewCounts;
+  series: ProjectSeries[];
   trend: Trend;
-  openByPriority: OpenTally<Priority | null>[];
-  /** The largest first. */
-  openBySection: OpenTally<string>[];
-  /** Most urgent first. */
-  overdue: Entry[];
-  /** An item with two owners counts for both. */
-  overdueByOwner: { priorities: (Priority | null)[]; owners: OwnerTally[] };
-  /** Open items whose target is today or later, nearest first. */
-  upcoming: Entry[];
-  /** Open items that others wait for, those with the most waiting first. */
-  blockers: Entry[];
-  /** Most severe first, less those that `overdue` and `upcoming` already tell. */
+  /** Most severe first, less those that a target already tells. */
   findings: PlacedFinding[];
   /** What the report lacks, and why. */
   gaps: string[];
+  /** The projects that may have items which the report does not count. */
+  unread: string[];
 }
 
-const TOLD_BY_TARGETS = new Set(['overdue', 'due-soon']);
-
-export const addsToTargets = ({ rule }: Finding): boolean => !TOLD_BY_TARGETS.has(rule);
-
-const having = (entries: readonly Entry[], priority: Priority | null) =>
-  entries.filter(({ item }) => item.priority === priority);
-
-const prioritiesIn = (entries: readonly Entry[]) =>
-  [...PRIORITIES, null].filter((priority) => having(entries, priority).length > 0);
-
-function tallyOpen<Key>(open: readonly Entry[], keyOf: (entry: Entry) => Key): OpenTally<Key>[] {
-  return [...groupBy(open, keyOf)].map(([key, group]) => ({
-    key,
-    open: group.length,
-    overdue: group.filter(VIEWS.overdue.holds).length,
-  }));
-}
-
-function tallyOwners(overdue: readonly Entry[]): DebtReport['overdueByOwner'] {
-  const priorities = prioritiesIn(overdue);
-  const shares = overdue.flatMap((entry) =>
-    (entry.owners.length > 0 ? entry.owners : [null]).map((owner) => ({ owner, entry })),
-  );
-  const owners = [...groupBy(shares, ({ owner }) => owner)].map(([owner, group]) => {
-    const entries = group.map(({ entry }) => entry);
-    return { owner, counts: priorities.map((priority) => having(entries, priority).length), total: entries.length };
-  });
-  return { priorities, owners: owners.sort((a, b) => b.total - a.total) };
-}
-
-export interface Background {
-  histories?: ReadonlyMap<string, readonly PastDebt[]>;
+export interface ReportSources {
+  /** By project name. Each must already include the project's items as they are now. */
+  histories?: Histories;
   gaps?: string[];
 }
 
-export function buildReport(result: RunResult, { histories = new Map(), gaps = [] }: Background = {}): DebtReport {
+function gapsOf({ name, unread = [], error }: ProjectResult, entries: readonly ReportEntry[]): string[] {
+  if (error !== null) return [`The last run of ${name} failed, so it is shown as it was last read. ${error}`];
+  if (unread.length === 0) return [];
+  const kept = entries.filter(({ presence, isOpen }) => presence === 'unread' && isOpen).length;
+  const effect =
+    kept > 0 ? `The report keeps ${countOf(kept, 'open item')} as last read.` : 'The counts may be too low.';
+  return [`${listOf(unread, 3)} of ${name} could not be read in full. ${effect} Run "debtsync check" to see why.`];
+}
+
+export function buildReport(result: RunResult, { histories = new Map(), gaps = [] }: ReportSources = {}): DebtReport {
   const { today, projects } = result;
-  const entries = entriesOf(result);
-  const open = entries.filter(({ isOpen }) => isOpen);
-  const overdue = open.filter(VIEWS.overdue.holds).sort(byUrgency);
-  const counts = VIEW_NAMES.map((name) => [name, entries.filter((entry) => VIEWS[name].holds(entry, today)).length]);
+  const entries = entriesOf(result, histories);
+  for (const entry of entries) entry.views = viewsOf(entry, today);
+  const own = new Map(byProject(entries, projects));
+  const series = projects.map((project) =>
+    seriesOf(project, own.get(project.name) ?? [], histories.get(project.name) ?? null, today),
+  );
   const findings = projects.flatMap(({ name, webUrl, findings }) =>
-    findings.filter(addsToTargets).map((finding) => ({ ...finding, project: name, url: urlOf(webUrl, finding) })),
+    findings
+      .filter(({ rule }) => rule !== 'overdue' && rule !== 'due-soon')
+      .map((finding) => ({ ...finding, project: name, url: urlOf(webUrl, finding) })),
   );
   return {
     today,
     projects,
     entries,
-    counts: Object.fromEntries(counts) as DebtReport['counts'],
-    trend: trendOf(projects, histories, today),
-    openByPriority: tallyOpen(open.toSorted(byPriority), ({ item }) => item.priority),
-    openBySection: tallyOpen(open, ({ section }) => section).sort((a, b) => b.open - a.open),
-    overdue,
-    overdueByOwner: tallyOwners(overdue),
-    upcoming: open
-      .filter(({ daysLeft }) => daysLeft !== null && daysLeft >= 0)
-      .sort((a, b) => byTarget(a, b) || byPriority(a, b)),
-    blockers: open
-      .filter(({ holdsUp }) => holdsUp.length > 0)
-      .sort((a, b) => b.holdsUp.length - a.holdsUp.length || byUrgency(a, b)),
+    counts: countViews(entries),
+    series,
+    trend: trendOf(series, today),
     findings: findings.sort(bySeverity),
-    gaps,
+    gaps: [...projects.flatMap((project) => gapsOf(project, own.get(project.name) ?? [])), ...gaps],
+    unread: projects.filter(({ unread, error }) => unread?.length || error !== null).map(({ name }) => name),
   };
 }

@@ -1,92 +1,93 @@
-import { addDays, type Day, daysBetween } from '../../model/day.js';
-import { isFinished } from '../../model/item.js';
-import { dueOn, type ProjectResult, targetOf } from '../../model/run.js';
+// This file also runs in the report's page: see html/script.ts.
+import type { Day } from '../../model/day.js';
+import { groupBy } from '../../model/group.js';
+import type { DailyCount } from '../../model/history.js';
+import { figure, listOf } from '../../model/words.js';
 
-/** One version of a project's documents: for each item that was open, its target. */
-export interface PastDebt {
-  day: Day;
-  targets: (Day | null)[];
+export const SOURCE_NAMES = { git: 'git history', snapshots: 'daily snapshots', issues: "the issues' dates" };
+
+/** One project's counts. Each holds until the next; the last is today's. */
+export interface ProjectSeries {
+  name: string;
+  sources: (keyof typeof SOURCE_NAMES)[];
+  steps: [daysAgo: number, open: number, overdue: number][];
+  /** For how many days back the counts are of all its items. Null if for ever. */
+  completeFor: number | null;
+  /** Why that is so. */
+  cutShort: string | null;
 }
 
-export interface TrendPoint {
-  day: Day;
-  open: number;
-  overdue: number;
+export interface TrendPoint extends DailyCount {
+  /** How many projects' counts are missing or incomplete on this day, if any are. */
+  unknown?: number;
 }
 
 export interface Trend {
-  sources: ('git' | 'issues')[];
-  /** Projects with no past to show, which no point counts. */
+  sources: ProjectSeries['sources'];
+  /** Projects with no past to show, which count only today. */
   without: string[];
-  /** Oldest first, ending today. A count holds until the next point. Empty when nothing is known of the past. */
+  /** What is not known, and why. */
+  notes: string[];
+  /** One for each day, ending today. Empty when nothing is known of the past. */
   points: TrendPoint[];
 }
 
-interface Series {
-  source: Trend['sources'][number];
-  /** The days on which items came or went. */
-  days: Day[];
-  targetsOn(day: Day): (Day | null)[];
-}
+export const dayBefore = (day: Day, days: number): Day =>
+  new Date(Date.parse(day) - days * 864e5).toISOString().slice(0, 10);
 
-const MAX_POINTS = 120;
+export const ageOf = ({ steps }: ProjectSeries): number => steps[0]?.[0] ?? 0;
 
-function fromGit({ items, tracked }: ProjectResult, past: readonly PastDebt[], today: Day): Series {
-  // Today is taken from the files as they are, committed or not, so that the line ends at the headline count.
-  const open = items.filter(({ status }) => !isFinished(status));
-  const versions = [...past, { day: today, targets: open.map((item) => dueOn(item, tracked)) }];
-  return {
-    source: 'git',
-    days: versions.map(({ day }) => day),
-    targetsOn: (day) => versions.findLast((version) => version.day <= day)?.targets ?? [],
-  };
-}
-
-/** An issue does not tell what its target used to be, so today's stands for the past too. */
-function fromIssues({ items, tracked }: ProjectResult): Series {
-  const spans = items.flatMap((item) => {
-    const issue = tracked[item.key];
-    return issue ? { from: issue.createdOn, until: issue.closedOn, target: targetOf(item, tracked) } : [];
+/** The project's counts for each of the last `days` days and today. Before its first step they are zero. */
+export function dailyCounts({ steps }: ProjectSeries, days: number): ProjectSeries['steps'] {
+  let at = -1;
+  return Array.from({ length: days + 1 }, (_, index) => {
+    while ((steps[at + 1]?.[0] ?? -1) >= days - index) at += 1;
+    return steps[at] ?? [days, 0, 0];
   });
-  return {
-    source: 'issues',
-    days: spans.flatMap(({ from, until }) => (until === null ? [from] : [from, until])),
-    targetsOn: (day) =>
-      spans.filter(({ from, until }) => from <= day && (until === null || until > day)).map(({ target }) => target),
-  };
 }
 
-function seriesOf(project: ProjectResult, history: readonly PastDebt[], today: Day): Series | null {
-  const past = history.filter(({ day }) => day < today);
-  const [git, issues] = [fromGit(project, past, today), fromIssues(project)];
-  // A shallow clone has one version, and the issues then know more.
-  const candidates = past.length > 1 ? [git] : [issues, git];
-  return candidates.find(({ days }) => days.some((day) => day < today)) ?? null;
-}
-
-function evenlySpaced(first: Day, last: Day): Day[] {
-  const span = daysBetween(first, last);
-  const steps = Math.min(span, MAX_POINTS - 1);
-  return Array.from({ length: steps + 1 }, (_, step) => addDays(first, Math.round((step * span) / steps)));
-}
-
-/** `histories` is by project name, oldest first. */
-export function trendOf(
-  projects: readonly ProjectResult[],
-  histories: ReadonlyMap<string, readonly PastDebt[]>,
-  today: Day,
-): Trend {
-  const found = projects.map((project) => seriesOf(project, histories.get(project.name) ?? [], today));
-  const series = found.filter((each) => each !== null);
-  const [first] = series.flatMap(({ days }) => days).sort();
-  // Targets pass on days when nothing is committed, so the calendar is sampled, not the commits.
-  const points = (first === undefined ? [] : evenlySpaced(first, today)).map((day) => {
-    const targets = series.flatMap((each) => each.targetsOn(day));
-    return { day, open: targets.length, overdue: targets.filter((target) => target !== null && target < day).length };
+export function trendOf(all: readonly ProjectSeries[], today: Day): Trend {
+  const days = Math.max(0, ...all.map(ageOf));
+  const points = Array.from(
+    { length: days > 0 ? days + 1 : 0 },
+    (_, index): TrendPoint => ({ day: dayBefore(today, days - index), open: 0, overdue: 0 }),
+  );
+  for (const series of all) {
+    const counts = dailyCounts(series, days);
+    points.forEach((point, index) => {
+      point.open += counts[index]?.[1] ?? 0;
+      point.overdue += counts[index]?.[2] ?? 0;
+      if (days - index > (series.completeFor ?? days)) point.unknown = (point.unknown ?? 0) + 1;
+    });
+  }
+  const without = all.filter((series) => ageOf(series) === 0).map(({ name }) => name);
+  const causes = groupBy(all, ({ cutShort }) => cutShort);
+  const notes = [...causes].flatMap(([cause, alike]) => {
+    if (cause === null) return [];
+    const whose =
+      all.length > 1
+        ? ` of ${listOf(
+            alike.map(({ name }) => name),
+            3,
+          )}`
+        : '';
+    const day = dayBefore(today, Math.min(...alike.map(({ completeFor }) => completeFor ?? 0)));
+    return `The history${whose} is incomplete before ${day === today ? 'today' : day}: ${cause}.`;
   });
-  return {
-    sources: [...new Set(series.map(({ source }) => source))],
-    without: projects.filter((_, index) => found[index] === null).map(({ name }) => name),
-    points,
-  };
+  return { sources: [...new Set(all.flatMap(({ sources }) => sources))], without, notes, points };
+}
+
+/** Today is compared only with a day on which every project is counted in full. */
+export function describeTrend({ points, sources, notes }: Trend): string {
+  const [first, last] = [points.find(({ unknown }) => !unknown), points.at(-1)];
+  if (!first || !last) {
+    return [
+      'No past is known yet. It shows once git history, daily snapshots or issues go back before today.',
+      ...notes,
+    ].join(' ');
+  }
+  const change = last.open - first.open;
+  const course = change === 0 ? 'the same as' : `${change > 0 ? 'up' : 'down'} from ${figure(first.open)}`;
+  const summary = `${figure(last.open)} open${first === last ? '' : `, ${course} on ${first.day}`}.`;
+  return [summary, `From ${listOf(sources.map((source) => SOURCE_NAMES[source]))}.`, ...notes].join(' ');
 }

@@ -1,42 +1,43 @@
-import { addDays, type Day } from '../../model/day.js';
-import { daysOverdue, type Entry } from './entries.js';
+import { type Day, daysBetween } from '../../model/day.js';
+import type { Finding } from '../../model/finding.js';
+import { isFinished } from '../../model/item.js';
+import { daysOverdue, type ReportEntry } from './entries.js';
+import { VIEW_LABELS, type ViewName } from './phrases.js';
 
-const WINDOW_DAYS = 30;
+export const isDrift = ({ rule }: Finding): boolean => rule === 'drift' || rule === 'conflict';
 
-export interface View {
-  label: string;
-  holds(entry: Entry, today: Day): boolean;
+/** The counts that an item is in. Each is also a filter of the page's table, so a count and its list cannot disagree. */
+export function viewsOf(entry: ReportEntry, today: Day): ViewName[] {
+  const { item, isOpen, daysLeft, target, addedOn, knownSince, closedOn } = entry;
+  const isRecent = (day: Day | null) => day !== null && day <= today && daysBetween(day, today) <= 30;
+  const isInDocument = entry.presence !== 'deleted';
+  const isDone = item.status === 'done' && !entry.awaitsAnswer;
+  const knownDays = knownSince === null ? 0 : daysBetween(knownSince, today);
+  // An item that was there when its history starts may be any age, so only "over a year" can be said of it.
+  const age = isOpen && (addedOn !== null || knownDays > 365) ? knownDays : Number.NaN;
+  const holds: Record<ViewName, boolean> = {
+    open: isOpen,
+    overdue: daysOverdue(entry) > 0,
+    drifted: entry.findings.some(isDrift),
+    upcoming: daysLeft !== null && daysLeft >= 0 && daysLeft <= 30,
+    blocked: isOpen && (item.status === 'blocked' || entry.waitsFor.length > 0),
+    unowned: isOpen && entry.owners.length === 0,
+    undated: isOpen && target === null,
+    unsure: isInDocument && !item.sure && item.issue === null && !isFinished(item.status),
+    added: isRecent(addedOn),
+    paid: isDone && isRecent(closedOn),
+    done: isDone && isInDocument,
+    recentlyDone: isDone && isInDocument && isRecent(closedOn),
+    dropped: item.status === 'dropped' && isInDocument && !entry.awaitsAnswer,
+    onTime: isDone && target !== null && closedOn !== null && closedOn <= target,
+    late: isDone && target !== null && closedOn !== null && closedOn > target,
+    ageMonth: age <= 30,
+    ageQuarter: age > 30 && age <= 90,
+    ageYear: age > 90 && age <= 365,
+    ageOlder: age > 365,
+    ageUnknown: isOpen && Number.isNaN(age),
+    all: isInDocument,
+    ever: true,
+  };
+  return (Object.keys(VIEW_LABELS) as ViewName[]).filter((name) => holds[name]);
 }
-
-/** The headline counts. Each is also a filter of the page's table, so a count and its list cannot disagree. */
-export const VIEWS = {
-  open: { label: 'Open', holds: ({ isOpen }) => isOpen },
-  overdue: { label: 'Overdue', holds: (entry) => daysOverdue(entry) > 0 },
-  upcoming: {
-    label: `Due in ${WINDOW_DAYS} days`,
-    holds: ({ daysLeft }) => daysLeft !== null && daysLeft >= 0 && daysLeft <= WINDOW_DAYS,
-  },
-  blocked: {
-    label: 'Blocked',
-    holds: ({ item, waitsFor }) => item.status === 'blocked' || waitsFor.length > 0,
-  },
-  unowned: { label: 'No owner', holds: ({ isOpen, owners }) => isOpen && owners.length === 0 },
-  undated: { label: 'No target', holds: ({ isOpen, target }) => isOpen && target === null },
-  done: { label: 'Done', holds: ({ item }) => item.status === 'done' },
-  recentlyDone: {
-    label: `Done in the last ${WINDOW_DAYS} days`,
-    holds: ({ item, closedOn }, today) =>
-      item.status === 'done' && closedOn !== null && closedOn <= today && closedOn >= addDays(today, -WINDOW_DAYS),
-  },
-  dropped: { label: 'Dropped', holds: ({ item }) => item.status === 'dropped' },
-  all: { label: 'All items', holds: () => true },
-} satisfies Record<string, View>;
-
-export type ViewName = keyof typeof VIEWS;
-
-export const VIEW_NAMES = Object.keys(VIEWS) as ViewName[];
-
-export const HEADLINES: readonly ViewName[] = ['open', 'overdue', 'upcoming', 'blocked', 'unowned', 'undated', 'done'];
-
-export const viewsOf = (entry: Entry, today: Day): ViewName[] =>
-  VIEW_NAMES.filter((name) => VIEWS[name].holds(entry, today));

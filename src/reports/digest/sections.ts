@@ -1,4 +1,4 @@
-import { type Day, isDay } from '../../model/day.js';
+import type { Day } from '../../model/day.js';
 import type { DigestEntry, DigestSection, SectionKind } from '../../model/digest.js';
 import { SEVERITIES } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
@@ -6,6 +6,7 @@ import type { Item } from '../../model/item.js';
 import type { People } from '../../model/people.js';
 import { isIssueClosed, targetOf } from '../../model/run.js';
 import { countOf, figure, listOf } from '../../model/words.js';
+import { earliest, recordedOn } from '../item-dates.js';
 import type { Alerts } from './alerts.js';
 import { findingEntry, itemEntry, type LineContext, plainEntry } from './lines.js';
 import { countIn } from './memory.js';
@@ -29,8 +30,6 @@ const SECTION_OF_RULE: Readonly<Record<string, SectionKind>> = {
   'review-due': 'upcoming',
   unblocked: 'upcoming',
 };
-
-const RECORDED_ON = /^(?:date )?(?:created|added|opened|identified|discovered|reported|logged)(?: on| at)?$/i;
 
 export interface SectionsInput {
   allNews: readonly ProjectNews[];
@@ -69,12 +68,7 @@ function listFindings(findings: readonly ListedFinding[]): DigestEntry[] {
 
 /** The earliest day on which the document, the tracker or a digest is known to have had the item. */
 function knownSince(item: Item, { project }: ProjectNews, firstSeen: Day): Day {
-  const written = Object.entries(item.fields).flatMap(([name, text]) =>
-    RECORDED_ON.test(name) ? text.slice(0, 10) : [],
-  );
-  return (
-    [firstSeen, project.tracked[item.key]?.createdOn ?? firstSeen, ...written.filter(isDay)].sort()[0] ?? firstSeen
-  );
+  return earliest([firstSeen, project.tracked[item.key]?.createdOn, recordedOn(item)]) ?? firstSeen;
 }
 
 export const isUndated = (item: Item, { project }: ProjectNews): boolean =>

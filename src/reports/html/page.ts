@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
+import { figure } from '../../model/words.js';
 import { scopeOf, subjectOf } from '../debt/phrases.js';
 import type { DebtReport } from '../debt/report.js';
-import { itemTable } from './item-table.js';
-import { html, Markup } from './markup.js';
-import { blockerList, findingList, headlines, overdueGrid, priorityBars, sectionBars, upcomingList } from './panels.js';
+import { inView } from '../debt/tallies.js';
+import { type PageScope, scopeTo } from './browser/data.js';
+import { columnsOf, ITEM_COLUMNS, itemRow, PAGE_SIZE } from './browser/item-table.js';
+import { type PackedPage, unpackPage } from './browser/main.js';
+import { html, Markup } from './browser/markup.js';
+import { overview } from './browser/panels.js';
+import { pageJson } from './page-data.js';
 import { SCRIPT } from './script.js';
 import { STYLESHEET, WITHOUT_SCRIPT } from './stylesheet.js';
-import { trendChart } from './trend-chart.js';
 
 /** The browser itself holds the page to no network use, and to no script but ours. */
 const POLICY = [
@@ -18,11 +22,41 @@ const POLICY = [
   "form-action 'none'",
 ].join('; ');
 
-const panel = (width: 'third' | 'half' | 'two-thirds', heading: string, content: Markup): Markup =>
-  html`<section class="${width}"><h2>${heading}</h2>${content}</section>`;
+/** For viewers that run no scripts. Each is a second copy of its item, so a large report writes only the first. */
+const ROWS_WITHOUT_SCRIPT = 1000;
+
+function itemTable(scope: PageScope): Markup {
+  const columns = columnsOf(scope.data);
+  const items = inView(scope.items, 'all');
+  const rows = items
+    .slice(0, ROWS_WITHOUT_SCRIPT)
+    .map((item, index) =>
+      itemRow(scope, item, columns, { isHidden: index >= PAGE_SIZE || !item.views.includes('open') }),
+    );
+  const headings = columns.map(
+    (name) => html`<th scope="col"><button type="button" data-sort="${name}">${ITEM_COLUMNS[name][0]}</button></th>`,
+  );
+  const select = (name: string, label: string) => html`<label>${label} <select name="${name}"></select></label>`;
+  const rest = items.length - rows.length;
+  return html`<form id="filters" class="scripted" role="search">
+      <label class="wide">Search <input name="q" type="search" placeholder="Press / to search" autocomplete="off"></label>
+      ${select('view', 'Show')} ${select('priority', 'Priority')} ${select('owner', 'Owner')} ${select('section', 'Section')}
+      <button id="clear" type="button">Clear</button>
+    </form>
+    <p class="caption"><span id="count" role="status"></span> <span id="hints" aria-live="polite"></span></p>
+    <table id="table" aria-labelledby="items" style="--columns:${columns.map((name) => ITEM_COLUMNS[name][1]).join(' ')}">
+      <thead><tr>${headings}</tr></thead>
+      <tbody>${rows}</tbody>
+    </table>
+    ${rest > 0 && html`<noscript><p class="gap">Allow scripts to see the other ${figure(rest)} items.</p></noscript>`}
+    <button id="more" type="button" hidden>Show more</button>`;
+}
 
 /** One file that needs nothing else. */
 export function renderHtml(report: DebtReport): string {
+  const json = pageJson(report);
+  const scope = scopeTo(unpackPage(JSON.parse(json) as PackedPage), '');
+  const { projects, items } = scope;
   return html`<!doctype html>
     <html lang="en">
     <head>
@@ -31,31 +65,34 @@ export function renderHtml(report: DebtReport): string {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <meta name="referrer" content="no-referrer">
       <link rel="icon" href="data:,">
-      <title>Technical debt: ${subjectOf(report)}, ${report.today}</title>
+      <title>Technical debt: ${subjectOf(projects)}, ${report.today}</title>
       <style>${new Markup(STYLESHEET)}</style>
       <noscript><style>${new Markup(WITHOUT_SCRIPT)}</style></noscript>
     </head>
     <body>
       <a class="skip" href="#items">Skip to the items</a>
       <header>
-        <div><h1>Technical debt <span>${subjectOf(report)}</span></h1><p class="muted">${scopeOf(report)}</p></div>
+        <div>
+          <h1 tabindex="-1">Technical debt <span id="subject">${subjectOf(projects)}</span></h1>
+          <p id="scope" class="muted">${scopeOf(inView(items, 'all'), report.today)}</p>
+        </div>
+        ${
+          projects.length > 1 &&
+          html`<label class="scripted">Project <select name="project" autocomplete="off">
+            <option value="">All projects</option>${projects.map(({ name }) => html`<option value="${name}">${name}</option>`)}
+          </select></label>`
+        }
         <label class="scripted">Theme <select id="theme" autocomplete="off">
           <option value="">System</option><option value="light">Light</option><option value="dark">Dark</option>
         </select></label>
       </header>
       <main>
-        ${report.gaps.map((gap) => html`<p class="gap">${gap}</p>`)}
-        ${headlines(report)}
-        ${panel('two-thirds', 'Open debt over time', trendChart(report.trend))}
-        ${panel('third', 'Open by priority', priorityBars(report))}
-        ${panel('half', 'Overdue by owner and priority', overdueGrid(report))}
-        ${panel('half', 'Upcoming targets', upcomingList(report))}
-        ${panel('third', 'Open by section', sectionBars(report))}
-        ${panel('third', 'Dependencies', blockerList(report))}
-        ${panel('third', 'Other findings', findingList(report))}
-        <section><h2 id="items" tabindex="-1">Items</h2>${itemTable(report)}</section>
+        ${report.gaps.length > 0 && html`<div class="gap" role="note"><div class="scroll">${report.gaps.map((gap) => html`<p>${gap}</p>`)}</div></div>`}
+        <div id="overview">${overview(scope)}</div>
+        <section><h2 id="items" tabindex="-1">Items</h2>${itemTable(scope)}</section>
       </main>
       <footer>Written by debtsync.</footer>
+      <script id="data" type="application/json">${new Markup(json)}</script>
       <script type="module">${new Markup(SCRIPT)}</script>
     </body>
     </html>`.text;

@@ -3,13 +3,13 @@ import { isAbsolute, join, resolve } from 'node:path';
 import type { Checkup } from '../../model/checkup.js';
 import { InputError } from '../../model/errors.js';
 import type { Environment } from '../../model/service.js';
-import type { PastVersion, Snapshot, Source } from '../../model/source.js';
+import type { Snapshot, Source } from '../../model/source.js';
 import { type Base, readBase } from './base.js';
 import { checkFiles, checkRevision } from './check-up.js';
 import { findCheckout, NO_PROVENANCE, readProvenance } from './checkout.js';
 import { readFiles } from './files.js';
 import { gitList } from './git.js';
-import { type HistoryOptions, readHistory } from './history.js';
+import { type GitHistory, readHistory } from './history.js';
 import { findPaths, includesOf, pathFrom, selectorOf } from './patterns.js';
 
 export interface LocalSourceOptions {
@@ -76,10 +76,10 @@ export class LocalSource implements Source {
     return 'top' in checkout ? checkout.prefix : null;
   }
 
-  /** Oldest first; empty outside a checkout. */
-  async history(options: HistoryOptions): Promise<PastVersion[]> {
+  /** Null outside a checkout. */
+  async history(timeZone: string): Promise<GitHistory | null> {
     const checkout = await this.#findCheckout();
-    return 'top' in checkout ? readHistory(checkout, selectorOf(this.root, this.#options.patterns), options) : [];
+    return 'top' in checkout ? readHistory(checkout, selectorOf(this.root, this.#options.patterns), timeZone) : null;
   }
 
   /** The documents as they were where HEAD left `ref`. */

@@ -1,7 +1,7 @@
 import type { Entry } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
 import { RUN_RULES } from '../../model/finding.js';
-import { emptyResult, type ProjectResult, type RunResult } from '../../model/run.js';
+import { emptyResult, type ProjectResult, type RunResult, unreadPaths } from '../../model/run.js';
 import type { Environment } from '../../model/service.js';
 import { credentialOf } from '../../trackers/registry.js';
 import { inspectDocuments } from '../inspect.js';
@@ -73,6 +73,8 @@ export async function resultOf(project: ReadProject, plan = emptyResult(project.
     items: items.map((item) => ({ ...item, issue: issues.get(item.key) ?? item.issue })),
     findings: [...(await inspectDocuments({ ...project, tracked: plan.tracked })), ...disagreements],
     tracked: plan.tracked,
+    unsure: project.options.unsure,
+    unread: unreadPaths(project.documents, project.snapshot),
     webUrl: project.snapshot.webUrl,
   };
 }

@@ -6,9 +6,13 @@ import { aCheckout, aFolder } from '../../support/checkout.js';
 const textsOf = ({ files }) =>
   Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
 
-async function historyOf(root, patterns, options = {}) {
-  const versions = await new LocalSource({ root, patterns }).history({ timeZone: 'UTC', limit: 50, ...options });
-  return versions.map((version) => [version.day, textsOf(version)]);
+async function historyOf(root, patterns, timeZone = 'UTC') {
+  const { days, read } = await new LocalSource({ root, patterns }).history(timeZone);
+  const blobs = await read(days.flatMap(({ files }) => files.map(({ blob }) => blob)));
+  return days.map(({ day, files }) => [
+    day,
+    textsOf({ files: files.map(({ path, blob }) => ({ path, bytes: blobs.get(blob) })) }),
+  ]);
 }
 
 describe('history', () => {
@@ -27,15 +31,15 @@ describe('history', () => {
     ]);
   });
 
-  it('samples a long history from its first day to its last, in the given zone', async () => {
+  it('counts days in the given zone', async () => {
     const repo = aCheckout({ 'DEBT.md': '1' });
-    for (const day of [2, 3, 4, 5]) repo.commit({ 'DEBT.md': `${day}` }, `2026-10-0${day}T12:00:00Z`);
-    const versions = await historyOf(repo.path, ['DEBT.md'], { limit: 3, timeZone: 'Pacific/Auckland' });
+    for (const day of [3, 5]) repo.commit({ 'DEBT.md': `${day}` }, `2026-10-0${day}T12:00:00Z`);
+    const versions = await historyOf(repo.path, ['DEBT.md'], 'Pacific/Auckland');
     expect(versions.map(([day]) => day)).toEqual(['2026-10-02', '2026-10-04', '2026-10-06']);
   });
 
-  it('is empty outside a checkout', async () => {
-    expect(await historyOf(aFolder({ 'DEBT.md': '' }).path, ['DEBT.md'])).toEqual([]);
+  it('is null outside a checkout', async () => {
+    expect(await new LocalSource({ root: aFolder({}).path, patterns: ['DEBT.md'] }).history('UTC')).toBeNull();
   });
 });
 

@@ -1,3 +1,4 @@
+import { call, OPTIONS } from './library/call.js';
 import type {
   CheckOptions,
   PlanOptions,
@@ -10,7 +11,6 @@ import { readProjects } from './library/read.js';
 import { reportOn } from './library/report.js';
 import type { CheckResult, PlanResult, PullResult, ReportResult, ScanResult, SyncResult } from './library/results.js';
 import { planRun, pullRun, runJson, syncRun } from './library/runs.js';
-import { OPTIONS, resolveOptions } from './library/validate.js';
 import { reportJson } from './reports/debt/json.js';
 import { checkJson, checkWorkspace } from './sync/check.js';
 import { pullJson } from './sync/pull.js';
@@ -24,39 +24,30 @@ export type { Finding } from './model/finding.js';
 export type { Item } from './model/item.js';
 export type { CheckOptions, PlanOptions, PullOptions, ReportOptions, ScanOptions, SyncOptions };
 
-/** Exactly what the command prints: no property is `undefined`, and no object is shared. */
-const asJson = <Result>(result: Result): Result => JSON.parse(JSON.stringify(result)) as Result;
-
 /** The items in the documents, and the reader's questions. */
-export async function scan(options: ScanOptions = {}): Promise<ScanResult> {
-  const result = scanWorkspace(await readProjects(resolveOptions(OPTIONS.scan, options)), options.explain);
-  requireReadable(result.documents);
-  return asJson(result);
-}
+export const scan = (options: ScanOptions = {}): Promise<ScanResult> =>
+  call(OPTIONS.scan, options, async (input) => {
+    const result = scanWorkspace(await readProjects(input), input.explain);
+    requireReadable(result.documents);
+    return result;
+  });
 
 /** The findings that need only the documents. */
-export async function check(options: CheckOptions = {}): Promise<CheckResult> {
-  const workspace = await readProjects(resolveOptions(OPTIONS.check, options));
-  return asJson(checkJson(await checkWorkspace(workspace, options.base)));
-}
+export const check = (options: CheckOptions = {}): Promise<CheckResult> =>
+  call(OPTIONS.check, options, async (input) => checkJson(await checkWorkspace(await readProjects(input), input.base)));
 
 /** What `sync` would do. It writes nothing. */
-export async function plan(options: PlanOptions = {}): Promise<PlanResult> {
-  return asJson(runJson(await planRun(resolveOptions(OPTIONS.plan, options))));
-}
+export const plan = (options: PlanOptions = {}): Promise<PlanResult> =>
+  call(OPTIONS.plan, options, async (input) => runJson(await planRun(input)));
 
 /** Brings the tracker in step, and sends the digest. It also resolves when a change failed or was held: see `complete`. */
-export async function sync(options: SyncOptions = {}): Promise<SyncResult> {
-  return asJson(runJson(await syncRun(resolveOptions(OPTIONS.sync, options))));
-}
+export const sync = (options: SyncOptions = {}): Promise<SyncResult> =>
+  call(OPTIONS.sync, options, async (input) => runJson(await syncRun(input)));
 
 /** Writes the tracker's changes into the local documents. */
-export async function pull(options: PullOptions = {}): Promise<PullResult> {
-  return asJson(pullJson(await pullRun(resolveOptions(OPTIONS.pull, options))));
-}
+export const pull = (options: PullOptions = {}): Promise<PullResult> =>
+  call(OPTIONS.pull, options, async (input) => pullJson(await pullRun(input)));
 
 /** The state of the debt. Issues are in it when `env` has the tracker's secret. */
-export async function report(options: ReportOptions = {}): Promise<ReportResult> {
-  const resolved = resolveOptions(OPTIONS.report, options);
-  return asJson(reportJson((await reportOn(await readProjects(resolved), resolved)).report));
-}
+export const report = (options: ReportOptions = {}): Promise<ReportResult> =>
+  call(OPTIONS.report, options, async (input) => reportJson((await reportOn(await readProjects(input), input)).report));

@@ -28,7 +28,7 @@ function refused(rule, files) {
   const oxlint = join(ROOT, 'node_modules/oxlint/bin/oxlint');
   const { stdout } = spawnSync(process.execPath, [oxlint, '--format', 'json'], { cwd: path, maxBuffer: 1e8 });
   const faults = JSON.parse(stdout.toString()).diagnostics.filter(({ code }) => code.includes(rule));
-  return [...new Set(faults.map(({ filename }) => filename))].sort();
+  return new Set(faults.map(({ filename }) => filename));
 }
 
 const inEach = (folders, code) => Object.fromEntries(folders.map((folder) => [`${folder}/probe.ts`, code]));
@@ -59,12 +59,12 @@ it('the linter refuses each import from a later or equal layer, in any form and 
   probes.push({ file: 'src/index.ts', code: forms.value('./cli/target.js'), isAllowed: false });
   const files = Object.fromEntries(probes.map(({ file, code }) => [file, code]));
   const expected = probes.flatMap(({ file, isAllowed }) => (isAllowed ? [] : file));
-  expect(refused('no-restricted-imports', files)).toEqual(expected.sort());
+  expect(refused('no-restricted-imports', files)).toEqual(new Set(expected));
 });
 
 it('the linter keeps I/O out of the pure layers', () => {
   const files = inEach(FOLDERS, "export { readFile } from 'node:fs/promises';");
-  expect(refused('no-restricted-imports', files)).toEqual(Object.keys(inEach(LAYERS.slice(0, 3).flat(), '')).sort());
+  expect(refused('no-restricted-imports', files)).toEqual(new Set(Object.keys(inEach(LAYERS.slice(0, 3).flat(), ''))));
 });
 
 it.each([
@@ -75,7 +75,7 @@ it.each([
 ])('%s keeps `%s` to the command line', (rule, code) => {
   const files = inEach([...FOLDERS, 'src'], code);
   const outside = Object.keys(files).filter((file) => !file.startsWith('src/cli/'));
-  expect(refused(rule, files)).toEqual(outside.sort());
+  expect(refused(rule, files)).toEqual(new Set(outside));
 });
 
 it('the linter refuses a cycle, even of types', () => {
@@ -83,5 +83,5 @@ it('the linter refuses a cycle, even of types', () => {
     'src/sync/a.ts': "import type { B } from './b.js';\nexport interface A { b: B }",
     'src/sync/b.ts': "import type { A } from './a.js';\nexport interface B { a: A }",
   };
-  expect(refused('no-cycle', files)).toEqual(Object.keys(files));
+  expect(refused('no-cycle', files)).toEqual(new Set(Object.keys(files)));
 });

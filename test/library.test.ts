@@ -7,6 +7,7 @@ import { checklist, DEBTS } from './support/documents.js';
 import { anInstallation } from './support/installation.js';
 
 const { cache, retry } = DEBTS;
+const functions = { ...debtsync };
 const today = '2026-12-25';
 const DOCUMENT = checklist([{ ...cache, fields: { Target: '2026-12-01' } }, retry]);
 
@@ -34,7 +35,7 @@ it('each function resolves to what its command prints as JSON, and prints nothin
   ]) {
     const { stdout } = await shop.run(name, ...flags, '--format', 'json', '--today', today);
     const writes = [vi.spyOn(process.stdout, 'write'), vi.spyOn(process.stderr, 'write')];
-    expect(await debtsync[name]({ ...shop.options, ...options })).toStrictEqual(JSON.parse(stdout));
+    expect(await functions[name]({ ...shop.options, ...options })).toStrictEqual(JSON.parse(stdout));
     expect(writes.flatMap(({ mock }) => mock.calls)).toEqual([]);
     for (const write of writes) write.mockRestore();
   }
@@ -53,7 +54,7 @@ it('each function resolves to what its command prints as JSON, and prints nothin
 it("uses the process's variables only when they are passed", async () => {
   const shop = await aShop();
   for (const [name, value] of Object.entries(shop.variables)) vi.stubEnv(name, value);
-  await expect(debtsync.plan({ cwd: shop.path })).rejects.toThrow('GITHUB_TOKEN is not set');
+  await expect(debtsync.plan({ cwd: shop.path })).rejects.toThrow(/GITHUB_TOKEN is not set.*pass env: process.env/);
   expect((await debtsync.plan({ cwd: shop.path, env: process.env })).projects[0].changes).toHaveLength(2);
 });
 
@@ -125,7 +126,7 @@ it.each([
   ['scan', { paths: ['GONE.md'] }, 'No file matches GONE.md'],
   ['pull', {}, 'debtsync.yaml does not exist'],
 ])('%s(%j) rejects with an InputError', async (name, options, message) => {
-  const error = await debtsync[name]({ cwd: aFolder().path, ...options }).catch((thrown) => thrown);
+  const error = await functions[name]({ cwd: aFolder().path, ...options }).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(debtsync.InputError);
   expect(error.message).toContain(message);
 });

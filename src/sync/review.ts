@@ -64,13 +64,13 @@ export function chooseByIds(open: readonly OpenQuestion[], ids: readonly [string
 export async function storeAnswers(config: Config, answered: readonly AnsweredQuestion[]): Promise<void> {
   const path = basename(config.file);
   const bytes = await readFile(join(config.root, path));
-  const { text, encode } = decodeText(bytes);
+  const decoded = decodeText(bytes);
   const answers = answered.map(({ question, choice }) => ({
     project: question.project.entry?.name ?? question.project.name,
     path: question.path,
     answers: choice.answers,
   }));
-  const edited = encode(withAnswers(text, config, answers));
+  const edited = decoded.encode(withAnswers(decoded.text, config, answers));
   if (!edited)
     throw new InputError(`${config.file} is in an encoding that cannot hold these answers. Save it as UTF-8.`);
   await replaceFile(config.root, { path, bytes }, edited);

@@ -31,7 +31,7 @@ export const OPTIONS = {
 };
 
 /** An unknown option is refused: `sync({ dryRun: true })` must not go on to write. */
-export function resolveOptions<Given extends Options>(schema: z.ZodObject, given: Given): Resolved<Given> {
+function resolveOptions<Given extends Options>(schema: z.ZodObject, given: Given): Resolved<Given> {
   const known = Object.keys(schema.shape);
   const [issue] = schema.partial().strict().safeParse(given).error?.issues ?? [];
   if (issue?.code === 'unrecognized_keys') {
@@ -50,5 +50,21 @@ function isFolder(path: string): boolean {
     return statSync(path).isDirectory();
   } catch {
     return false;
+  }
+}
+
+/** Checks a caller's options, and gives the result as the command would print it: with no `undefined` or shared object. */
+export async function call<Given extends Options, Result>(
+  schema: z.ZodObject,
+  given: Given,
+  task: (input: Resolved<Given>) => Promise<Result>,
+): Promise<Result> {
+  const input = resolveOptions(schema, given);
+  try {
+    return JSON.parse(JSON.stringify(await task(input))) as Result;
+  } catch (error) {
+    // The variable may well be set in the caller's process.
+    if (given.env || !(error instanceof InputError) || !error.message.includes('environment variable')) throw error;
+    throw new InputError(`${error.message} The library sees only its env option: pass env: process.env.`);
   }
 }

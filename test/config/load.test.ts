@@ -111,7 +111,7 @@ describe('YAML anchors', () => {
   test('one anchor may serve many projects', () => {
     const others = Array.from(
       { length: 120 },
-      (_, at) => `  - { name: p${at}, root: p${at}, documents: *documents }\n`,
+      (_, at) => `  - { name: p${at}, repository: acme/p${at}, documents: *documents }\n`,
     );
     const { projects } = parse(`projects:\n  - { name: shop, documents: &documents [DEBT.md] }\n${others.join('')}`);
     expect(projects).toHaveLength(121);

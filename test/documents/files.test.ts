@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { explain } from '../../src/documents/explain.js';
@@ -45,6 +46,8 @@ describe('a document that cannot be read in full', () => {
       'merge conflict',
     ],
     ['a binary file', Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 13, 1]), 1, 'binary'],
+    ['a binary file that is valid UTF-32', Buffer.from([0x89, 0x50, 0, 0, 0, 1, 2, 0]), 1, 'binary'],
+    ['a compressed file', gzipSync(fixture('checklist.md')), 1, 'binary'],
     ['a coloured line', lines('- [ ] One', '\x1b[1m- [ ] Two'), 2, 'colour code'],
     ['more than 20 MB', Buffer.alloc(20 * 2 ** 20 + 1, 'a'), 1, 'the limit is 20 MB'],
     ['too many lines', '\n'.repeat(500_000), 1, 'the limit is 500,000'],

@@ -6,6 +6,7 @@ import { rangeAt } from './span.js';
 export const LIMITS = { megabytes: 20, lines: 500_000, depth: 64, linesInEntry: 5000 };
 
 const MARKER = /[ \t]*(?:>|(?:[-*+]|\d{1,9}[.)])(?=[ \t]))/gy;
+const SAMPLE_LENGTH = 4000;
 const RULE = /^[-*\s]*$/;
 
 export function oversize(bytes: Uint8Array): Diagnostic | null {
@@ -42,19 +43,18 @@ function conflict(page: Page): Diagnostic | null {
 }
 
 /** Within a line they are only blanked out. Before a bullet or a heading, they would hide it. */
-function colours(page: Page, decoded: string): Diagnostic | null {
+function colourCode(page: Page, decoded: string): Diagnostic | null {
   const at = decoded.search(/^(?![\t\r\n])\p{Cc}\[[\d;]{0,20}m/mu);
   return at < 0
     ? null
     : { line: page.lineAt(at), message: "The line begins with a terminal's colour code. Take it out." };
 }
 
-/** Text may have a stray zero. Several are a binary file, or one that a crash cut short. */
+/** Text may have a stray control character. Many are a binary file, and a run of zeros is one that a crash cut short. */
 function binary(decoded: string): Diagnostic | null {
-  const isBinary = decoded
-    .split('\0', 200)
-    .slice(1, -1)
-    .some((between) => between.length < 4);
+  const sample = decoded.slice(0, SAMPLE_LENGTH);
+  const unprintable = sample.replace(/\s|\p{Cc}\[/gu, '').match(/[\p{Cc}\p{Co}\p{Cs}\ufffd]/gu)?.length ?? 0;
+  const isBinary = decoded.includes('\0\0') || unprintable > Math.max(1, sample.length / 25);
   const message = 'The file is binary, not text. Leave it out of the documents, or save it as Markdown in UTF-8.';
   return isBinary ? { line: 1, message } : null;
 }
@@ -62,7 +62,7 @@ function binary(decoded: string): Diagnostic | null {
 /** Why the text must not be parsed, if so. */
 export function refusalOf(page: Page, decoded: string): Diagnostic | null {
   if (page.lineCount <= LIMITS.lines)
-    return binary(decoded) ?? conflict(page) ?? colours(page, decoded) ?? tooDeep(page);
+    return binary(decoded) ?? conflict(page) ?? colourCode(page, decoded) ?? tooDeep(page);
   const message = `The file has ${figure(page.lineCount)} lines, and the limit is ${figure(LIMITS.lines)}. Split it.`;
   return { line: 1, message };
 }

@@ -24,6 +24,7 @@ test('says which commit of which repository it read', async () => {
   expect(await sourceOf(client, ['docs/DEBT.md', 'TODO.md']).read()).toEqual({
     files: [{ path: 'docs/DEBT.md', bytes: Buffer.from('- [ ] Docs\n') }],
     unreadable: [],
+    folder: '',
     unmatched: ['TODO.md'],
     revision: { commit, committedAt: '2026-12-25T02:00:00.000Z', branch: 'main', expectedBranch: 'main' },
     webUrl: 'https://github.com/acme/shop/blob/main/',

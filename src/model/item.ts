@@ -50,12 +50,17 @@ export interface Item {
   unknownDependencies: string[];
   /** Its box is `[>]`: the work was carried to another place, where it may be stated again. Not in the JSON output. */
   moved?: true;
+  /** Its title and text are in a linked plan that could not be read, so its issue keeps its own. Not in the JSON output. */
+  isPartial?: true;
+  /** What its own row says, when a linked plan gave it more. It is matched to its issue by this. Not in the JSON output. */
+  asWritten?: Pick<Item, 'title' | 'body' | 'exitCriteria'>;
   /** False when the reader only guesses that this is an item. One of its document's questions then covers it. */
   sure: boolean;
 }
 
 /** The item as the JSON output gives it. */
-export const publicItem = ({ moved: _moved, ...item }: Item): Item => item;
+export const publicItem = ({ moved: _moved, isPartial: _isPartial, asWritten: _asWritten, ...item }: Item): Item =>
+  item;
 
 export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';
 

@@ -34,8 +34,12 @@ export interface Snapshot {
   isPrivate: boolean | null;
 }
 
+export type FileSet = Pick<Snapshot, 'files' | 'unreadable'>;
+
 export interface Source {
   read(): Promise<Snapshot>;
+  /** Markdown files that the documents link to, by paths like their own. One that is missing, or outside the repository, is left out. */
+  linked(paths: readonly string[]): Promise<FileSet>;
   /** The repository's tags, or null outside one. */
   tags(): Promise<string[] | null>;
   /** Those of the paths, from the repository's root, that exist as a file or folder; null outside a repository. */

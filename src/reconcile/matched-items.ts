@@ -101,7 +101,7 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
   const dueDate = item.target === null ? dueDateOf(issue, trackerFields) : postponedTo(item, issue, at);
   const stated = intentOf(at.stamp, side, valuesOf(item, dueDate, at), adopted);
   if (isOpen) stated.finishedAlike = at.finishedAlike(side);
-  if (adopted) {
+  if (adopted || item.isPartial) {
     delete stated.values.title;
     delete stated.values.body;
   }

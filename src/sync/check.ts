@@ -1,4 +1,4 @@
-import { readDocuments } from '../documents/read.js';
+import { readWithPlans } from '../documents/read.js';
 import type { Document } from '../model/document.js';
 import { InputError } from '../model/errors.js';
 import type { Finding } from '../model/finding.js';
@@ -23,7 +23,8 @@ const itemsOf = (documents: readonly Document[]) => documents.flatMap(({ items }
  * options and tags, so a date that has passed or a rule that was tightened does not count against the change.
  */
 async function introducedSince(base: Base, project: ReadProject, findings: Finding[]): Promise<Finding[]> {
-  const documents = readDocuments(base.snapshot.files, project.optionsFor);
+  // With today's plans, a row has the same criteria on both sides.
+  const { documents } = await readWithPlans(base.snapshot.files, project.optionsFor, project.source);
   const source = { tags: () => project.source.tags(), existing: base.existing };
   const older = await inspectDocuments({ ...project, snapshot: base.snapshot, documents, source, tracked: {} });
 

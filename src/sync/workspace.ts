@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import type { Config, Entry } from '../config/config.js';
 import { DEFAULT_FILE, loadConfig } from '../config/load.js';
 import type { ReadingOptions } from '../documents/options.js';
-import { readDocuments } from '../documents/read.js';
+import { readWithPlans } from '../documents/read.js';
 import { type FindingOptions, findingOptions } from '../findings/options.js';
 import { type Day, dayIn } from '../model/day.js';
 import type { Document } from '../model/document.js';
@@ -137,7 +137,7 @@ async function read(
     {
       ...set,
       snapshot: isInOrganization ? { ...snapshot, unmatched: [] } : snapshot,
-      documents: readDocuments(snapshot.files, optionsFor),
+      documents: (await readWithPlans(snapshot.files, optionsFor, source)).documents,
       options: entry?.findings ?? findingOptions.parse({}),
       people: config?.people ?? {},
       today: request.today ?? dayIn(timezone, Date.now()),

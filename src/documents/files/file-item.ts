@@ -17,7 +17,7 @@ import { readWholeFile, type WholeFile } from './whole-file.js';
 // A file is judged by its own path and text alone, so that no other file's coming or going changes how it is read.
 
 const PART_NAME = /^(?:problem|overview|requirements|steps|repro|expected|actual|proposed|suggested|why|what|how)\b/i;
-const LIST_NAME =
+export const LIST_NAME =
   /\b(?:(?:tech)?debt|backlog|roadmap|todos?|findings|plans|audit|review|report|register|tracker|inventory|log|checklist|post ?mortem|retrospective)(?: updated| \(.*)?$|^roadmap\b/i;
 /** A report has these, and each line under them is an item. */
 const ACTIONS = /action items|follow-?up actions|アクションアイテム|再発防止/i;
@@ -30,7 +30,7 @@ const allOf = (sections: readonly Section[]): Section[] => sections.flatMap((eac
 const isPart = ({ name }: Section, context: Context): boolean => roleOf(name, context) !== null || PART_NAME.test(name);
 
 /** Whether a title is that of a list of work, or of a page about one. */
-export const namesList = (title: string, context: Context): boolean =>
+const namesList = (title: string, context: Context): boolean =>
   readTopic(spanAt(0, title), context).kind !== null || LIST_NAME.test(title);
 
 /** How many headings, rows and bullets have an ID, status, priority, owner or target of their own. */

@@ -13,7 +13,7 @@ import { bare, plain, withoutComments } from '../markdown/inline.js';
 import { blocksUnder, type Section } from '../markdown/outline.js';
 import { part, type Span, spanAt } from '../markdown/span.js';
 
-/** A whole file read as one piece of work: an item that has a file to itself, or the plan that a row links to. */
+/** A whole file read as one piece of work. */
 export interface WholeFile extends Parts {
   /** Null when the title is in the front matter, or there is none. */
   heading: Section | null;

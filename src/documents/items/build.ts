@@ -2,11 +2,13 @@ import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { type Fact, factsNamed } from '../fields/fact.js';
 import { textOf } from '../fields/field.js';
+import { idKey } from '../fields/ids.js';
 import { withFootnotes } from '../markdown/footnotes.js';
 import { plain, withoutComments } from '../markdown/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import type { Account } from './register.js';
 import { type Settled, settle, witnessesOf } from './settle.js';
+import { stagesById } from './stages.js';
 
 /** An item, with the statements and facts that it was made from. */
 export interface ReadItem extends Account {
@@ -28,8 +30,9 @@ export function buildItems(
   accounts: readonly Account[],
   path: string,
   definitions: Map<string, string>,
-  { page }: Context,
+  context: Context,
 ): ReadItem[] {
+  const { page } = context;
   // The definition of a reference link stays behind in the document.
   const inline = (whole: string, text: string, label?: string) => {
     const url = definitions.get((label || text).toLowerCase());
@@ -37,6 +40,7 @@ export function buildItems(
   };
   const linked = (markdown: string) =>
     (definitions.size > 0 ? markdown.replace(REFERENCE, inline) : markdown).normalize('NFC');
+  const stages = stagesById(context);
   const counts = new Map<string, number>();
   return accounts.map((account) => {
     const { headline, place, extent } = account.main;
@@ -77,7 +81,7 @@ export function buildItems(
       section: place.section,
       exitCriteria: (criteria.find(({ length }) => length > 0) ?? []).map((each) => linked(withoutComments(each))),
       dependsOn: [],
-      fields: Object.fromEntries(fields),
+      fields: { ...stages.get(idKey(settled.id?.value ?? '')), ...Object.fromEntries(fields) },
       issue: settled.issue?.value ?? null,
       body: withFootnotes(linked(body), page.span(extent).text, definitions),
       anchor: place.anchor,

@@ -41,8 +41,9 @@ export interface IssueSide extends KnownSide {
 }
 
 export function itemSide(item: Item, isWholeFile?: true): ItemSide {
-  const { key, path, id, title, target } = item;
-  const identity = { key, path, id, title, section: item.section.at(-1), sketch: sketchOf(item), isWholeFile };
+  const written = { ...item, ...item.asWritten };
+  const { key, path, id, title, target } = written;
+  const identity = { key, path, id, title, section: item.section.at(-1), sketch: sketchOf(written), isWholeFile };
   return { item, identity, plainTitle: plainTitle(title), finished: isFinished(item.status), target };
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Checkup } from '../../model/checkup.js';
 import { ServiceError } from '../../model/errors.js';
-import type { Snapshot, Source } from '../../model/source.js';
+import type { FileSet, Snapshot, Source } from '../../model/source.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
 import type { RemoteSourceOptions } from '../descriptor.js';
 import { checkFiles } from '../local/check-up.js';
@@ -41,6 +41,17 @@ export class GitHubSource implements Source {
       folder: '',
       isPrivate,
     };
+  }
+
+  async linked(paths: readonly string[]): Promise<FileSet> {
+    const { head, tree } = (this.#view ??= await this.#fetch());
+    const [wanted, folders] = [new Set(paths), new Set(paths.flatMap(foldersAbove))];
+    const entries = (await tree?.entries((folder) => folders.has(folder))) ?? [];
+    return readContents(
+      this.#client,
+      head,
+      entries.filter(({ type, path }) => type === 'blob' && wanted.has(path)),
+    );
   }
 
   async tags(): Promise<string[]> {

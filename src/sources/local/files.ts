@@ -1,8 +1,9 @@
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import pLimit from 'p-limit';
 import { messageOf } from '../../model/errors.js';
 import type { Snapshot } from '../../model/source.js';
+import { MARKDOWN } from './patterns.js';
 
 const MAX_MEGABYTES = 20;
 export const MAX_BYTES = MAX_MEGABYTES * 1024 * 1024;
@@ -46,4 +47,16 @@ export async function readFiles(root: string, paths: string[]): Promise<Pick<Sna
     files: kept.flatMap((each) => ('bytes' in each ? [{ path: each.path, bytes: each.bytes }] : [])),
     unreadable: kept.flatMap((each) => ('reason' in each ? [{ path: each.path, reason: each.reason }] : [])),
   };
+}
+
+/** For paths that come from a document's text: only Markdown files that really are under `top` are read. */
+export async function readWithin(top: string, root: string, paths: readonly string[]): ReturnType<typeof readFiles> {
+  const realTop = await realpath(top);
+  const inside: string[] = [];
+  for (const path of paths) {
+    const real = await realpath(resolve(root, path)).catch(() => null);
+    const way = real && relative(realTop, real);
+    if (way && !isAbsolute(way) && way.split(sep)[0] !== '..' && MARKDOWN.test(way)) inside.push(path);
+  }
+  return readFiles(root, inside);
 }

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { cluesOf } from '../../documents/files/path.js';
-import { readAll } from '../../documents/read.js';
+import { readFile as readDocument } from '../../documents/pipeline.js';
 import { REPORT_MARK } from '../../model/document.js';
 import type { Environment } from '../../model/service.js';
 import { MAX_BYTES, readFiles } from './files.js';
@@ -64,7 +64,7 @@ async function isTrackedItem(root: string, path: string): Promise<boolean> {
   const isForeign = path.split('/').some((folder) => FOREIGN_FOLDERS.includes(folder));
   if (!MARKDOWN.test(path) || isForeign || !cluesOf(path).isNamedForItems) return false;
   const { files } = await readFiles(root, [path]);
-  const [reading] = readAll(files);
+  const [reading] = files.map((file) => readDocument(file, {}));
   const { id, status, priority } = reading?.items[0]?.settled ?? {};
   return reading?.document.isItem === true && (id ?? status ?? priority) !== undefined;
 }

@@ -3,11 +3,11 @@ import { isAbsolute, join, resolve } from 'node:path';
 import type { Checkup } from '../../model/checkup.js';
 import { InputError } from '../../model/errors.js';
 import type { Environment } from '../../model/service.js';
-import type { Snapshot, Source } from '../../model/source.js';
+import type { FileSet, Snapshot, Source } from '../../model/source.js';
 import { type Base, readBase } from './base.js';
 import { checkFiles, checkRevision } from './check-up.js';
 import { findCheckout, NO_PROVENANCE, readProvenance } from './checkout.js';
-import { readFiles } from './files.js';
+import { readFiles, readWithin } from './files.js';
 import { gitList } from './git.js';
 import { type GitHistory, readHistory } from './history.js';
 import { findPaths, includesOf, pathFrom, selectorOf } from './patterns.js';
@@ -49,6 +49,11 @@ export class LocalSource implements Source {
     ]);
     contents.unreadable.push(...(await this.#unreadableFolders(closed)));
     return { ...contents, unmatched, ...provenance, isPrivate: null };
+  }
+
+  async linked(paths: readonly string[]): Promise<FileSet> {
+    const checkout = await this.#findCheckout();
+    return readWithin('top' in checkout ? checkout.top : this.root, this.root, paths);
   }
 
   tags(): Promise<string[] | null> {

@@ -1,10 +1,10 @@
 import type { Config } from '../../config/config.js';
-import { readDocuments } from '../../documents/read.js';
+import { readDocuments, readWithPlans } from '../../documents/read.js';
 import { type Day, dayIn } from '../../model/day.js';
 import type { Document } from '../../model/document.js';
 import { InputError } from '../../model/errors.js';
 import type { Ledger } from '../../model/ledger.js';
-import type { Snapshot, Source } from '../../model/source.js';
+import type { FileSet, Snapshot, Source } from '../../model/source.js';
 import { decodeText } from '../../model/text.js';
 import type { Run } from '../handlers.js';
 import { type DocumentOptions, documentOptions, type Project, type Services } from '../project.js';
@@ -28,6 +28,8 @@ export interface ProjectContext extends SyncDeps {
   snapshot: Snapshot;
   optionsFor: (path: string) => DocumentOptions;
   documents: Document[];
+  /** The files that rows of the documents may link to. */
+  plans: FileSet;
 }
 
 export async function readProject(deps: SyncDeps, run: Run, project: Project, source: Source): Promise<ProjectContext> {
@@ -43,7 +45,7 @@ export async function readProject(deps: SyncDeps, run: Run, project: Project, so
     source,
     snapshot,
     optionsFor,
-    documents: readDocuments(snapshot.files, optionsFor),
+    ...(await readWithPlans(snapshot.files, optionsFor, source)),
   };
 }
 
@@ -55,7 +57,7 @@ export function readAgain(
 ): ProjectContext {
   const optionsFor = (path: string) => ({ ...context.optionsFor(path), keep: keepIn(path) });
   const files = context.snapshot.files.filter(({ path }) => only === undefined || path === only);
-  return { ...context, optionsFor, documents: readDocuments(files, optionsFor) };
+  return { ...context, optionsFor, documents: readDocuments(files, optionsFor, context.plans) };
 }
 
 /** A file with nothing in it is a failed download or a bad merge far more often than a finished backlog. */

@@ -36,13 +36,19 @@ export function withKeptItems(context: ProjectContext, matching: Matching): Proj
     const sought = issues.filter((side) => isOpen(side) || linesOf(side).length > 0);
     if (sought.length === 0) continue;
     const { path } = document;
-    const titles = new Set(paired.get(path)?.map(({ item }) => item.title));
+    const titles = new Set(paired.get(path)?.map(({ identity }) => identity.title));
     const resembles = resemblesAny(sought);
     const [probe] = readAgain(context, () => (title) => titles.has(title) || resembles(title), path).documents;
     const recovered = recover(probe?.items.filter(({ line }) => !starts.has(line)) ?? [], sought);
-    if (recovered.length > 0) kept.set(path, new Set([...titles, ...recovered.map(({ title }) => title)]));
+    if (recovered.length > 0)
+      kept.set(path, new Set([...titles, ...recovered.map((item) => (item.asWritten ?? item).title)]));
   }
   if (kept.size === 0) return null;
+  // A row gives way to a plan that has an issue, unless the reader knows that the row has one too.
+  for (const [path, sides] of paired) {
+    if (!kept.has(path) && sides.some(({ item }) => item.asWritten))
+      kept.set(path, new Set(sides.map(({ identity }) => identity.title)));
+  }
   return readAgain(context, (path) => (kept.has(path) ? (title) => kept.get(path)?.has(title) === true : undefined));
 }
 

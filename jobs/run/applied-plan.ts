@@ -30,7 +30,8 @@ export class AppliedPlan {
       const change = this.#changes[index];
       if (!change) continue;
       this.#changes[index] = { ...change, outcome, reason };
-      if (issue) this.#issues.set(change.item, issue);
+      // The plan has every other link. A removed item's close may bear the key of the item that took its place.
+      if (issue && change.type === 'create') this.#issues.set(change.item, issue);
     }
   }
 

@@ -15,6 +15,8 @@ export interface Lookalike {
   isSameDocument: boolean;
   /** Whether the two have the same text; null if either has too little to tell. */
   isSameText: boolean | null;
+  /** For choosing between rivals. The target and being finished tell apart the rounds of a recurring item. */
+  fit: number;
 }
 
 /** Closing someone's issue is how a person gets it out of the way. One that we may have made counts when done, too. */
@@ -48,8 +50,16 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
       if (!issue) return [];
       const isSameDocument = isFromDocumentOf(item, issue, home);
       const isSameText = similarity.bodiesAgree(item, side) || (similarity.bodiesDisagree(item, side) ? false : null);
+      const signs = [
+        isSameText === true,
+        isSameText !== false,
+        isSameDocument,
+        side.target === item.target,
+        side.finished === item.finished,
+      ];
+      const fit = signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);
       const isUnknown = issue.claim.kind === 'forged' && locationOf(issue) === null;
-      return titled.has(side) || isSameDocument || isUnknown ? { issue, side, isSameDocument, isSameText } : [];
+      return titled.has(side) || isSameDocument || isUnknown ? { issue, side, isSameDocument, isSameText, fit } : [];
     });
   };
 }

@@ -10,6 +10,7 @@ import { editsOf, settlementOf } from './edits.js';
 import { isSelected, type PlanInput } from './input.js';
 import { type Intent, intentOf, type Stamp, valuesOf } from './intent.js';
 import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
+import { hasProse } from './matching/words.js';
 import { type Dispute, merge } from './merge.js';
 import { untitledFinding } from './new-items.js';
 import { amendment, type Decision, quoted } from './step.js';
@@ -80,10 +81,10 @@ function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], 
 }
 
 /** A line that was cut down to its ID says nothing of the title, nor, if it has no text either, of any other field. */
-function withoutBlanks(intent: Intent, known: IssueSide): Intent {
+function withoutBlanks(intent: Intent, item: Item, known: IssueSide): Intent {
   const { title, sketch } = known.identity;
   const { status, overdue } = intent.values;
-  if (intent.identity.sketch === undefined) {
+  if (!hasProse(item)) {
     const values = isFinished(status) ? { status, overdue } : { status };
     return { ...intent, identity: { ...intent.identity, title, sketch }, values };
   }
@@ -106,7 +107,7 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
     delete stated.values.body;
   }
   const lostTitle = isUntitled(item) && !isUntitled(known.identity) && !adopted;
-  const intent = lostTitle ? withoutBlanks(stated, known) : stated;
+  const intent = lostTitle ? withoutBlanks(stated, item, known) : stated;
   const blockers = isOpen && !lostTitle ? (at.blockersOf?.(item) ?? null) : null;
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;

@@ -7,6 +7,7 @@ import { countOf, listOf } from '../model/words.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Matching } from './matching/match.js';
 import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
+import { hasProse } from './matching/words.js';
 import type { Claims } from './other-projects.js';
 import { quoted } from './step.js';
 
@@ -108,7 +109,7 @@ export function decideNewItems(matching: Matching, claims: Claims, input: PlanIn
     if (!isWanted(item, input) || claims.shared.has(side)) continue;
     const blocker = lifts(overrides.allowSameTitle, side) ? undefined : claims.blocked.get(side);
     if (blocker) decided.findings.push(blockedFinding(item, blocker));
-    else if (isUntitled(item) && side.identity.sketch === undefined) {
+    else if (isUntitled(item) && !hasProse(item)) {
       decided.findings.push(untitledFinding(item, 'it has no issue yet'));
     } else {
       decided.toCreate.push(side);

@@ -1,20 +1,25 @@
+import type { Document } from '../model/document.js';
 import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
+import type { Item } from '../model/item.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Lookalike } from './lookalikes.js';
-import type { Matching } from './matching/match.js';
+import { type Matching, match } from './matching/match.js';
 import type { IssueSide, ItemSide } from './matching/sides.js';
+import { Similarity } from './matching/similarity.js';
 import { plainTitle } from './matching/words.js';
 
 /** Another project of the same configuration that writes to the same tracker, as its documents stand tonight. */
 export interface Sibling {
   id: string;
   name: string;
-  /** It reads the same files and comes first in the configuration, so an item that both read is its to create. */
+  /** It reads some of the same files. */
+  overlaps: boolean;
+  /** It also comes first in the configuration, so an item that both read is its to create. */
   goesFirst: boolean;
-  /** By key. `isWanted` says that the item is one to have an issue. */
-  items: ReadonlyMap<string, { plainTitle: string; isWanted: boolean }>;
-  titles: ReadonlySet<string>;
+  documents: readonly Document[];
+  /** Its items that are to have an issue, by key. */
+  wanted: ReadonlyMap<string, Item>;
 }
 
 /** What becomes of the new items that other projects, or people, have a claim on. */
@@ -35,27 +40,70 @@ function blocks({ issue, isSameDocument, isSameText }: Lookalike, input: PlanInp
   return isSameDocument || (isSameText === true && issue.closure === null && !isKnown);
 }
 
+/** Matches a sibling's items with those of its issues that were fetched, as its own plan will. */
+function matchingOf({ id, documents }: Sibling, issues: readonly Issue[]): Matching {
+  const ours = issues.filter((issue) => markerOf(issue)?.project === id);
+  return match({ documents, issues: ours, ours, named: new Map(), remembered: [] });
+}
+
+/** The issues of siblings whose items are no longer there. */
+function leftBehindBy(siblings: readonly Sibling[], issues: readonly Issue[]): Set<Issue | null> {
+  const left = siblings.flatMap((sibling) => {
+    const { leftIssues, closeCalls } = matchingOf(sibling, issues);
+    const inDoubt = new Set([...closeCalls.values()].flat());
+    return leftIssues.filter((side) => !inDoubt.has(side) && !side.finished && side.issue?.lifecycle === 'live');
+  });
+  return new Set(left.map(({ issue }) => issue));
+}
+
+/** By item key: the project that reads the item too, and has an issue for it or is the one to create it. */
+function readersAmong(siblings: readonly Sibling[], issues: readonly Issue[]): Map<string, string> {
+  return new Map(
+    siblings.flatMap((sibling) => {
+      if (!sibling.overlaps) return [];
+      const { pairs, closeCalls } = matchingOf(sibling, issues);
+      const matched = [...pairs.keys(), ...closeCalls.keys()].map(({ item }) => item.key);
+      return [...matched, ...(sibling.goesFirst ? sibling.wanted.keys() : [])].map(
+        (key) => [key, sibling.name] as const,
+      );
+    }),
+  );
+}
+
+/** For each open item, the best fit first, and without the issues that fit another item better, finished or not. */
+function bestFits(lookalikes: ReadonlyMap<ItemSide, readonly Lookalike[]>): [ItemSide, Lookalike[]][] {
+  const best = new Map<Issue, number>();
+  for (const { issue, fit } of [...lookalikes.values()].flat()) best.set(issue, Math.max(fit, best.get(issue) ?? 0));
+  return [...lookalikes]
+    .filter(([item]) => !item.finished)
+    .map(([item, all]) => [
+      item,
+      all.filter(({ issue, fit }) => fit === best.get(issue)).sort((a, b) => b.fit - a.fit),
+    ]);
+}
+
 export function settleClaims(
   lookalikes: ReadonlyMap<ItemSide, readonly Lookalike[]>,
   siblings: readonly Sibling[],
   input: PlanInput,
 ): Claims {
   const { overrides } = input;
-  const byId = new Map(siblings.map((sibling) => [sibling.id, sibling]));
-  const hasLeftItsProject = ({ issue, side, isSameText }: Lookalike): boolean => {
-    const sibling = byId.get(markerOf(issue)?.project ?? '');
-    const isThere = sibling?.items.has(side.identity.key) || sibling?.titles.has(side.plainTitle);
-    return sibling !== undefined && !isThere && !side.finished && isSameText !== false && issue.lifecycle === 'live';
-  };
+  const owners = new Set([...lookalikes.values()].flat().map(({ issue }) => markerOf(issue)?.project));
+  const leftBehind = leftBehindBy(
+    siblings.filter(({ id }) => owners.has(id)),
+    input.issues,
+  );
+  const hasMovedHere = ({ issue, isSameText }: Lookalike): boolean => leftBehind.has(issue) && isSameText !== false;
+  const readers = readersAmong(lookalikes.size > 0 ? siblings : [], input.issues);
   const claims: Claims = { takenOver: new Map(), blocked: new Map(), shared: new Map() };
   const taken = new Set<Issue>();
-  for (const [item, all] of lookalikes) {
+  for (const [item, all] of bestFits(lookalikes)) {
     const free = all.filter(({ issue }) => !taken.has(issue));
     const blocker = free.find((each) => blocks(each, input));
     const reclaims = overrides.reclaim && isSelected(item.item, overrides.item) && blocker?.issue.claim.kind !== 'none';
-    const own = free.find(hasLeftItsProject) ?? (reclaims ? blocker : undefined);
-    const reader = siblings.find(({ goesFirst, items }) => goesFirst && items.get(item.item.key)?.isWanted);
-    if (reader) claims.shared.set(item, reader.name);
+    const own = free.find(hasMovedHere) ?? (reclaims ? blocker : undefined);
+    const reader = readers.get(item.item.key);
+    if (reader) claims.shared.set(item, reader);
     else if (own) {
       taken.add(own.issue);
       claims.takenOver.set(item, { ...own.side, adopted: markerOf(own.issue)?.adopted ?? false });
@@ -66,20 +114,18 @@ export function settleClaims(
 
 /** The issues whose item now stands in another project, which has no issue for it yet and will take this one. */
 export function movedToSiblings({ leftIssues }: Matching, siblings: readonly Sibling[], issues: readonly Issue[]) {
-  const markers = groupBy(
-    issues.flatMap((issue) => (issue.closure === null && markerOf(issue)) || []),
-    ({ project }) => project,
-  );
-  const waiting = new Map<string, number>();
-  for (const { id, items } of siblings) {
-    const synced = groupBy(markers.get(id) ?? [], ({ title }) => plainTitle(title));
-    for (const { plainTitle: title, isWanted } of items.values()) {
-      if (isWanted && !synced.get(title)?.pop()) waiting.set(title, (waiting.get(title) ?? 0) + 1);
-    }
-  }
-  return leftIssues.filter(({ plainTitle: title, finished }) => {
-    const count = finished ? 0 : (waiting.get(title) ?? 0);
-    if (count > 0) waiting.set(title, count - 1);
-    return count > 0;
+  const left = leftIssues.filter(({ finished }) => !finished);
+  const titles = new Set(left.map((side) => side.plainTitle));
+  const waiting = siblings
+    .filter(({ wanted }) => [...wanted.values()].some(({ title }) => titles.has(plainTitle(title))))
+    .flatMap((sibling) => matchingOf(sibling, issues).newItems.filter(({ item }) => sibling.wanted.has(item.key)));
+  const byTitle = groupBy(waiting, (side) => side.plainTitle);
+  const similarity = new Similarity(left);
+  const taken = new Set<ItemSide>();
+  return left.filter((side) => {
+    const item = byTitle
+      .get(side.plainTitle)
+      ?.find((each) => !taken.has(each) && !similarity.bodiesDisagree(each, side));
+    return item && taken.add(item);
   });
 }

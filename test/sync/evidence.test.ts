@@ -107,6 +107,37 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
     expect(statesOf(team)).toEqual(['open', 'done', 'open']);
   });
 
+  test('a short title in bold that is left out is not closed as done', async () => {
+    const text = checklist([{ ...cache, title: 'Cart cache' }, retry]);
+    const { team } = await history([text, text.replace('Cart cache**', '$& <!-- debtsync: ignore -->')]);
+    expect(statesOf(team)).toEqual(['dropped', 'open']);
+  });
+
+  test('an item is ticked as its file is renamed, although one of its title was finished before', async () => {
+    const tests = ({ body }, done) => checklist([{ title: 'Add unit tests', body, done }]);
+    const before = { 'web/TODO.md': tests(cache, false), 'api/TODO.md': tests(retry, true) };
+    const { team } = await history([
+      before,
+      { 'web/TODO.md': null, 'web/DEBT.md': tests(cache, true), 'api/TODO.md': tests(retry, false) },
+    ]);
+    expect(statesOf(team)).toEqual(['done', 'open']);
+  });
+
+  test('a row cut down to its ID and status leaves the text of its issue', async () => {
+    const table = (title, notes) =>
+      `# Debt\n\n| ID | Debt | Status | Notes |\n| - | - | - | - |\n| TD-1 | ${title} | Open, not started | ${notes} |\n| TD-2 | ${retry.title} | Open | |\n`;
+    const { team } = await history([table(cache.title, cache.body), table('', '')]);
+    expect(team.issue(cache.title).body).toContain('process memory');
+  });
+
+  test("the close of a removed item's issue does not link the item that took its ID", async () => {
+    const [before, after] = [cache, mailer].map((item) => checklist([{ ...item, id: 'TD-1' }]));
+    const { team } = await history([before, after]);
+    await team.sync({ allowSameTitle: true });
+    const { did, items } = await team.sync();
+    expect([did, items[0].issue.ref]).toEqual([['close'], team.issue(mailer.title).ref]);
+  });
+
   test('each round of a recurring item is its own issue', async () => {
     const round = (box, month) => `[${box}] Rotate the signing keys (due: 2027-0${month}-01)`;
     const { team, last } = await history([

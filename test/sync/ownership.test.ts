@@ -137,3 +137,43 @@ test('with no ledger, issues whose author has left hold their items until they a
   expect((await team.sync()).mutations).toEqual([]);
   expect(team.issues()).toHaveLength(2);
 });
+
+describe.each(['github', 'linear'])('on %s, among items of one title', (kind) => {
+  const tests = (other, more = {}) => ({ title: 'Add unit tests', body: other.body, ...more });
+
+  function withProjects(...globs) {
+    const team = aTeam(kind, { project: { onRemoved: 'close' } });
+    team.config = { projects: globs.map(([name, glob]) => ({ ...team.project, name, documents: [glob] })) };
+    return team;
+  }
+
+  test('the one that moves to another project takes its own issue along', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['api', 'api/*.md']);
+    team.write({ 'web/TODO.md': checklist([tests(cache), tests(retry)]), 'api/TODO.md': checklist([mailer]) });
+    await team.run();
+    team.write({ 'web/TODO.md': checklist([tests(retry)]), 'api/TODO.md': checklist([mailer, tests(cache)]) });
+    expect(didIn(await team.run()).filter((change) => change !== 'web update')).toEqual(['api update']);
+    expect(openTitles(team)).toHaveLength(3);
+  });
+
+  test('one that moves into a file which an earlier project also reads keeps its issue', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    team.write({ 'web/TODO.md': checklist([mailer]), 'api/TODO.md': checklist([tests(cache), index]) });
+    await team.run();
+    team.write({ 'web/TODO.md': checklist([mailer, tests(cache)]), 'api/TODO.md': checklist([index]) });
+    expect(didIn(await team.run())).toEqual(['all update']);
+  });
+
+  test('each reclaims its own issue, and none the finished round before it', async () => {
+    const team = aTeam(kind);
+    const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });
+    team.write({ 'api/TODO.md': checklist([tests(retry)]), 'web/TODO.md': checklist([round(2027, false)]) });
+    await team.sync();
+    team.write({ 'web/TODO.md': checklist([round(2028, false), round(2027, true)]) });
+    await team.sync();
+    team.project.name = 'store';
+    const { items } = await team.sync({ reclaim: true, item: 'web/TODO.md:5' });
+    expect(items.find(({ target }) => target === '2028-03-01').issue.ref).toBe(team.issues()[2].ref);
+    expect(team.issues().map(({ state }) => state)).toEqual(['open', 'done', 'open']);
+  });
+});

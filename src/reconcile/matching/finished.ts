@@ -50,7 +50,7 @@ export class FinishedItems {
   }
 
   /** Whether the item was finished already when the issue was last synced. One more than were recorded is a new one. */
-  wasFinished(item: ItemSide, { finishedAlike = [], identity }: KnownSide): boolean {
+  wasFinished(item: ItemSide, { finishedAlike = [], identity }: KnownSide, mayBeAnothers = true): boolean {
     if (finishedAlike.length === 0) return false;
     const stamp = stampOf(item);
     const present = this.#sameTitle(item).flatMap((each) => (this.#unmatched.has(each) ? stampOf(each) : []));
@@ -58,8 +58,9 @@ export class FinishedItems {
       const count = (stamps: readonly string[]) => stamps.filter((each) => each.startsWith(start)).length;
       return count(finishedAlike) >= Math.max(1, count(present));
     };
+    if (isRecorded(stamp)) return true;
     // In another document, it may be an old one whose file was renamed.
-    return isRecorded(stamp) || (item.identity.path !== identity.path && isRecorded(stamp.slice(0, NAME_LENGTH)));
+    return mayBeAnothers && item.identity.path !== identity.path && isRecorded(stamp.slice(0, NAME_LENGTH));
   }
 
   /** Whether the open item is a fresh copy of a recurring one: the issue's round, or a later one, is ticked beside it. */

@@ -17,7 +17,7 @@ function* readingsOf(cell: string): Generator<{ whole: string; lead: string }> {
   const lettersOf = (part: string) => (part.toLowerCase().match(WORD) ?? []).join('');
   for (const { 0: word, index } of [...text.matchAll(WORD)].slice(0, MOST_PREFIXES)) {
     const rest = text.slice(index);
-    yield { whole: lettersOf(rest), lead: lettersOf(rest.split(/[.:;,(@—–[]| [-#]/, 1)[0] ?? '') };
+    yield { whole: lettersOf(rest), lead: lettersOf(rest.split(/[.:;,(@—–[<]|\*\*|~~| [-#]/, 1)[0] ?? '') };
     if (/\p{Ll}/u.test(word)) return;
   }
 }

@@ -61,7 +61,11 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   /** Whether the two cannot be one item, however alike they are. */
   rulesOut(item: ItemSide, known: Known): boolean {
     if (!item.finished) return this.finished.isLaterRound(item, known);
-    return this.finished.wasFinished(item, known) && !(known.finished && this.isSameDocument(item, known));
+    if (known.finished && this.isSameDocument(item, known)) return false;
+    // The issue's own document is gone, and this item has its text and its date.
+    const isRenamed =
+      !this.#paths.has(known.identity.path) && item.target === known.target && this.similarity.bodiesAgree(item, known);
+    return this.finished.wasFinished(item, known, !isRenamed);
   }
 
   override accepts(item: ItemSide, known: Known): boolean {

@@ -13,7 +13,7 @@ import { type FormerName, findFormerName } from '../../reconcile/renamed.js';
 import { type ProjectContext, withoutBlanks } from './context.js';
 import type { FetchedIssues } from './fetch.js';
 import { absencesIn, withKeptItems } from './kept-items.js';
-import { overlapsEarlier, readSiblings } from './siblings.js';
+import { overlaps, readSiblings } from './siblings.js';
 
 export type Settings = Omit<PlanInput, 'documents' | 'issues' | 'ours'>;
 
@@ -57,7 +57,7 @@ function siblingsThatMatter(context: ProjectContext, matching: Matching, owners:
   const isRelevant = (entry: Entry) =>
     entry.organization
       ? wouldClose || [...owners].some(isOrganizationProject)
-      : left.length > 0 || owners.has(entry.name) || (hasNew && overlapsEarlier(context, entry));
+      : left.length > 0 || owners.has(entry.name) || (hasNew && overlaps(context, entry));
   return readSiblings(context, isRelevant);
 }
 
@@ -80,7 +80,8 @@ export async function matchProject(
   const own = new Set([...ours, ...[...matching.pairs.values(), ...matching.leftIssues].map(({ issue }) => issue)]);
   const others = wanted.length > 0 ? issues.filter((issue) => !own.has(issue)) : [];
   const lookalikesOf = lookalikesAmong(others, input.home);
-  const lookalikes = new Map(wanted.map((item) => [item, lookalikesOf(item)]));
+  const finished = others.length > 0 ? matching.newItems.filter((item) => item.finished) : [];
+  const lookalikes = new Map([...wanted, ...finished].map((item) => [item, lookalikesOf(item)]));
   const owners = new Set([...lookalikes.values()].flat().flatMap(({ issue }) => markerOf(issue)?.project ?? []));
   const siblings = await siblingsThatMatter(context, matching, owners, wanted.length > 0);
   const claims = settleClaims(lookalikes, siblings, input);

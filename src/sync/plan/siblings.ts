@@ -1,6 +1,6 @@
 import type { Config, Entry } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
-import { plainTitle } from '../../reconcile/matching/words.js';
+
 import { isWanted } from '../../reconcile/new-items.js';
 import type { Sibling } from '../../reconcile/other-projects.js';
 import { selectorOf } from '../../sources/local/patterns.js';
@@ -9,7 +9,7 @@ import { projectsOf } from '../discover.js';
 import { openSource, type Project, patternsOf, projectOf, refOf } from '../project.js';
 import { type ProjectContext, readProject } from './context.js';
 
-type Contents = Omit<Sibling, 'goesFirst'> & { project: Project };
+type Contents = Omit<Sibling, 'overlaps' | 'goesFirst'> & { project: Project };
 
 /** What each entry's projects hold, read at most once in a run. */
 const readings = new WeakMap<Config, { run: string; byEntry: Map<Entry, Promise<Contents[]>> }>();
@@ -24,13 +24,12 @@ async function contentsOf(context: ProjectContext, project: Project): Promise<Co
   const { documents, snapshot } = await readProject(context, context.run, project, await openSource(project, context));
   if (documents.some(({ readable }) => !readable) || snapshot.files.length === 0) return [];
   const options = { minPriority: project.entry.minPriority ?? null, unsure: project.entry.findings.unsure };
-  const items = new Map(
-    documents
-      .flatMap((document) => document.items)
-      .map((item) => [item.key, { plainTitle: plainTitle(item.title), isWanted: isWanted(item, options) }]),
+  const wanted = new Map(
+    documents.flatMap(({ items }) =>
+      items.flatMap((item) => (isWanted(item, options) ? [[item.key, item] as const] : [])),
+    ),
   );
-  const titles = new Set([...items.values()].map((item) => item.plainTitle));
-  return [{ id: project.ref.id, name: project.ref.name, project, items, titles }];
+  return [{ id: project.ref.id, name: project.ref.name, project, documents, wanted }];
 }
 
 async function readEntry(context: ProjectContext, entry: Entry): Promise<Contents[]> {
@@ -53,10 +52,9 @@ function readOnce(context: ProjectContext, entry: Entry): Promise<Contents[]> {
   return reading;
 }
 
-/** Whether the entry comes earlier in the configuration, and selects one of this project's very files. */
-export function overlapsEarlier({ config, project, snapshot }: ProjectContext, entry: Entry): boolean {
-  const isEarlier = config.entries.indexOf(entry) < config.entries.indexOf(project.entry);
-  if (!isEarlier || entry.organization || (entry.repository ?? null) !== project.repository) return false;
+/** Whether the entry selects one of this project's very files. */
+export function overlaps({ project, snapshot }: ProjectContext, entry: Entry): boolean {
+  if (entry.organization || (entry.repository ?? null) !== project.repository) return false;
   const selects = selectorOf(project.root, patternsOf(entry));
   return snapshot.files.some(({ path }) => selects(path));
 }
@@ -74,5 +72,10 @@ export async function readSiblings(context: ProjectContext, isRelevant: (entry: 
   const all = (await Promise.all(entries.map((entry) => readOnce(context, entry)))).flat();
   return all
     .filter(({ id }) => id !== project.ref.id)
-    .map((sibling) => ({ ...sibling, goesFirst: overlapsEarlier(context, sibling.project.entry) }));
+    .map((sibling) => {
+      const { entry } = sibling.project;
+      const isEarlier = config.entries.indexOf(entry) < config.entries.indexOf(project.entry);
+      const sharesFiles = overlaps(context, entry);
+      return { ...sibling, overlaps: sharesFiles, goesFirst: sharesFiles && isEarlier };
+    });
 }

@@ -78,3 +78,41 @@ export function largeDocument(length) {
     ].join('\n');
   return `# Technical debt\n\n${Array.from({ length }, item).join('\n')}\n`;
 }
+
+export const LONG_PATH = 'services/checkout-and-payments/документация/technical-debt/OUTSTANDING_ARCHITECTURE_WORK.md';
+
+/** Long names, other scripts, and every kind of Markdown in an item's text. */
+export const AWKWARD = `# Debt
+
+## Платёжный шлюз
+
+### W-1: Переписать обработку возвратов и сверку платежей
+
+- Priority: P1
+- Owner: @konstantin-aleksandrovich, @maria
+- Target: ${day(-3)}
+
+The **ledger** calls \`reconcile()\` twice. See [the runbook](../runbook.md).
+
+${'Each retry writes the same rows again and holds the lock for longer. '.repeat(25)}The last word is zeppelin.
+
+\`\`\`
+${'very_long_identifier_'.repeat(12)}
+\`\`\`
+
+| Step | Cost |
+| --- | --- |
+| Lock | <img src=x onerror="document.title=1"> </script> |
+
+### W-2: 決済モジュールの重複コードを整理して単体テストを追加する
+
+- Priority: P1
+- Owner: 山田太郎
+- Target: ${day(40)}
+
+### W-3: إعادة كتابة وحدة الفواتير القديمة
+
+- Priority: P2
+- Owner: Platform team
+- Status: Done
+`;

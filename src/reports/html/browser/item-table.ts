@@ -15,7 +15,7 @@ export const ITEM_COLUMNS = {
   priority: ['Priority', '68px'],
   item: ['Item', 'minmax(0,4fr)'],
   status: ['Status', '78px'],
-  owner: ['Owner', 'minmax(96px,1.2fr)'],
+  owner: ['Owner', 'minmax(124px,1.2fr)'],
   target: ['Target', '98px'],
   project: ['Project', 'minmax(0,1fr)'],
   document: ['Document', 'minmax(0,1.7fr)'],

@@ -6,6 +6,7 @@ import { benchLimits } from './limits.js';
 import { benchMatching } from './matching.js';
 import { benchOrganization } from './organization.js';
 import { benchReader } from './reader.js';
+import { benchReport } from './report.js';
 import { benchScale } from './scale.js';
 import { RUNNERS } from './site.js';
 import { benchStartup } from './startup.js';
@@ -18,6 +19,7 @@ const SECTIONS = {
   scale: benchScale,
   organization: benchOrganization,
   limits: benchLimits,
+  report: benchReport,
 };
 
 const options = {

@@ -113,9 +113,9 @@ describe('YAML anchors', () => {
       { length: 120 },
       (_, at) => `  - { name: p${at}, repository: acme/p${at}, documents: *documents }\n`,
     );
-    const { projects } = parse(`projects:\n  - { name: shop, documents: &documents [DEBT.md] }\n${others.join('')}`);
-    expect(projects).toHaveLength(121);
-    expect(projects[120]?.documents).toEqual(projects[0]?.documents);
+    const { entries } = parse(`projects:\n  - { name: shop, documents: &documents [DEBT.md] }\n${others.join('')}`);
+    expect(entries).toHaveLength(121);
+    expect(entries[120]?.documents).toEqual(entries[0]?.documents);
   });
 
   const levels = Array.from({ length: 12 }, (_, at) => `a${at + 1}: &a${at + 1} [${`*a${at}, `.repeat(9)}]\n`);

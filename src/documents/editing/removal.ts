@@ -3,12 +3,15 @@ import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import { witnessesOf } from '../items/settle.js';
 import { containerDepthChange } from '../markdown/containers.js';
+import { plain } from '../markdown/inline.js';
 import { indentOf } from '../markdown/page.js';
 import { contains, type Range, rangeAt, type Span } from '../markdown/span.js';
 import type { HouseStyle } from './house-style.js';
 import { quoted, replace, type Splice, UnsafeEdit } from './splice.js';
 
 const RULE = /^(?:-{3,}|\*{3,}|_{3,})$/;
+/** Labels and tags, such as `(owner: …, due: …)`, reach the issue as values and not as words. */
+const MOST_UNCOPIED_WORDS = 3;
 const DEFINITION = /^\s*(\[[^\]]{1,200}\]):\s/;
 
 /** Lines `first` to `last`, both included. */
@@ -80,6 +83,31 @@ function requireOwnText(statement: Statement, lines: Lines, style: HouseStyle): 
     );
 }
 
+const wordsOf = (text: string): string[] =>
+  text
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/\p{L}{3,}/gu) ?? [];
+
+/** The issue is where a removed item lives on, so text that never reached the issue must not go. */
+function requireCopy(
+  { facts, fields }: Statement,
+  { first, last }: Lines,
+  { item }: ReadItem,
+  style: HouseStyle,
+): void {
+  const { page } = style.context;
+  const values = facts.filter(({ form }) => form !== 'implied').map(({ at }) => at.text);
+  const texts = [item.title, item.body, ...item.exitCriteria, ...Object.values(item.fields), ...values];
+  const copied = new Set(wordsOf([...texts, ...fields.map(({ name }) => name)].join(' ')));
+  for (let at = first; at <= last; at++) {
+    const line = page.line(at);
+    const missing = wordsOf(plain(line.text)).filter((word) => !copied.has(word));
+    if (missing.length > MOST_UNCOPIED_WORDS && containerDepthChange(line.text) === 0)
+      throw new UnsafeEdit(`the issue has no copy of line ${at}: ${quoted(line.text)}`);
+  }
+}
+
 /** Its lines, and the blank line or rule that parted it from the next, so that the spacing stays even. */
 function removeLines({ first, last }: Lines, style: HouseStyle): Splice {
   const { page } = style.context;
@@ -117,5 +145,6 @@ export const removeItem = (read: ReadItem, style: HouseStyle): Splice[] =>
     }
     const lines = linesOf(statement, style);
     requireOwnText(statement, lines, style);
+    if (statement === read.main) requireCopy(statement, lines, read, style);
     return removeLines(lines, style);
   });

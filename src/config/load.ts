@@ -46,12 +46,18 @@ function describe({ path, message }: Problem, yaml: Document): { offset: number;
   return { offset: offsetOf(yaml, written), text: `${nameOf(written) || 'the file'}${joint}${message}` };
 }
 
+/** Text pasted from a web page has no-break spaces where YAML needs plain ones. Every offset stays as it was. */
+const withPlainSpacing = (text: string): string =>
+  text.replace(/\r(?!\n)/g, '\n').replace(/(?:^|(?<=[:,-]))[ \u00a0]+/gm, (spaces) => ' '.repeat(spaces.length));
+
 export function parseConfig(text: string, file: string, cwd = '.'): Config {
   const lineCounter = new LineCounter();
   const place = (offset: number) => `${file}:${Math.max(1, lineCounter.linePos(offset).line)}`;
-  const yaml = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const yaml = parseDocument(withPlainSpacing(text), { lineCounter, prettyErrors: false, merge: true });
   const [broken] = yaml.errors;
   if (broken) {
+    if (text.trimStart().startsWith('```'))
+      throw new InputError(`${file}:1: this is not valid YAML. Take out the \`\`\` lines around it.`);
     const hint = /[@*!]/.test(text[broken.pos[0]] ?? '') ? ' Put the value in quotes.' : '';
     throw new InputError(`${place(broken.pos[0])}: this is not valid YAML. ${broken.message}.${hint}`);
   }

@@ -16,6 +16,7 @@ const parse = (text) => parseConfig(text, 'debtsync.yaml');
 describe('a bad configuration is refused with its line, its option and a remedy', () => {
   test.each([
     ['', ':1: projects is missing.'],
+    [`\`\`\`yaml\n${SHOP}\`\`\`\n`, ':1: this is not valid YAML. Take out the ``` lines'],
     ['- a list', ':1: the file must be a mapping of options.'],
     ['projects:\n\t- name: shop', ':2: this is not valid YAML. Tabs are not allowed'],
     ['projects:\n  - name: shop\n    documents: [*.md]', 'A value that starts with * needs quotes.'],
@@ -85,6 +86,9 @@ test('a mistyped --project gets a suggestion', () => {
 
 test.each([
   ['CRLF and a byte order mark', Buffer.from(`\ufeff${SHOP.replaceAll('\n', '\r\n')}`)],
+  ['CR line endings', Buffer.from(SHOP.replaceAll('\n', '\r'))],
+  ['no-break spaces', Buffer.from(SHOP.replaceAll(' ', '\u00a0'))],
+  ['UTF-16BE', Buffer.from(`\ufeff${SHOP}`, 'utf16le').swap16()],
   ['UTF-16', Buffer.from(`\ufeff${SHOP}`, 'utf16le')],
 ])('a file saved with %s is read', async (_name, bytes) => {
   const { path } = aFolder({ 'debtsync.yaml': bytes });

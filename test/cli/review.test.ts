@@ -113,6 +113,7 @@ it('with no terminal and no answers, it shows the questions, their lines and the
   expect(stdout).toContain(
     `${SPEED}\nWhat is under Speed?\n  checkboxes  the 2 checkboxes (best guess)\n      5  - [ ] Replace`,
   );
+  expect(stdout).toContain('… and 1 more: line 6');
   expect(stdout).not.toContain('\u001b');
   expect([code, stderr]).toEqual([2, expect.stringContaining('--answer ID=CHOICE')]);
 });

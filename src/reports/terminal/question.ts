@@ -8,10 +8,12 @@ const WIDEST_EXAMPLE = 110;
 function exampleLines({ examples, lines }: Choice, style: Style): string[] {
   const digits = String(examples.at(-1)?.line).length;
   const room = Math.min(style.columns, WIDEST_EXAMPLE) - EXAMPLE_INDENT.length - digits - 3;
-  const rest = lines.length - examples.length;
+  // Choices often start with the same lines, so the others are given by number.
+  const rest = lines.slice(examples.length);
+  const more = `… and ${figure(rest.length)} more: ${rest.length > 1 ? 'lines' : 'line'} ${rest.slice(0, room).join(', ')}`;
   return [
     ...examples.map(({ line, text }) => `${style.dim(String(line).padStart(digits))}  ${truncate(clean(text), room)}`),
-    ...(rest > 0 ? [style.dim(`… and ${figure(rest)} more`)] : []),
+    ...(rest.length > 0 ? [style.dim(truncate(more, room))] : []),
   ].map((line) => EXAMPLE_INDENT + line);
 }
 

@@ -7,10 +7,10 @@ export default defineConfig({
     ...all.test,
     include: [
       'test/{model,documents,reconcile,findings,reports,config,formats,services}/**/*.test.ts',
-      'test/sync/{merging,organisation,write-back}.test.ts',
+      'test/sync/{organisation,write-back}.test.ts',
       'test/cli/{check,doctor,init,output,review}.test.ts',
       'test/{docs,library}.test.ts',
     ],
-    exclude: ['test/documents/files.test.ts'],
+    exclude: ['test/documents/{edit,files}.test.ts'],
   },
 });

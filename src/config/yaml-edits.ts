@@ -1,5 +1,7 @@
 import { Document, isCollection, isNode, isPair, type Node, type Pair, visit, type YAMLMap, type YAMLSeq } from 'yaml';
 
+const LONGEST_LINE = 120;
+
 interface Splice {
   start: number;
   end: number;
@@ -54,12 +56,18 @@ export class YamlEdits {
     else if (!isNode(last) && !isPair(last)) this.replace(collection, members);
     else {
       const end = this.#endOf(last);
+      const texts = Object.entries(members).map(([key, value]: [string, unknown]) =>
+        Array.isArray(members) ? this.#inline(value) : this.#inlineMembers({ [key]: value }),
+      );
       const rest = /^[ \t]*(,?)[ \t]*(?:#.*)?$/.exec(this.#text.slice(end, this.#endOfLine(end)));
-      if (!rest) this.#insert(end, `, ${this.#inlineMembers(members)}`);
-      else {
+      if (rest) {
         // The last member ends its line, and may have a comment there.
         if (!rest[1]) this.#insert(end, ',');
-        this.#insertLines(last, this.#columnOf(last), this.#inlineMembers(members) + rest[1]);
+        this.#insertLines(last, this.#columnOf(last), texts.join(',\n') + rest[1]);
+      } else {
+        const fits = this.#columnAt(end) + texts.join(', ').length < LONGEST_LINE;
+        const separator = fits ? ', ' : `,\n${' '.repeat(this.#columnOf(collection.items[0]))}`;
+        this.#insert(end, separator + texts.join(separator));
       }
     }
   }
@@ -85,9 +93,12 @@ export class YamlEdits {
     this.#insert(this.#endOfLine(this.#endOf(after)), `\n${lines}`.replaceAll('\n', `\n${' '.repeat(column)}`));
   }
 
-  #columnOf(node: Node | Pair): number {
-    const start = startOf(node);
-    return start - this.#text.lastIndexOf('\n', start) - 1;
+  #columnOf(node: unknown): number {
+    return this.#columnAt(startOf(node));
+  }
+
+  #columnAt(at: number): number {
+    return at - this.#text.lastIndexOf('\n', at) - 1;
   }
 
   #endOfLine(at: number): number {

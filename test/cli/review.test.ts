@@ -40,7 +40,12 @@ beforeEach(() => {
 function aShop(files = {}) {
   const { path } = aFolder({ 'debtsync.yaml': CONFIG, 'docs/a.md': DEBT, 'docs/b.md': DEBT, ...files });
   const bytes = () => readFileSync(join(path, 'debtsync.yaml'));
-  return { path, bytes, config: () => bytes().toString(), run: (...args) => callCli(args, { cwd: path }) };
+  return {
+    path,
+    bytes,
+    config: () => bytes().toString().replace(/,\n +/g, ', '),
+    run: (...args) => callCli(args, { cwd: path }),
+  };
 }
 
 const withEntries = (...entries) =>

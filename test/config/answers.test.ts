@@ -97,6 +97,22 @@ describe('an answer goes under its document, and all else stays as it was writte
     ]);
   });
 
+  it('with a list in brackets that would grow too long for its line', () => {
+    const answered = ['a', 'b', 'c'].map((name) => ({
+      project: 'shop',
+      path: `${name}.md`,
+      answers: { Speed: 'rows' },
+    }));
+    expect(withAnswers(inShop('documents: [.] # all'), location, answered)).toBe(
+      inShop(
+        'documents: [.,',
+        '            { path: a.md, answers: { Speed: rows } },',
+        '            { path: b.md, answers: { Speed: rows } },',
+        '            { path: c.md, answers: { Speed: rows } }] # all',
+      ),
+    );
+  });
+
   it('in defaults, when no other project uses them', () => {
     const text = (documents) => lines(`defaults: { documents: [${documents}] }`, 'projects: [{ name: shop }]');
     expect(answer(text('DEBT.md'))).toBe(text('{ path: DEBT.md, answers: { Speed: bullets } }'));

@@ -154,7 +154,7 @@ describe('inline text', () => {
         fc.constantFrom('word', 'a_b', '(é)', '`a*b`', '`` ` ``', '\\*', '&lt;', 'a * b', '"q"', '[x]'),
         fc
           .tuple(fc.constantFrom('*', '_', '**', '~~'), tie('text'))
-          .map(([mark, inner]) => `${mark}a ${inner} z${mark}`),
+          .map(([mark, inner]) => `${mark}a ${String(inner)} z${mark}`),
         fc.constantFrom('[a `b`](u)', '[**a**](u_(v))'),
       ),
     }));

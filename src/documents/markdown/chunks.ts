@@ -27,6 +27,7 @@ const processor = unified()
   .data('micromarkExtensions', [{ disable: { null: INLINE } }])
   .freeze();
 
+const PROSE = /^[ \t>]*x$/;
 const OPENER = /^[ \t]*(?:#|[-*+][ \t]|\d{1,9}[.)][ \t])/;
 
 /** A list gives way to its entries, so that one which is cut in two reads the same. */
@@ -44,7 +45,21 @@ export function parseWhole(markdown: string): Node[] {
 }
 
 /** Skeletons recur, within a document and from one to the next. */
-const parse = memoize({ count: 2000, length: 1000 }, parseWhole);
+const parseSkeleton = memoize({ count: 2000, length: 1000 }, parseWhole);
+
+/** A line of prose that repeats the one above can only go on with the same block, so remark need not see it. */
+function parse(lines: readonly string[]): Node[] {
+  const kept: number[] = [];
+  for (const [at, line] of lines.entries()) if (line !== lines[at - 1] || !PROSE.test(line)) kept.push(at);
+  const nodes = parseSkeleton(kept.map((at) => lines[at]).join('\n'));
+  const restore = (node: Node): Node => ({
+    ...node,
+    line: kept[node.line] ?? 0,
+    lastLine: (kept[node.lastLine + 1] ?? lines.length) - 1,
+    children: node.children.map(restore),
+  });
+  return kept.length === lines.length ? nodes : nodes.map(restore);
+}
 
 /** The next line that looks like the start of a block. Only remark can say whether it is one. */
 function nextOpening(lines: readonly string[], from: number): number {
@@ -79,7 +94,7 @@ export function parseInChunks(lines: readonly string[]): { chunks: Chunk[]; stop
       const window = lines.slice(offset, offset + size);
       if (size > LIMITS.linesInEntry && nestedBullets(window) > LIMITS.linesInEntry)
         return { chunks, stoppedAt: offset };
-      const nodes = parse(window.join('\n'));
+      const nodes = parse(window);
       const isEnd = offset + size >= lines.length;
       const cut = nodes.at(-1)?.line ?? 0;
       if (!isEnd && cut === 0) continue;

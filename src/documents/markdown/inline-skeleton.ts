@@ -31,7 +31,8 @@ function append(skeleton: InlineSkeleton, chars: string, offset: number): void {
 }
 
 /** A space, punctuation or a letter. A zero stands for words that were cut out, and is no letter. */
-const kindOf = (char: string): string => (/\s/.test(char) ? ' ' : /[\p{P}\p{S}\p{Cs}\0\ufe0f]/u.test(char) ? '.' : 'x');
+const kindOf = (char: string): string =>
+  /\s/.test(char) ? ' ' : /[\p{P}\p{S}\p{Cs}\0]|\ufe0f/u.test(char) ? '.' : 'x';
 const isEmphasis = (char = ''): boolean => char === '*' || char === '_' || char === '~';
 
 /** Keeps count of the marks that may still be waiting for a partner. It only chooses where to cut: remark does the pairing. */

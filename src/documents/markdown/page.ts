@@ -20,7 +20,7 @@ const normalize = (text: string): string =>
 const ESCAPED_BULLET = /^([ \t]*)\\([-*+])(?= \\?\[.\\?\] )/gm;
 /** A heading's attributes, as in `{#id}` or `{: .wide }`, and the backslash that breaks the line after a bold field. */
 const LINE_SUFFIX =
-  /^(#{1,6} .{1,300} )(\{:? ?[#.][a-z][^{}\n]{0,80}\})(?= *$)|^([-*+ ]{0,12}\*\*.{1,300}[^\\\n])(\\)(?= *$)/gim;
+  /^(#{1,6} .{1,300} )\{:? ?[#.][a-z][^{}\n]{0,80}\}(?= *$)|^([-*+ ]{0,12}\*\*.{1,300}[^\\\n])\\(?= *$)/gim;
 
 /** Turns to spaces what other dialects do not show. HTML comments stay, as remark knows them. */
 function hideDialects(text: string, comments: readonly Span[], fences: readonly Range[]): string {
@@ -33,7 +33,7 @@ function hideDialects(text: string, comments: readonly Span[], fences: readonly 
     .replace(ESCAPED_BULLET, (whole, indent: string, bullet: string, at: number) =>
       rangeAt(fences, at) ? whole : `${indent}${bullet} `,
     )
-    .replace(LINE_SUFFIX, (whole, heading?: string, _?: string, field?: string, __?: string, at = 0) =>
+    .replace(LINE_SUFFIX, (whole, heading: string | undefined, field: string | undefined, at: number) =>
       rangeAt(fences, at) ? whole : (heading ?? field ?? '').padEnd(whole.length),
     );
 }

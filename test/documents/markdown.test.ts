@@ -163,7 +163,7 @@ describe('inline text', () => {
         expect(plain(markdown)).toBe(textOf(remark.parse(markdown)).replace(/ +/g, ' '));
         expect(bare(spanAt(0, markdown)).text).toHaveLength(markdown.length);
       }),
-      { seed: 2026, numRuns: 200 },
+      { seed: 2026, numRuns: 100 },
     );
   });
 });

@@ -31,6 +31,11 @@ export type Claim =
   | { kind: 'orphan' }
   /** It carries a marker that someone without write access put there or edited. */
   | { kind: 'forged' }
+  /**
+   * A dashboard, of this project or another, that we or someone with write access opened. `state` is null if it was
+   * deleted or never written. `isEdited` says that the state may last have been saved by someone else.
+   */
+  | { kind: 'dashboard'; text: string; state: string | null; isEdited: boolean }
   | { kind: 'none' };
 
 export type Closure =

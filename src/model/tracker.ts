@@ -1,4 +1,5 @@
 import type { Checkup } from './checkup.js';
+import type { DashboardDraft, DashboardIssue } from './dashboard.js';
 import type { ServiceError } from './errors.js';
 import type { Issue, TrackerField } from './issue.js';
 import type { Marker, Write } from './marker.js';
@@ -51,7 +52,7 @@ export interface Tracker {
   readonly batchSize: number;
   /** Asked once and remembered. */
   describe(): Promise<TrackerProfile>;
-  /** The cheap listing of a quiet night: issues marked as ours, open and closed. */
+  /** The cheap listing of a quiet night: issues marked as ours, open and closed, and the dashboard. */
   listOurs(): Promise<Issue[]>;
   /** Every issue that could be an item's, marked or not. It comes before any create. */
   listAll(options?: Narrowing): Promise<Issue[]>;
@@ -64,7 +65,14 @@ export interface Tracker {
   /** Makes the writes, then stores the marker. All else that people put on the issue stays. */
   update(amendments: readonly Amendment[]): Promise<WriteResult[]>;
   closeAsDuplicate(twin: Issue, survivor: Issue): Promise<void>;
-  /** Takes our marker and labels off the issue, and keeps its text. */
+  /**
+   * Makes the dashboard, or replaces its title, text and state and closes or reopens it. Null, with nothing written, if
+   * someone has edited, closed or reopened `existing` since it was read. It throws when a write fails.
+   */
+  saveDashboard(draft: DashboardDraft, existing: DashboardIssue | null): Promise<Issue | null>;
+  /** The names of those who have edited the dashboard's text since we wrote it, and are not known to have write access. */
+  outsideEditors(dashboard: DashboardIssue): Promise<string[]>;
+  /** Takes our marker (or a dashboard's state) and labels off the issue, and keeps its text. */
   detach(issue: Issue): Promise<void>;
   /** Tests credentials, access and `people`. It writes nothing and does not throw. */
   checkUp(): Promise<Checkup[]>;

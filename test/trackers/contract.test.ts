@@ -4,6 +4,7 @@ import { openRuntime } from '../../jobs/runtime.js';
 import { configOf } from '../../src/config/config.js';
 import { withDefaults } from '../../src/config/defaults.js';
 import { configFile } from '../../src/config/schema.js';
+import { boxesIn, boxLine } from '../../src/model/dashboard.js';
 import { createHandlers } from '../../src/sync/create-handlers.js';
 import { startSandbox } from '../sandbox/index.js';
 import { makeFolder } from '../support/cli.js';
@@ -55,6 +56,65 @@ describe.each(TRACKERS)('$name', ({ kind, creation, mention, revoke }) => {
 
   const isCreation = ({ fields }) => fields.some((field) => creation.test(field));
   const idsOf = (issues) => issues.map(({ id }) => id).sort();
+
+  describe('the dashboard', () => {
+    const draft = (text, more = {}) => ({
+      title: 'Debt dashboard: shop',
+      text,
+      state: 'v1.a-_',
+      isClosed: false,
+      ...more,
+    });
+    const BOXES = `Held:\n\n${boxLine('Create these 2 issues', 'a-b_cdef')}\n${boxLine('Close these', 'ghijklmn')}`;
+    const tick = (body) => body.replace('[ ]', '[x]');
+
+    async function withDashboard() {
+      const rig = await setUp();
+      const save = async (...given) => (await rig.open()).saveDashboard(...given);
+      return { ...rig, save, made: await save(draft(BOXES), null) };
+    }
+
+    it('is in the quiet listing, with its state and its boxes', async () => {
+      const { open, made, person } = await withDashboard();
+      expect(made.claim).toMatchObject({ kind: 'dashboard', state: 'v1.a-_', isEdited: false });
+      person.rewrite(made, tick);
+      const [listed, ...others] = await (await open()).listOurs();
+      expect(others).toEqual([]);
+      expect(listed).toMatchObject({ id: made.id, listed: true, claim: { kind: 'dashboard', state: 'v1.a-_' } });
+      expect(boxesIn(listed.claim.text)).toEqual([
+        { token: 'a-b_cdef', isTicked: true },
+        { token: 'ghijklmn', isTicked: false },
+      ]);
+      expect(await (await open()).outsideEditors(listed)).toEqual([]);
+    });
+
+    it('is rewritten, closed and reopened in place', async () => {
+      const { save, made, shown } = await withDashboard();
+      const closed = await save(draft('Nothing is held.', { state: 'v1.b', isClosed: true }), made);
+      expect(closed).toMatchObject({ id: made.id, claim: { state: 'v1.b' } });
+      expect(shown(made)).toMatchObject({ state: 'done', body: expect.stringContaining('Nothing is held.') });
+      expect((await save(draft(BOXES), closed)).closure).toBeNull();
+    });
+
+    it.each([
+      ['ticked a box', (person, issue) => person.rewrite(issue, tick)],
+      ['closed it', (person, issue) => person.close(issue)],
+    ])('is not written over when someone has %s since it was read', async (_, act) => {
+      const { save, made, person, shown } = await withDashboard();
+      act(person, made);
+      const before = shown(made);
+      expect(await save(draft('Nothing is held.'), made)).toBeNull();
+      expect(shown(made)).toEqual(before);
+    });
+
+    it('is nobody’s once it is closed and detached, and another can be made', async () => {
+      const { open, save, made, read } = await withDashboard();
+      await (await open()).detach(await save(draft('Detached.', { isClosed: true }), made));
+      expect((await read(made)).claim.kind).toBe('none');
+      expect(await (await open()).listOurs()).toEqual([]);
+      expect((await save(draft(BOXES), null)).id).not.toBe(made.id);
+    });
+  });
 
   describe('reading', () => {
     it('has a place for every field, under ids of its own', async () => {

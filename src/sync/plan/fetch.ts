@@ -1,3 +1,4 @@
+import { type DashboardIssue, isDashboard } from '../../model/dashboard.js';
 import type { Document } from '../../model/document.js';
 import type { Issue } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
@@ -15,7 +16,12 @@ export class FetchedIssues {
   }
 
   get all(): Issue[] {
-    return [...this.#byId.values()];
+    return [...this.#byId.values()].filter((issue) => !isDashboard(issue));
+  }
+
+  /** Of any project. They are kept apart, so that no item is matched to one or held back by one. */
+  get dashboards(): DashboardIssue[] {
+    return [...this.#byId.values()].filter(isDashboard);
   }
 
   /** The issues that items name in their issue field, by what they write there. */
@@ -23,7 +29,7 @@ export class FetchedIssues {
     return new Map(
       [...this.#idByReference].flatMap(([reference, id]) => {
         const issue = this.#byId.get(id);
-        return issue ? [[reference, issue] as const] : [];
+        return issue && !isDashboard(issue) ? [[reference, issue] as const] : [];
       }),
     );
   }

@@ -1,6 +1,6 @@
 const BEGIN = '<!-- debtsync:begin. This text comes from the document. Write your own above or below it. -->';
 const END = '<!-- debtsync:end -->';
-const COMMENT = /<!-- debtsync:(begin|end|marker)\b([^<>]*)-->/g;
+const COMMENT = /<!-- debtsync:(begin|end|marker|dashboard)\b([^<>]*)-->/g;
 /** The line that ends every item's text. */
 const SOURCE_LINE = /^From \[?`[^`\r\n]+`.*/m;
 
@@ -33,10 +33,16 @@ const bare = (text: string): string => text.replace(COMMENT, '');
 export const markersIn = (raw: string): string[] =>
   commentsIn(raw).flatMap(({ kind, content }) => (kind === 'marker' ? content : []));
 
+export const dashboardStateIn = (raw: string): string | null =>
+  commentsIn(raw).findLast(({ kind }) => kind === 'dashboard')?.content ?? null;
+
+export const renderDashboard = (text: string, state: string): string =>
+  `${text}\n\n<!-- debtsync:dashboard ${state} -->`;
+
 /** The region is the last one that opens before the issue's own marker, or else the first. */
 export function parseBody(raw: string, ownMarker?: string): IssueBody {
   const comments = commentsIn(raw);
-  const delimiters = comments.filter(({ kind }) => kind !== 'marker');
+  const delimiters = comments.filter(({ kind }) => kind === 'begin' || kind === 'end');
   const regions = delimiters.flatMap((begin, index) => {
     const end = delimiters[index + 1];
     return begin.kind === 'begin' && end?.kind === 'end' ? { begin, end } : [];

@@ -6,7 +6,7 @@ import type { ServerFeatures } from './features.js';
 export const nodesOf = <T>(node: z.ZodType<T>) =>
   z.object({ nodes: z.array(node.nullable()) }).transform(({ nodes }) => nodes.filter((each) => each !== null));
 
-const actor = z.object({ __typename: z.string(), login: z.string() }).nullable();
+export const actor = z.object({ __typename: z.string(), login: z.string() }).nullable();
 export type Actor = NonNullable<z.infer<typeof actor>>;
 
 const state = { state: z.enum(['OPEN', 'CLOSED']), stateReason: z.string().nullable() };

@@ -5,7 +5,7 @@ import type { Issue, Value } from '../../model/issue.js';
 import { pageInfo } from '../../services/github/client.js';
 import type { GitHubGraphError } from '../../services/github/failures.js';
 import { type IssueBody, markersIn } from './body.js';
-import { claimOf } from './claim.js';
+import { asOpened, claimOf, dashboardClaimOf } from './claim.js';
 import { closureOf } from './closure.js';
 import type { GitHubContext } from './context.js';
 import { carries } from './fields/labels.js';
@@ -93,7 +93,9 @@ export class IssueReader {
   }
 
   async parseAll(nodes: readonly IssueNode[]): Promise<FetchedIssue[]> {
-    await this.#trust.learn(nodes.filter(({ body }) => markersIn(body).length > 0));
+    const { repository, labels } = this.#context;
+    const dashboards = nodes.flatMap((node) => asOpened(node, carries(node, labels.set.ours), repository) ?? []);
+    await this.#trust.learn([...nodes.filter(({ body }) => markersIn(body).length > 0), ...dashboards]);
     if (nodes.length > 0) await this.#context.board?.cards.load([]);
     return nodes.map((node) => this.parse(node));
   }
@@ -104,7 +106,8 @@ export class IssueReader {
     // GitHub may tell an app that it did not write its own issue.
     const node = given.author && isViewer(given.author, repository) ? { ...given, viewerDidAuthor: true } : given;
     const listed = carries(node, labels.set.ours);
-    const { claim, body } = claimOf(node, this.#trust.isTrusted(node), listed);
+    const { claim, body } =
+      dashboardClaimOf(node, listed, this.#trust, repository) ?? claimOf(node, this.#trust.isTrusted(node), listed);
     const values: Record<string, Value> = {};
     for (const trackerField of trackerFields.values()) {
       const value = trackerField.read(node, body);

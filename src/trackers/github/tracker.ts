@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Checkup } from '../../model/checkup.js';
+import type { DashboardDraft, DashboardIssue } from '../../model/dashboard.js';
 import { messageOf } from '../../model/errors.js';
 import type { Issue } from '../../model/issue.js';
 import type { People } from '../../model/people.js';
@@ -9,6 +10,7 @@ import { GitHubClient } from '../../services/github/client.js';
 import type { TrackerSetup } from '../descriptor.js';
 import { checkUp } from './check-up.js';
 import { type GitHubContext, loadContext } from './context.js';
+import { outsideEditors, saveDashboard } from './dashboard.js';
 import { detach } from './detach.js';
 import type { GitHubTrackerOptions } from './options.js';
 import { IssueReader } from './reader.js';
@@ -95,6 +97,15 @@ export class GitHubTracker implements Tracker {
       ? { stateReason: 'DUPLICATE', duplicateIssueId: survivor.id }
       : { stateReason: 'NOT_PLANNED' };
     await this.#client.mutateOne({ name: 'closeIssue', input: { issueId: duplicate.id, ...reason } }, z.unknown());
+  }
+
+  async saveDashboard(draft: DashboardDraft, existing: DashboardIssue | null): Promise<Issue | null> {
+    const { context, reader } = await this.#openToWrite();
+    return saveDashboard(context, reader, draft, existing);
+  }
+
+  async outsideEditors(dashboard: DashboardIssue): Promise<string[]> {
+    return outsideEditors((await this.#open()).context, dashboard);
   }
 
   async detach(issue: Issue): Promise<void> {

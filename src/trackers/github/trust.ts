@@ -59,8 +59,16 @@ export class MarkerTrust {
   }
 
   /** Looks up, once each, the people that `isTrusted` needs for these issues. */
-  async learn(nodes: readonly IssueNode[]): Promise<void> {
-    const logins = nodes.map(lastWriterOf).filter((writer) => typeof writer === 'string');
+  learn(nodes: readonly IssueNode[]): Promise<void> {
+    return this.lookUp(nodes.map(lastWriterOf).filter((writer) => typeof writer === 'string'));
+  }
+
+  /** Only for someone who has been looked up. */
+  mayWrite(login: string): boolean {
+    return this.#mayWrite.get(login) === true;
+  }
+
+  async lookUp(logins: readonly string[]): Promise<void> {
     const unknown = [...new Set(logins)].filter((login) => !this.#mayWrite.has(login));
     for (const some of chunksOf(unknown, LOOKUPS_PER_REQUEST)) {
       const answers = await this.#ask(some);

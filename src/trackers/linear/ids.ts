@@ -22,6 +22,17 @@ export function issueIdOf(scope: string, born: string, generation: number): stri
   return digits.replace(/^(.{8})(.{4})(.{3})(.{3})/, '$1-$2-4$3-8$4-');
 }
 
+const MOST_DASHBOARDS = 50;
+const dashboardIds = new Map<string, string[]>();
+
+/** The ids that a project's dashboard can have, in the order in which they are tried. No item's key lacks a `#`. */
+export function dashboardIdsOf(scope: string): string[] {
+  const ids =
+    dashboardIds.get(scope) ?? Array.from({ length: MOST_DASHBOARDS }, (_, at) => issueIdOf(scope, 'dashboard', at));
+  dashboardIds.set(scope, ids);
+  return ids;
+}
+
 export function makerOf(id: string, scope: string): 'this project' | 'another project' | 'someone else' {
   const digits = id.replace(/^(.{8})-(.{4})-4(.{3})-8(.{3})-/, '$1$2$3$4');
   const stem = digits.slice(0, 16);

@@ -1,8 +1,8 @@
 import type { Claim, Closure, Issue } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
 import { BLOCKERS, carried, type LinearField, valuesOf } from './fields.js';
-import { makerOf } from './ids.js';
-import { markerOn } from './marker.js';
+import { dashboardIdsOf, makerOf } from './ids.js';
+import { addressesOf, markerOn, ownAttachments } from './marker.js';
 import type { IssueRecord } from './records.js';
 import { statusOfType } from './states.js';
 import type { LinearWorkspace } from './workspace.js';
@@ -43,12 +43,25 @@ export function creatorOfUnmarked(record: IssueRecord, workspace: LinearWorkspac
   return isLabelled || record.team.id !== workspace.team.id ? makerOf(record.id, workspace.scope) : 'someone else';
 }
 
+/** One with no state is known by its id: a crash came before the attachment, or else it is closed and was detached. */
+function dashboardOn(record: IssueRecord, { scope }: LinearWorkspace): { claim: Claim; listed: boolean } | null {
+  const attachment = ownAttachments(record).find(({ metadata }) => typeof metadata.dashboard === 'string');
+  if (!attachment && !dashboardIdsOf(scope).includes(record.id)) return null;
+  if (!attachment && closureOf(record)) return { claim: { kind: 'none' }, listed: false };
+  const state = attachment ? String(attachment.metadata.dashboard) : null;
+  return {
+    claim: { kind: 'dashboard', text: record.description ?? '', state, isEdited: false },
+    listed: attachment?.url.startsWith(addressesOf(scope)) ?? false,
+  };
+}
+
 /** Only members of the workspace can attach anything, so no marker here is forged. */
 export function issueOf(record: IssueRecord, workspace: LinearWorkspace, trackerFields: readonly LinearField[]): Issue {
   const found = markerOn(record, workspace.scope);
+  const dashboard = found ? null : dashboardOn(record, workspace);
   const claim: Claim = found
     ? { kind: 'marked', marker: found.marker }
-    : { kind: creatorOfUnmarked(record, workspace) === 'this project' ? 'orphan' : 'none' };
+    : (dashboard?.claim ?? { kind: creatorOfUnmarked(record, workspace) === 'this project' ? 'orphan' : 'none' });
   const closure = closureOf(record);
   // An orphan has no baselines. But if nobody has touched it since we made it, it holds no edit to protect.
   const isUntouched = claim.kind === 'orphan' && record.updatedAt === record.createdAt;
@@ -63,7 +76,7 @@ export function issueOf(record: IssueRecord, workspace: LinearWorkspace, tracker
     claim,
     lifecycle: lifecycleOf(record, workspace),
     closure,
-    listed: found?.listed ?? false,
+    listed: (found ?? dashboard)?.listed ?? false,
     values: valuesOf(trackerFields, record),
     automated: closure?.by === 'automation' ? ['state'] : asMade,
   };

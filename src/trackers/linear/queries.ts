@@ -106,3 +106,36 @@ const wholeList = <Node>(field: string, selection: string, node: z.ZodType<Node>
 export const ATTACHMENTS = wholeList('attachments', ATTACHMENT, attachment, ONLY_MARKERS);
 export const INBOUND_RELATIONS = wholeList('inverseRelations', INBOUND_RELATION, inboundRelation);
 export const OUTBOUND_RELATIONS = wholeList('relations', OUTBOUND_RELATION, outboundRelation);
+
+const EDITOR = 'displayName isMe guest app active';
+const editor = z.object({
+  displayName: z.string(),
+  isMe: z.boolean(),
+  guest: z.boolean(),
+  app: z.boolean(),
+  active: z.boolean(),
+});
+
+const historyEntry = z.object({
+  updatedAt: z.string(),
+  updatedDescription: z.boolean().nullable(),
+  actor: editor.nullable(),
+  descriptionUpdatedBy: z.array(editor).nullable(),
+});
+
+export const HISTORY = {
+  document: `query History($id: String!, $after: String) {
+    issue(id: $id) {
+      attachments(first: 10, ${ONLY_MARKERS}) { nodes { url updatedAt } }
+      history(first: 250, after: $after) {
+        nodes { updatedAt updatedDescription actor { ${EDITOR} } descriptionUpdatedBy { ${EDITOR} } } ${PAGE_INFO}
+      }
+    }
+  }`,
+  answer: z.object({
+    issue: z.object({
+      attachments: z.object({ nodes: z.array(z.object({ url: z.string(), updatedAt: z.string() })) }),
+      history: pageOf(historyEntry),
+    }),
+  }),
+};

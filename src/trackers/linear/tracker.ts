@@ -1,4 +1,5 @@
 import type { Checkup } from '../../model/checkup.js';
+import type { DashboardDraft, DashboardIssue } from '../../model/dashboard.js';
 import { messageOf, ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
@@ -8,6 +9,7 @@ import { secretOf } from '../../services/linear/credential.js';
 import type { TrackerSetup } from '../descriptor.js';
 import { checkupsOf } from './check-up.js';
 import { createIssues } from './create.js';
+import { createDashboard, outsideEditors, updateDashboard } from './dashboard.js';
 import { carried, fieldsFor, OVERDUE } from './fields.js';
 import { allFilter, inTeam, numberIn, oursFilter } from './filters.js';
 import { creatorOfUnmarked, issueOf } from './issue.js';
@@ -56,7 +58,7 @@ export class LinearTracker implements Tracker {
     // Our label is made before the first issue, so Linear has refused it, or someone has deleted it since.
     if (records.length > 0 && !labels.find(options.label)) labels.isRestricted = true;
     const issues = records.map((record) => this.#issueOf(linear, record));
-    return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan');
+    return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan' || claim.kind === 'dashboard');
   }
 
   async listAll(narrowing: Narrowing = {}): Promise<Issue[]> {
@@ -117,6 +119,16 @@ export class LinearTracker implements Tracker {
   async closeAsDuplicate(duplicate: Issue, survivor: Issue): Promise<void> {
     const { api } = await this.#begin();
     await api.mutateOne(RELATE, { input: { issueId: duplicate.id, relatedIssueId: survivor.id, type: 'duplicate' } });
+  }
+
+  async saveDashboard(draft: DashboardDraft, existing: DashboardIssue | null): Promise<Issue | null> {
+    const linear = await this.#begin(existing ? 0 : 1);
+    const record = await (existing ? updateDashboard(linear, draft, existing) : createDashboard(linear, draft));
+    return record && this.#issueOf(linear, record);
+  }
+
+  async outsideEditors(dashboard: DashboardIssue): Promise<string[]> {
+    return outsideEditors(await this.#open(), dashboard);
   }
 
   /** The marker goes last, so that a detach that was cut short finds the issue again. */

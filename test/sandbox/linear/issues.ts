@@ -4,6 +4,8 @@ import { SITE, sameName } from './workspace.js';
 
 const UUID_V4 = /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/i;
 
+const GROUPED_WITHIN_MS = 180_000;
+
 const REFERENCES = {
   stateId: ['state', 'WorkflowState'],
   assigneeId: ['assignee', 'User'],
@@ -90,7 +92,15 @@ function giveNumber(workspace, issue) {
 function draftIssue(workspace, creator, input) {
   const team = workspace.get('Team', input.teamId);
   demand(!input.id || UUID_V4.test(input.id), 'id must be a UUID of version 4');
-  const lists = { labels: [], attachments: [], relations: [], inverseRelations: [], comments: [], mentions: [] };
+  const lists = {
+    labels: [],
+    attachments: [],
+    relations: [],
+    inverseRelations: [],
+    comments: [],
+    history: [],
+    mentions: [],
+  };
   const unset = { description: null, dueDate: null, priority: 0, trashed: null, previousIdentifiers: [] };
   const blank = { id: input.id, team, creator, state: team.defaultIssueState, ...lists, ...unset };
   return { ...blank, ...fieldsAfter(workspace, blank, { title: '', ...input }) };
@@ -138,11 +148,25 @@ function remappedTo(workspace, issue, team) {
   };
 }
 
-export function updateIssue(workspace, id, input) {
+/** One person's edits of a description share an entry when they follow each other closely. */
+function recordEdit(workspace, issue, actor) {
+  const last = issue.history.at(-1);
+  const now = workspace.now();
+  if (last && Date.parse(now) - Date.parse(last.updatedAt) < GROUPED_WITHIN_MS && last.actor === actor) {
+    last.updatedAt = now;
+    return;
+  }
+  const entry = { actor, updatedDescription: true, descriptionUpdatedBy: actor ? [actor] : null };
+  issue.history.push(workspace.add('IssueHistory', entry));
+}
+
+/** `actor` is null for an integration. */
+export function updateIssue(workspace, id, input, actor = null) {
   const issue = writableIssue(workspace, id);
   const team = input.teamId ? workspace.get('Team', input.teamId) : issue.team;
   const move = team === issue.team ? null : remappedTo(workspace, issue, team);
   const fields = fieldsAfter(workspace, { ...issue, ...move }, input);
+  if ('description' in fields && fields.description !== issue.description) recordEdit(workspace, issue, actor);
   if (fields.state && fields.state !== issue.state) enterState(workspace, issue, fields.state);
   Object.assign(issue, move, fields, { updatedAt: workspace.now() });
   if (move) giveNumber(workspace, issue);

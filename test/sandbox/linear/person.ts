@@ -34,7 +34,7 @@ export function createPerson(workspace, user) {
 
   return {
     create,
-    edit: (ref, fields) => updateIssue(workspace, ref, inputFor(issueOf(ref).team, fields)),
+    edit: (ref, fields) => updateIssue(workspace, ref, inputFor(issueOf(ref).team, fields), user),
     move: (ref, teamKey = 'OPS') => updateIssue(workspace, ref, { teamId: workspace.team(teamKey).id }),
     archive: (ref) => shelveIssue(workspace, ref, 'archived'),
     trash: (ref) => shelveIssue(workspace, ref, 'trashed'),

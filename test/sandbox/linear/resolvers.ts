@@ -53,7 +53,7 @@ const RESOLVERS = {
     issueBatchCreate: (workspace, { input }, viewer) => ({
       issues: createIssues(workspace, viewer, input.issues).reverse(),
     }),
-    issueUpdate: (workspace, { id, input }) => ({ issue: updateIssue(workspace, id, input) }),
+    issueUpdate: (workspace, { id, input }, viewer) => ({ issue: updateIssue(workspace, id, input, viewer) }),
     issueAddLabel: (workspace, { id, labelId }) => ({
       issue: updateIssue(workspace, id, { addedLabelIds: [labelId] }),
     }),

@@ -31,13 +31,14 @@ export const schema = buildSchema(`
   type PageInfo { hasNextPage: Boolean!, hasPreviousPage: Boolean!, startCursor: String, endCursor: String }
   type Organization { id: ID!, name: String!, urlKey: String! }
 
-  ${entity('User', 'name: String!, displayName: String!, email: String!, active: Boolean!, admin: Boolean!, app: Boolean!, isMe: Boolean!, url: String!')}
+  ${entity('User', 'name: String!, displayName: String!, email: String!, active: Boolean!, admin: Boolean!, app: Boolean!, guest: Boolean!, isMe: Boolean!, url: String!')}
   ${entity('WorkflowState', 'name: String!, type: String!, position: Float!, team: Team!')}
   ${entity('IssueLabel', 'name: String!, color: String!, isGroup: Boolean!, parent: IssueLabel, team: Team')}
   ${entity('ProjectMilestone', 'name: String!, project: Project!')}
   ${entity('Project', `name: String!, slugId: String!, teams${list('Team')}, projectMilestones${list('ProjectMilestone')}`)}
   ${entity('Attachment', 'title: String!, subtitle: String, url: String!, metadata: JSONObject!, issue: Issue!')}
   ${entity('IssueRelation', 'type: String!, issue: Issue!, relatedIssue: Issue!')}
+  ${entity('IssueHistory', 'actor: User, updatedDescription: Boolean, descriptionUpdatedBy: [User!]')}
   ${entity('Comment', 'body: String!, user: User')}
   ${entity(
     'Team',
@@ -51,7 +52,7 @@ export const schema = buildSchema(`
     trashed: Boolean, completedAt: DateTime, canceledAt: DateTime, autoClosedAt: DateTime,
     team: Team!, state: WorkflowState!, creator: User, assignee: User, parent: Issue, project: Project,
     projectMilestone: ProjectMilestone, labelIds: [String!]!, labels${list('IssueLabel')}, children${list('Issue')},
-    attachments${list('Attachment')}, comments(${PAGING}): CommentConnection!,
+    attachments${list('Attachment')}, comments(${PAGING}): CommentConnection!, history(${PAGING}): IssueHistoryConnection!,
     relations(${PAGING}): IssueRelationConnection!, inverseRelations(${PAGING}): IssueRelationConnection!`,
   )}
 

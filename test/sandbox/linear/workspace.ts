@@ -77,6 +77,7 @@ export class Workspace {
       active: true,
       admin: false,
       app: false,
+      guest: false,
     };
     const user = this.add('User', { ...account, url: `${SITE}/profiles/${displayName}`, ...fields });
     this.users.push(user);

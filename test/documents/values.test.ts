@@ -69,6 +69,9 @@ describe("a title's line", () => {
     ['[ ] Slow search (#12, June 2026)', 'Slow search (#12, June 2026)'],
     ['[ ] P1-7: Slow search', 'P1-7 | Slow search | P1'],
     ['[ ] P1-7: Slow search [P3]', 'P1-7 | Slow search | P3'],
+    ['[ ] Slow search - assigned to @ana', 'Slow search | @ana'],
+    ['[ ] Rows owned by deleted users stay', 'Rows owned by deleted users stay'],
+    ['[ ] Slow search（负责人：张三，截止：2026-03-01）', 'Slow search | 张三 | 2026-03-01'],
     ['[ ] Team: no index on the names', 'Team: no index on the names'],
     [
       '[ ] Type `Vec<T>` in user_name_map, *all* of it &amp; **/*.ts',
@@ -154,6 +157,11 @@ describe('fields', () => {
     ['Next step: drop the index by 2026-03-01', { target: '2026-03-01' }],
     ['Impact: the disk is full by 2026-03-01', { target: null }],
     ['Target users: 2000', { target: null }],
+    ['Timeline: introduced 2025-01, to go in Q2 2026', { target: '2026-06-30' }],
+    ['Due: 2026-03-01 (extended to 2026-04-01)', { target: '2026-04-01' }],
+    ['Owner: 👤 [[Ana Lima]], Bo <bo@example.com>', { owners: ['Ana Lima', 'Bo'] }],
+    ["Status: Closed - won't fix", { status: 'dropped' }],
+    ['Status: Resolved (partially)', { status: 'in_progress' }],
     ['Target: after Q1 2026', { target: null }],
     ["Target: Won't do", { target: null, status: 'dropped' }],
     ['Target: v4.3 (Q2 2025)', { target: '2025-06-30', milestone: 'v4.3' }],
@@ -206,6 +214,10 @@ describe('sections', () => {
     ['Q4 2026 (November)', '2026-11-30'],
     ['Tests conducted (May 2026)', ''],
     ['Major features', ''],
+    ['Sprint 4 (2026-03-02 – 2026-03-13)', '2026-03-13'],
+    ['Urgent work (before 2026-03-01)', 'P0 | 2026-03-01'],
+    ['Later (after Q2 2026)', ''],
+    ['Findings (March 2026)', ''],
   ])('%s hands down %j', (heading, handed) => {
     expect(summaryOf(lines('# Debt', `## ${heading}`, '- TD-1: Index'))).toEqual([
       ['TD-1 | Index', handed].filter(Boolean).join(' | '),

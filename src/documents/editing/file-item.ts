@@ -9,7 +9,7 @@ import type { HouseStyle } from './house-style.js';
 import { statusWords } from './spelling.js';
 import { insert, replace, type Splice } from './splice.js';
 
-type Values = ItemEdit['set'];
+type NewValues = ItemEdit['set'];
 
 /** Why no change to the text of a file that is one item can make this edit, if so. */
 export function fileObstacle({ main }: ReadItem, { set, remove }: ItemEdit): string | null {
@@ -30,12 +30,12 @@ export function fileObstacle({ main }: ReadItem, { set, remove }: ItemEdit): str
  */
 export function editFrontMatter(
   { main }: ReadItem,
-  set: Values,
+  set: NewValues,
   style: HouseStyle,
-): { splices: Splice[]; rest: Values } {
+): { splices: Splice[]; rest: NewValues } {
   const { page } = style.context;
   const matter = readFrontMatter(page);
-  const [splices, rest]: [Splice[], Values] = [[], { ...set }];
+  const [splices, rest]: [Splice[], NewValues] = [[], { ...set }];
   if (matter.fields.length === 0) return { splices, rest };
   const fence = page.line(matter.nextLine - 1);
   const sign = fence.text === '+++' ? ' = ' : ': ';

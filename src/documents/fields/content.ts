@@ -13,7 +13,7 @@ export interface Content {
   body: string;
 }
 
-class Sorter {
+class ContentReader {
   readonly fields: Field[] = [];
   readonly passages: Field[] = [];
   readonly #pieces: { range: Range; isEntry: boolean }[] = [];
@@ -42,14 +42,14 @@ class Sorter {
     this.#pieces.push({ range, isEntry });
   }
 
-  sort(blocks: readonly Block[]): void {
+  read(blocks: readonly Block[]): void {
     for (let at = 0; at < blocks.length; at++) {
       const block = blocks[at] as Block;
       if (block.type === 'paragraph') at += this.#paragraph(block, blocks, at + 1);
       else if (block.type === 'heading') at += this.#heading(block, blocks, at + 1);
       else if (block.type === 'entry') this.#entry(block);
       else if (block.type === 'table') this.#table(block);
-      else if (block.type === 'quote' && this.#opensWithField(block.children[0])) this.sort(block.children);
+      else if (block.type === 'quote' && this.#opensWithField(block.children[0])) this.read(block.children);
       else if (block.type !== 'rule') this.#keep(block);
     }
   }
@@ -176,10 +176,10 @@ class Sorter {
 }
 
 export function readContent(blocks: readonly Block[], context: Context): Content {
-  const sorter = new Sorter(context);
-  sorter.sort(blocks);
+  const reader = new ContentReader(context);
+  reader.read(blocks);
   // In Logseq, SCHEDULED is when work starts and DEADLINE when it must end.
-  const targets = sorter.fields.filter(({ role }) => role === 'target');
+  const targets = reader.fields.filter(({ role }) => role === 'target');
   for (const field of targets) if (targets.length > 1 && /^scheduled$/i.test(field.name)) field.role = 'detail';
-  return { fields: sorter.fields, passages: sorter.passages, body: sorter.body };
+  return { fields: reader.fields, passages: reader.passages, body: reader.body };
 }

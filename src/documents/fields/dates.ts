@@ -67,7 +67,7 @@ const LONGEST = 300;
 export const MONTH_NAMES =
   'January February March April May June July August September October November December'.split(' ');
 
-type Parts = Partial<Record<string, string>>;
+type DateParts = Partial<Record<string, string>>;
 
 const HALF = /^(?:h|sem|半|반)/i;
 const ORDINALS = ['1 first 一 上 상', '2 second 二 下 하', '3 third 三', '4 fourth 四'].map((each) => each.split(' '));
@@ -87,7 +87,7 @@ function sundayOf(year: number, week: number): Day {
 }
 
 /** The day, which may not exist, or the two that it could be. */
-function daysOf(parts: Parts, year: number, calendar: Calendar): Day[] {
+function daysOf(parts: DateParts, year: number, calendar: Calendar): Day[] {
   const { first, second, by, name, day, week, period, unit = 'Q' } = parts;
   if (week) return [sundayOf(year, Number(week))];
   if (period) return [lastOf(year, ordinalOf(period) * (HALF.test(unit) ? 6 : 3))];
@@ -101,7 +101,7 @@ function daysOf(parts: Parts, year: number, calendar: Calendar): Day[] {
   return [day ? dayOf(year, month, Number(day)) : lastOf(year, month)];
 }
 
-function resolve(at: Span, parts: Parts, calendar: Calendar, yearBefore: string | undefined): FoundDate {
+function resolve(at: Span, parts: DateParts, calendar: Calendar, yearBefore: string | undefined): FoundDate {
   const written = parts.year ?? parts.short ?? yearBefore;
   const found = { at, isPeriod: !parts.day && !parts.first, hasYear: written !== undefined };
   const problem = (text: string) => ({ ...found, day: null, problem: `"${at.text}" ${text}` });
@@ -139,7 +139,7 @@ export function findDate(span: Span, calendar: Calendar): FoundDate | null {
     return { at: part(span, from, from + 10), day: text.trim(), problem: null, isPeriod: false, hasYear: true };
   }
   if (!/\d/.test(text)) return null;
-  let found = null as { from: number; to: number; parts: Parts; yearBefore: string | undefined } | null;
+  let found = null as { from: number; to: number; parts: DateParts; yearBefore: string | undefined } | null;
   for (const { 0: word, index } of text.matchAll(WORD_START)) {
     if (found && index < found.to) continue;
     const match =

@@ -24,7 +24,7 @@ const PRIORITY_LABEL = /(?<![\w-])(?:(?:priority|prio|severity)\s?[:/-]{1,2}\s?\
 const YES = /^(?:yes|y|x|true|sí|si|sim|oui|ja|да|是|はい|예)$/i;
 
 /** Reads one field. `view` is its value without markup or what was struck out. */
-class Reading {
+class FieldReading {
   readonly facts: Fact[] = [];
   readonly view: Span;
   readonly field: Field;
@@ -54,12 +54,12 @@ class Reading {
   }
 }
 
-function priority(reading: Reading): void {
+function priority(reading: FieldReading): void {
   const found = priorityOf(reading.view, reading.context);
   reading.say('priority', found?.value, found?.at);
 }
 
-function target(reading: Reading): void {
+function target(reading: FieldReading): void {
   const { view, context } = reading;
   // A column of targets says "Done" or "Won't do" once there is none.
   const ending = statusTag(trimmed(view), context)?.facts[0];
@@ -72,7 +72,7 @@ function target(reading: Reading): void {
   reading.say('milestone', RELEASE.exec(rest)?.[0] ?? (isStage ? stage : null));
 }
 
-const READERS: Partial<Record<Role, (reading: Reading) => void>> = {
+const READERS: Partial<Record<Role, (reading: FieldReading) => void>> = {
   id(reading) {
     const id = plain(reading.field.value.text).replace(/^\[(.*)\]$/, '$1');
     if (!UUID.test(id) && /^[\p{L}\p{N}#][\p{L}\p{N}_.#‑-]{0,40}$/u.test(id)) reading.say('id', id.replace(/\.$/, ''));
@@ -159,7 +159,7 @@ export function readField(field: Field, context: Context): { facts: Fact[]; isSp
       facts: field.role === 'detail' ? priorityLabel(field, context) : [],
       isSpent: field.role === 'title' || field.role === 'number',
     };
-  const reading = new Reading(field, context);
+  const reading = new FieldReading(field, context);
   const isBox = field.role === 'status' && BOX.test(reading.view.text);
   if (!isBox && isPlaceholder(field.more ? textOf(field) : reading.view.text, context))
     return { facts: [], isSpent: true };

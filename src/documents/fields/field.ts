@@ -121,7 +121,7 @@ export function withTargetRole(field: Field, { vocabulary, calendar }: Context):
 
 export const textOf = ({ value, more }: Field): string => [value.text, more].filter(Boolean).join('\n');
 
-/** Their value is a few words, so the line after them is something else. */
+/** Fields whose value is a few words. The next line does not continue them. */
 export const BRIEF: readonly (Role | null)[] = [
   'id',
   'status',

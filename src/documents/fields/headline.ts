@@ -25,7 +25,7 @@ export interface Headline {
   anchors: string[];
 }
 
-/** Further on than this, all is body. */
+/** Text after this many characters is not searched for tags. */
 const LONGEST = 3000;
 const LONGEST_HEADING = 200;
 const WORD = /[\p{L}\p{N}]/u;
@@ -79,7 +79,7 @@ function strikeOf(text: Span, view: Span, title: Range): Range | undefined {
   return isCorrection ? undefined : struck;
 }
 
-/** The rest of a line whose title was cut off its front, less any mark that the cut left without its partner. */
+/** The rest of a line after its title, without any `**` or `~~` whose other half was in the title. */
 function tidied(rest: string): string {
   let text = mended(withoutComments(rest));
   for (const mark of ['~~', '**']) if (text.split(mark).length % 2 === 0) text = text.replace(mark, '');

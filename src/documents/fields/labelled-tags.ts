@@ -14,7 +14,7 @@ import { ownerTag, type Tag } from './tags.js';
 import { findTarget } from './target.js';
 
 /** What follows a field's name in the middle of a line. */
-interface Sequel {
+interface LabelledText {
   label: Span;
   hasColon: boolean;
   rest: Span;
@@ -22,11 +22,11 @@ interface Sequel {
   clause: Span;
 }
 
-type Reader = (sequel: Sequel, context: Context) => Fact | null | false;
+type LabelReader = (labelled: LabelledText, context: Context) => Fact | null | false;
 
 const COLON = /^\s{0,3}(?:::?|：|=)/;
 const CLAUSE_END =
-  /[|·;]|(?<![([][^()[\]]{0,200})[)\]]|\.(?:\s|$)|\s[—–]\s|(?:,\s{0,3}\p{L}{2,12} |[,\s]\s{0,3})\p{L}{2,12}:\s|,\s(?:due|by)\s|$/u;
+  /[|·;；）]|，(?=[^，]{1,12}：)|(?<![([][^()[\]]{0,200})[)\]]|\.(?:\s|$)|\s[—–]\s|(?:,\s{0,3}\p{L}{2,12} |[,\s]\s{0,3})\p{L}{2,12}:\s|,\s(?:due|by)\s|$/u;
 /** A handle or a name, and not the rest of "Team: no index on names". */
 const OWNER = /^@|^\S+$|^\P{Ll}\S*(?: \S+){1,2}$/u;
 const PLAINLY_OWNER = /owner|assign|respons/i;
@@ -34,42 +34,46 @@ const SLOTS: Role[] = ['owner', 'target', 'priority', 'milestone'];
 const LONGEST = 400;
 
 /** "Depends on" and "revisit when" read as labels without a colon; "requires" and "trigger" do not. */
-const isLabel = ({ label, hasColon }: Sequel): boolean => hasColon || label.text.includes(' ');
+const isLabel = ({ label, hasColon }: LabelledText): boolean => hasColon || label.text.includes(' ');
 const written = (span: Span, { page }: Context): string => plain(page.span(span).text);
 
 const day =
-  (name: 'target' | 'closedOn' | 'revisitOn' | 'snoozedUntil'): Reader =>
+  (name: 'target' | 'closedOn' | 'revisitOn' | 'snoozedUntil'): LabelReader =>
   ({ label, hasColon, rest, clause }, { calendar }) => {
     const date =
       findDate(part(rest, 0, 60), calendar) ?? (hasColon && name === 'target' ? findTarget(clause, calendar) : null);
-    if (!date || !(hasColon || date.hasYear) || !BEFORE_DATE.test(rest.text.slice(0, date.at.start - rest.start)))
+    if (
+      !date ||
+      !(hasColon || date.hasYear || (date.day && /^(?:due|eta|deadline)/i.test(label.text))) ||
+      !BEFORE_DATE.test(rest.text.slice(0, date.at.start - rest.start))
+    )
       return null;
     return date.day
       ? fact(name, date.day, 'tag', date.at)
       : fact('problem', `${label.text.toLowerCase()} ${date.problem}`, 'tag', date.at);
   };
 
-const priority: Reader = ({ hasColon, clause }, context) => {
+const priority: LabelReader = ({ hasColon, clause }, context) => {
   const found = hasColon && priorityOf(clause, context);
   return found && fact('priority', found.value, 'tag', found.at);
 };
 
-const READERS: Partial<Record<Role, Reader>> = {
+const READERS: Partial<Record<Role, LabelReader>> = {
   target: day('target'),
   closed: day('closedOn'),
   snooze: day('snoozedUntil'),
-  revisit(sequel, context) {
-    const { label, clause } = sequel;
+  revisit(labelled, context) {
+    const { label, clause } = labelled;
     const isQuoted = /["“]/.test(context.page.text.charAt(label.start - 1));
     return (
-      day('revisitOn')(sequel, context) ||
-      (isLabel(sequel) && !isQuoted && fact('revisitWhen', written(clause, context), 'tag', clause))
+      day('revisitOn')(labelled, context) ||
+      (isLabel(labelled) && !isQuoted && fact('revisitWhen', written(clause, context), 'tag', clause))
     );
   },
-  dependsOn: (sequel) =>
-    isLabel(sequel) &&
-    (sequel.hasColon || /^[\w#-]*\d/.test(sequel.clause.text)) &&
-    fact('dependsOn', sequel.clause.text, 'tag', sequel.clause),
+  dependsOn: (labelled) =>
+    isLabel(labelled) &&
+    (labelled.hasColon || /^[\w#-]*\d/.test(labelled.clause.text)) &&
+    fact('dependsOn', labelled.clause.text, 'tag', labelled.clause),
   priority,
   severity: priority,
   status({ hasColon, clause }, context) {
@@ -85,8 +89,10 @@ const READERS: Partial<Record<Role, Reader>> = {
   exitCriteria: ({ hasColon, clause }, context) =>
     hasColon && fact('exitCriteria', [written(clause, context)], 'tag', clause),
   owner({ label, hasColon, clause }, context) {
-    if (!hasColon || !(OWNER.test(clause.text) || (PLAINLY_OWNER.test(label.text) && clause.text.length < 50)))
-      return null;
+    const isSpoken =
+      /^(?:assigned to|owned by)$/i.test(label.text) && /^@|^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?$/u.test(clause.text);
+    const isName = OWNER.test(clause.text) || (PLAINLY_OWNER.test(label.text) && clause.text.length < 50);
+    if (hasColon ? !isName : !isSpoken) return null;
     const names = part(clause, 0, (ownerTag(clause, context) ?? clause).end - clause.start);
     const owners = ownersOf(names.text, context);
     return owners.length > 0 && fact('owners', owners, 'tag', context.page.span(names));
@@ -111,7 +117,7 @@ function tagAfter(role: Role, label: Span, after: Span, context: Context): Tag |
 /** Every `due: …`, `📅 …`, `by March 2026` and `depends on …` in text without markup. */
 export function labelledTags(span: Span, context: Context): Tag[] {
   const tags: Tag[] = [];
-  if (!/[\d:：]|\s(?:when|if)\s/.test(span.text)) return tags;
+  if (!/[\d:：]|\s(?:when|if)\s|ed (?:to|by) /.test(span.text)) return tags;
   const { fields, statuses } = context.vocabulary;
   const tokens = tokensOf(span, span.text.length);
   let from = 0;

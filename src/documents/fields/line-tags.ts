@@ -18,7 +18,7 @@ const HASHTAG = /(?<=\s)[#+]\p{L}[\p{L}\p{N}_/-]*/gu;
 const MOST_TRIES = 20;
 
 /** Looks for one kind of tag after another. Each that is found is blanked out before the next is looked for. */
-class Search {
+class TagSearch {
   readonly found: Tag[] = [];
   #view: Span;
   readonly #near: number;
@@ -151,7 +151,7 @@ class Search {
 
 /** The tags in a line without markup or code. `near` is the offset at which its title ends. */
 export function findTags(view: Span, near: number, context: Context): Tag[] {
-  const search = new Search(view, near, context);
+  const search = new TagSearch(view, near, context);
   search.notations();
   search.brackets();
   search.lastSentence();

@@ -6,6 +6,8 @@ import { isPlaceholder } from './placeholder.js';
 export const HANDLE = String.raw`@[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_./-]{0,60}[\p{L}\p{M}\p{N}])?`;
 const HANDLES = new RegExp(String.raw`(?<![\p{L}\p{N}])${HANDLE}`, 'gu');
 const ASIDE = /[(（][^()（）]{0,200}[)）]/g;
+/** An emoji, the brackets of a wiki link, or the address after a name. */
+const DECORATION = /[\p{Extended_Pictographic}\ufe0f]|\[\[|\]\]|(?<=\p{L}) <[^<>\s]{1,80}@[^<>\s]{1,80}>/gu;
 const BEFORE_REMARK = /\s[—–-](?:\s|$)|(?<=\p{Ll}{3})\.\s/u;
 const BETWEEN = /[,;、，]|\s(?:[/&+]|and|y|et|und|и)\s/;
 /** `Ana/Bo` and `QA+Design` are two, where `CI/CD` and `C++` are one. */
@@ -18,7 +20,12 @@ export const isCodeName = (handle: string, line: string): boolean =>
 
 /** Handles, names and teams, as written. What stands in brackets or after a dash is a remark. */
 export function ownersOf(markdown: string, context: Context): string[] {
-  const text = plain(markdown.slice(0, 1000).replace(/<br ?\/?>/gi, ',')).replace(/\.$/, '');
+  const text = plain(
+    markdown
+      .slice(0, 1000)
+      .replace(/<br ?\/?>/gi, ',')
+      .replace(DECORATION, ''),
+  ).replace(/\.$/, '');
   const [names = ''] = text.split(BEFORE_REMARK);
   if (isPlaceholder(text, context)) return [];
   const pieces = names.replace(ASIDE, (aside) => ` ${aside.match(HANDLES)?.join(' ') ?? ''}`).split(BETWEEN);

@@ -24,7 +24,7 @@ export interface Prefix {
 }
 
 /** Takes one piece from the front of `rest`, which has no markup, and gives the offset of its end. */
-type Piece = (rest: Span, prefix: Prefix, context: Context) => number | null;
+type PrefixReader = (rest: Span, prefix: Prefix, context: Context) => number | null;
 
 const SEPARATOR = /^\s{0,6}(?:[:：|·)、—–]|[.-](?=\s|$)|--\s)/;
 const GAP = /^(?:\s|[:：|·、—–]|[.)-](?=\s|$)|--\s)*/;
@@ -39,13 +39,13 @@ const isSeparated = (rest: Span, end: number): boolean => SEPARATOR.test(rest.te
 const isItemNoun = (noun: string, context: Context): boolean =>
   ['title', 'issue', 'id'].includes(roleOf(noun, context) ?? '');
 
-const box: Piece = (rest, prefix, context) => {
+const box: PrefixReader = (rest, prefix, context) => {
   const found = prefix.facts.length === 0 ? leadingBox(rest, context) : null;
   if (found) prefix.facts.push(fact('status', found.value, 'box', found.at));
   return found && found.at.end;
 };
 
-const id: Piece = (rest, prefix, context) => {
+const id: PrefixReader = (rest, prefix, context) => {
   const [whole = '', open = '', name = '', close] = LEADING_ID.exec(rest.text) ?? [];
   if (!name || has(prefix.facts, 'id') || Boolean(open) !== Boolean(close)) return null;
   const end = rest.start + whole.length;
@@ -63,7 +63,7 @@ const id: Piece = (rest, prefix, context) => {
 };
 
 /** The noun in `Issue TD-5:` only says what the ID is of. */
-const nounBeforeId: Piece = (rest, prefix, context) => {
+const nounBeforeId: PrefixReader = (rest, prefix, context) => {
   const [whole, noun = '', name = ''] = NOUN_AND_ID.exec(rest.text) ?? [];
   if (!whole || has(prefix.facts, 'id') || !isIdLike(name) || !isItemNoun(noun, context)) return null;
   const end = rest.start + whole.length + name.length;
@@ -71,7 +71,7 @@ const nounBeforeId: Piece = (rest, prefix, context) => {
 };
 
 /** `PERF-A:` and `TD 14:` could be ordinary words, so it takes a separator and a prefix that is usual for IDs. */
-const looseId: Piece = (rest, prefix) => {
+const looseId: PrefixReader = (rest, prefix) => {
   const [name, family = ''] = LOOSE_ID.exec(rest.text) ?? [];
   if (!name || has(prefix.facts, 'id') || !isSeparated(rest, rest.start + name.length)) return null;
   if (!USUAL_PREFIXES.has(family) || BLANK_TO_FILL.test(name)) return null;
@@ -79,7 +79,7 @@ const looseId: Piece = (rest, prefix) => {
   return rest.start + name.length;
 };
 
-const number: Piece = (rest, prefix, context) => {
+const number: PrefixReader = (rest, prefix, context) => {
   const [whole = '', noun, hash, digits] = NUMBER.exec(rest.text) ?? [];
   const end = rest.start + whole.length;
   if (!digits || prefix.number || /^(?:19|20)\d\d$/.test(digits)) return null;
@@ -94,7 +94,7 @@ const number: Piece = (rest, prefix, context) => {
   return end;
 };
 
-const bracket: Piece = (rest, prefix, context) => {
+const bracket: PrefixReader = (rest, prefix, context) => {
   const [whole, inside] = /^[[(【（]([^[\]()【】（）]{1,80})[\])】）]/.exec(rest.text) ?? [];
   const found = whole && inside ? bracketFacts(part(rest, 1, 1 + inside.length), context) : null;
   if (!whole || !found?.isAll) return null;
@@ -107,7 +107,7 @@ const bracket: Piece = (rest, prefix, context) => {
   return rest.start + whole.length;
 };
 
-const word: Piece = (rest, prefix, context) => {
+const word: PrefixReader = (rest, prefix, context) => {
   const priority = leadingPriority(rest, context);
   const [status, owner] = [statusTag(rest, context), ownerTag(rest, context)];
   const isCode = priority?.form === 'code' && /^\s+\P{Ll}/u.test(rest.text.slice(priority.at.end - rest.start));
@@ -120,7 +120,7 @@ const word: Piece = (rest, prefix, context) => {
   return tag.end;
 };
 
-const mark: Piece = (rest, prefix, context) => {
+const mark: PrefixReader = (rest, prefix, context) => {
   const [token] = tokensOf(rest, 30);
   if (token?.start !== 0 || !isMark(token)) return null;
   const at = part(rest, 0, token.end);
@@ -131,7 +131,7 @@ const mark: Piece = (rest, prefix, context) => {
 };
 
 /** A period in front is when the item is due. A day is when it was noted. */
-const date: Piece = (rest, prefix, context) => {
+const date: PrefixReader = (rest, prefix, context) => {
   const found = /^\[?(?:20\d\d|\p{L}{1,10}\.? ?\d)/u.test(rest.text)
     ? findDate(part(rest, 0, 30), context.calendar)
     : null;
@@ -142,14 +142,14 @@ const date: Piece = (rest, prefix, context) => {
   return found.at.end + Number(isBracketed);
 };
 
-const PIECES = [box, id, date, bracket, word, number, looseId, nounBeforeId, mark];
+const READERS = [box, id, date, bracket, word, number, looseId, nounBeforeId, mark];
 
 export function readPrefix(view: Span, context: Context): Prefix {
   const prefix: Prefix = { facts: [], number: null, end: view.start + Math.max(0, view.text.search(/\S/)) };
   for (let count = 0; count < MOST_PIECES; count++) {
     const rest = part(view, prefix.end - view.start, prefix.end - view.start + 200);
     let end: number | null = null;
-    for (const piece of PIECES) end ??= piece(rest, prefix, context);
+    for (const piece of READERS) end ??= piece(rest, prefix, context);
     if (end === null) break;
     prefix.end = end + (GAP.exec(view.text.slice(end - view.start))?.[0].length ?? 0);
   }

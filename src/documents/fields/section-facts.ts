@@ -6,14 +6,14 @@ import { type FoundDate, findDate } from './dates.js';
 import { type Fact, fact } from './fact.js';
 import { type FoundPriority, leadingPriority } from './priority.js';
 import { markStatus, tokensOf } from './status.js';
-import { narrowed, yearIn } from './target.js';
+import { isNoDeadline, narrowed, yearIn } from './target.js';
 
 // What one piece of a heading, between its brackets, colons and dashes, hands down. All text here is without markup.
 
 const VERSION = /(?<![\w.])(?:v\d+(?:\.[\dx]+){0,3}|\d+(?:\.[\dx]+){1,3})(?:-[a-z\d.]{1,12})?(?![\w.]\w)/i;
 /** `2027`, `2027 goals`, `Phase 3 (2027)`. */
 const YEAR_HEADING =
-  /^[^\p{L}\p{N}]{0,8}(20\d\d)(?: (?:goals|plans?|roadmap))?$|^[^\p{L}]{0,8}(?:phase|stage|v\d|\w+[ -]term)[^()]{0,60}\(((?:20\d\d[-–])?20\d\d)\)$/diu;
+  /^[^\p{L}\p{N}]{0,8}((?:20\d\d[-–])?20\d\d)(?: (?:goals|plans?|roadmap))?$|^[^\p{L}]{0,8}(?:phase|stage|v\d|\w+[ -]term)[^()]{0,60}\(((?:20\d\d[-–])?20\d\d)\)$/diu;
 const MOST_WORDS = 12;
 
 export const wordsIn = (span: Span): Token[] =>
@@ -82,11 +82,22 @@ export interface Timing {
   isAimedAt: boolean;
 }
 
+/** A day in a heading records when something happened, unless it ends a sprint or follows "before". */
+function endsWork(date: FoundDate, view: Span, context: Context): boolean {
+  if (isNoDeadline(date, view)) return false;
+  if (date.isPeriod) return true;
+  const before = view.text.slice(0, date.at.start - view.start);
+  const isSprint =
+    context.vocabulary.stages.at(wordsIn(view)) !== null && /\d\s?[–~→]|\s(?:-|to)\s|\s\d\d?-\d\d?,/.test(date.at.text);
+  return isSprint || BEFORE_RELEASE.test(before);
+}
+
 export function timingIn(view: Span, context: Context): Timing {
   const found = findDate(view, context.calendar);
   const year = YEAR_HEADING.exec(view.text.trimEnd())?.indices?.slice(1).find(Boolean);
-  const date = found ? narrowed(found, view, context.calendar) : year ? yearIn(part(view, ...year)) : null;
-  const match = VERSION.exec(blanked(view, date ? [date.at] : []).text);
+  const written = found ? narrowed(found, view, context.calendar) : year ? yearIn(part(view, ...year)) : null;
+  const match = VERSION.exec(blanked(view, written ? [written.at] : []).text);
+  const date = written && { ...written, isPeriod: endsWork(written, view, context) };
   const version = match && part(view, match.index, match.index + match[0].length);
   return { date, version, isAimedAt: match !== null && BEFORE_RELEASE.test(view.text.slice(0, match.index)) };
 }

@@ -74,16 +74,17 @@ export function leadingStatus(span: Span, context: Context): Found<Status> | nul
   return null;
 }
 
-/** `Closed (won't fix)` was dropped. */
+/** `Closed (won't fix)` was dropped, and `Resolved - partially` is in progress. */
 function withReasonForClosing(found: Found<Status>, span: Span, context: Context): Found<Status> {
   const end = found.at.end - span.start;
-  const [aside, reason = ''] = /^ {0,4}\(([^()]{1,40})\)/.exec(span.text.slice(end)) ?? [];
-  return aside && found.value === 'done' && context.vocabulary.statuses.exactly(reason) === 'dropped'
-    ? { value: 'dropped', at: part(span, found.at.start - span.start, end + aside.length) }
+  const [aside, reason = ''] = /^ {0,4}[(:—–-] {0,4}([^()]{1,40})(?:\)|$)/.exec(span.text.slice(end)) ?? [];
+  const value = found.value === 'done' ? context.vocabulary.statuses.exactly(reason) : undefined;
+  return aside && (value === 'dropped' || (value === 'in_progress' && /^part/i.test(reason)))
+    ? { value, at: part(span, found.at.start - span.start, end + aside.trimEnd().length) }
     : found;
 }
 
-/** The status that a field gives: its leading phrase, or else a sure sign further on. */
+/** The status that a field gives: its leading phrase, or else a percentage or a mark further on. */
 export function statusOf(span: Span, context: Context): Found<Status> | null {
   const leading = leadingStatus(span, context);
   if (leading) return withReasonForClosing(leading, span, context);

@@ -1,13 +1,14 @@
 import { part, type Span, trimmed } from '../markdown/span.js';
-import { NOT_A_DEADLINE } from '../vocabulary/cues.js';
+import { NOT_A_DEADLINE, POSTPONED } from '../vocabulary/cues.js';
 import { fold } from '../vocabulary/lexicon.js';
 import { type Calendar, type FoundDate, findDate } from './dates.js';
 
 /** `2027`, `end of 2026`, `2029–2030`: alone, or before a remark. */
 const YEARS =
   /^(?:(?:by|in|before the|the)\s)?(?:(?:end of|late|EOY)[\s-]?)?(?:20\d\d\s?[-–/]\s?)?(20\d\d)(?:年[内底末]?)?(?=\s{0,4}$|\s[(—–]|\s-\s)/di;
-const MONTH_ALONE = /^(?:(?:by|in|early|mid|late|end of)[\s-]){0,2}(\p{L}{3,10})\.?$/diu;
+const MONTH_ALONE = /^~?(?:(?:by|in|early|mid|late|end of)[\s-]){0,2}(\p{L}{3,10})\.?$/diu;
 const BRACKET = /^\s{0,3}\(([^()]{3,40})\)/d;
+const LONGEST = 300;
 
 const groupOf = (span: Span, match: RegExpExecArray): Span => part(span, ...(match.indices?.[1] ?? [0, 0]));
 
@@ -41,10 +42,16 @@ export function narrowed(period: FoundDate, span: Span, calendar: Calendar): Fou
   return isBare && isInside ? { ...inner, isPeriod: true, hasYear: period.hasYear } : period;
 }
 
+/** Whether the words before a date make it a start or a record. */
+export const isNoDeadline = ({ at }: FoundDate, span: Span): boolean =>
+  NOT_A_DEADLINE.test(span.text.slice(0, at.start - span.start));
+
 /** The date in a value that is known to be a target. There a year or a month's name is enough. */
 export function findTarget(value: Span, calendar: Calendar): FoundDate | null {
-  const span = trimmed(value);
+  const span = trimmed(part(value, 0, LONGEST));
   const date = findDate(span, calendar);
   if (!date) return yearIn(span) ?? monthIn(span, calendar);
-  return NOT_A_DEADLINE.test(span.text.slice(0, date.at.start - span.start)) ? null : narrowed(date, span, calendar);
+  const rest = part(span, date.at.end - span.start);
+  if (isNoDeadline(date, span)) return findDate(rest, calendar) && findTarget(rest, calendar);
+  return (POSTPONED.test(rest.text) && findDate(rest, calendar)) || narrowed(date, span, calendar);
 }

@@ -25,7 +25,7 @@ export const mended = (text: string): string =>
   text.includes(CUT)
     ? text
         .replace(/\0+/g, CUT)
-        .replace(/\0(?:[ ,;|·—–-]{0,6}\0){1,20}/g, CUT)
+        .replace(/\0(?:[ ,;，；|·—–-]{0,6}\0){1,20}/g, CUT)
         .replace(/(\*\*|`)\0\1/g, CUT)
         .replace(/[([（] ?\0 ?[)\]）]/g, CUT)
         .replace(/(?<=[([（]) ?\0 ?[,;，] ?/g, '')

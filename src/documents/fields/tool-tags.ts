@@ -8,14 +8,14 @@ import type { Tag } from './tags.js';
 // The notations of Obsidian (Tasks, Kanban, Dataview, Reminder), Logseq, TaskPaper and todo.txt.
 
 /** Gives what the value says, or null if the match was not this notation after all. */
-type Reader = (value: Span, context: Context) => Fact[] | null;
+type NotationReader = (value: Span, context: Context) => Fact[] | null;
 
 const DAY = String.raw`(?:\[\[)?(?<value>\d{4}-\d\d-\d\d)(?:\]\])?(?: \d\d:\d\d)?`;
 const NEXT_MARK = String.raw`(?=\s{0,4}(?:$|\p{Extended_Pictographic}|[#^][\w-]))`;
 const afterMark = (marks: string, value: string): string => String.raw`(?:${marks})\ufe0f?\s{0,3}${value}`;
 
 const day =
-  (name: 'target' | 'closedOn'): Reader =>
+  (name: 'target' | 'closedOn'): NotationReader =>
   (value, { calendar }) => {
     const date = findDate(value, calendar);
     if (date?.problem) return [fact('problem', date.problem, 'tag', date.at)];
@@ -23,22 +23,22 @@ const day =
   };
 
 const ending =
-  (status: Values['status']): Reader =>
+  (status: Values['status']): NotationReader =>
   (value, context) => [fact('status', status, 'tag', value), ...(day('closedOn')(value, context) ?? [])];
 
-const priority: Reader = (value, context) => {
+const priority: NotationReader = (value, context) => {
   const found = priorityOf(value, context);
   return found && [fact('priority', found.value, 'tag', found.at)];
 };
 
 /** `⛔ a1b2` names the tasks that come first, where `⛔ waiting` is a status. */
-const prerequisites: Reader = (value, { legend }) =>
+const prerequisites: NotationReader = (value, { legend }) =>
   /\d/.test(value.text) || value.text.split(/, ?/).some((name) => legend.aliases.has(name))
     ? [fact('dependsOn', value.text, 'tag', value)]
     : null;
 
 /** One without a reader gives no value. It leaves the title, and the body keeps it. */
-const NOTATIONS: [pattern: string, read?: Reader][] = [
+const NOTATIONS: [pattern: string, read?: NotationReader][] = [
   [afterMark('📅|🗓|📆|⏰', DAY), day('target')],
   [String.raw`@\{(?<value>[^{}]{6,30})\}(?:\s?@@\{[^{}]{1,12}\})?`, day('target')],
   [String.raw`\(@${DAY}\)`, day('target')],

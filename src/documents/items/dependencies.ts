@@ -39,7 +39,7 @@ function namesOf({ item, main: { headline, shape, group }, settled }: ReadItem):
 }
 
 /** A project's items by name. One of the same document comes before one of another, and a shared name finds none. */
-class Directory {
+class ItemsByName {
   readonly #byDocument: Map<string, { item: Item }[]>;
   readonly #byName: Map<string, { item: Item }[]>;
 
@@ -60,50 +60,47 @@ class Directory {
   }
 }
 
-function resolveName(name: string, path: string, directory: Directory): Resolved[] {
+function resolveName(name: string, path: string, byName: ItemsByName): Resolved[] {
   const titled = [`alias ${name}`, `title ${titleKey(name)}`, `link ${name}`]
-    .map((each) => directory.anywhere(path, each))
+    .map((each) => byName.anywhere(path, each))
     .find(Boolean);
   if (titled) return [titled];
   const found = mentionsIn(name).flatMap(({ id, start }): Resolved[] => {
-    if (/^\D/.test(id))
-      return [directory.anywhere(path, `id ${idKey(id)}`) ?? (isIdLike(id) ? { unknown: id } : 'prose')];
+    if (/^\D/.test(id)) return [byName.anywhere(path, `id ${idKey(id)}`) ?? (isIdLike(id) ? { unknown: id } : 'prose')];
     if (!ONLY_NUMBERS.test(name)) return [];
     // `#4` and `Phase 2` may well be an issue or a section, so not finding them is no fault.
     const isHashed = name[start - 1] === '#';
     const kinds = isHashed ? ['issue', 'id', 'file', 'number'] : ['id', 'file', 'number', 'serial'];
     const numbered =
-      kinds.map((kind) => directory.within(path, `${kind} ${idKey(id)}`)).find(Boolean) ??
-      (isHashed ? undefined : directory.anywhere(path, `whole file ${idKey(id)}`));
+      kinds.map((kind) => byName.within(path, `${kind} ${idKey(id)}`)).find(Boolean) ??
+      (isHashed ? undefined : byName.anywhere(path, `whole file ${idKey(id)}`));
     return [numbered ?? (isHashed || /^\p{L}/u.test(name) ? 'prose' : { unknown: id })];
   });
   return found.length === 0 && /\p{L}/u.test(name) ? ['prose'] : found;
 }
 
-function resolveLine(line: string, path: string, directory: Directory): Resolved[] {
+function resolveLine(line: string, path: string, byName: ItemsByName): Resolved[] {
   const follow = ({ url }: { url: string }) =>
-    url.startsWith('#')
-      ? directory.within(path, `link ${url}`)
-      : directory.anywhere(path, `link ${posix.basename(url)}`);
+    url.startsWith('#') ? byName.within(path, `link ${url}`) : byName.anywhere(path, `link ${posix.basename(url)}`);
   const linked = linksIn(spanAt(0, line)).flatMap((link) => follow(link) ?? []);
   if (linked.length > 0) return linked;
   const [names = '', ...remarks] = plain(line.replace(/^\s*[-*+]\s/, '')).split(BEFORE_REMARK);
   const resolved = names
     .replace(ASIDE, ' ')
     .split(BETWEEN)
-    .flatMap((name) => resolveName(name.trim(), path, directory));
+    .flatMap((name) => resolveName(name.trim(), path, byName));
   return remarks.join(' ').split(' ').length > 3 ? [...resolved, 'prose'] : resolved;
 }
 
 /** Fills in `dependsOn` and `unknownDependencies`. A value that says more than those do is also kept as a field. */
 export function resolveDependencies(items: readonly ReadItem[]): void {
-  let directory: Directory | undefined;
+  let byName: ItemsByName | undefined;
   for (const read of items) {
     const { item } = read;
     const witnesses = witnessesOf(read);
     const values = new Set(witnesses.flatMap(({ facts }) => factsNamed(facts, 'dependsOn').map(({ value }) => value)));
     if (values.size === 0) continue;
-    const known = (directory ??= new Directory(items));
+    const known = (byName ??= new ItemsByName(items));
     const text = [...values].join('\n');
     const resolved = text
       .slice(0, LONGEST)

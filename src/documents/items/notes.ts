@@ -22,19 +22,19 @@ interface NoteRun {
 }
 
 /** IDs that stand together, as in `D1, D2 and D4–D6`. */
-function runsOf(mentions: Mention[], text: string, byId: Map<string, Account>): NoteRun[] {
-  const runs: NoteRun[] = [];
+function groupsOf(mentions: Mention[], text: string, byId: Map<string, Account>): NoteRun[] {
+  const groups: NoteRun[] = [];
   for (const { id, start, end } of mentions) {
     // A bare number may be anything, unless it has leading zeros.
     const account = /^[1-9]/.test(id) ? undefined : byId.get(idKey(id));
-    const run = runs.at(-1);
+    const group = groups.at(-1);
     if (!account) continue;
-    if (run && JOINER.test(text.slice(run.end, Math.max(run.end, start)))) {
-      run.accounts.push(account);
-      run.end = end;
-    } else runs.push({ accounts: [account], start, end });
+    if (group && JOINER.test(text.slice(group.end, Math.max(group.end, start)))) {
+      group.accounts.push(account);
+      group.end = end;
+    } else groups.push({ accounts: [account], start, end });
   }
-  return runs;
+  return groups;
 }
 
 /** Gives each item the progress notes that name its ID: `D2 completed`, `Closed D3`, `D1–D5 are now done`. */
@@ -48,14 +48,14 @@ export function attachNotes(accounts: readonly Account[], passages: readonly Spa
   for (const passage of passages.toSorted((a, b) => a.start - b.start)) {
     for (const sentence of splitSpan(bare(part(passage, 0, 4000)), SENTENCE)) {
       const { text } = sentence;
-      for (const run of runsOf(mentionsIn(text), text, byId)) {
-        if (CONDITION.test(text.slice(0, run.start))) continue;
-        const after = part(sentence, run.end + (LINK.exec(text.slice(run.end))?.[0].length ?? 0));
-        const before = part(sentence, LEAD_IN.exec(text)?.[0].length ?? 0, run.start);
+      for (const group of groupsOf(mentionsIn(text), text, byId)) {
+        if (CONDITION.test(text.slice(0, group.start))) continue;
+        const after = part(sentence, group.end + (LINK.exec(text.slice(group.end))?.[0].length ?? 0));
+        const before = part(sentence, LEAD_IN.exec(text)?.[0].length ?? 0, group.start);
         const verb = leadingStatus(before, context);
         const isObject =
           verb &&
-          /^[\s:：]*$/.test(text.slice(verb.at.end - sentence.start, run.start)) &&
+          /^[\s:：]*$/.test(text.slice(verb.at.end - sentence.start, group.start)) &&
           !/^(?:complete|review)$/i.test(verb.at.text);
         const said =
           statusTag(after, context)?.facts[0] ?? (isObject ? fact('status', verb.value, 'note', verb.at) : null);
@@ -63,7 +63,7 @@ export function attachNotes(accounts: readonly Account[], passages: readonly Spa
         const date = isFinished(said.value) ? findDate(sentence, context.calendar) : null;
         const closed =
           date?.day && date.hasYear && !date.isPeriod ? [fact('closedOn', date.day, 'note', date.at, passage)] : [];
-        for (const { notes } of run.accounts) notes.push({ ...said, form: 'note', whole: passage }, ...closed);
+        for (const { notes } of group.accounts) notes.push({ ...said, form: 'note', whole: passage }, ...closed);
       }
     }
   }

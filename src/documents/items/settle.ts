@@ -9,7 +9,7 @@ export type Settled = { [Name in keyof Values]?: FactOf<Name> };
 
 type StatusFact = FactOf<'status'>;
 
-/** A box says only open or closed, so a word beside it may say more; it may not say the opposite of a tick. */
+/** A word beside a box can make its status more exact, such as blocked or dropped. It cannot reopen a ticked box. */
 function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
   const said = factsNamed(facts, 'status').filter(({ form }) => form !== 'implied');
   const [box, strike] = [said.find(({ form }) => form === 'box'), said.find(({ form }) => form === 'strike')];
@@ -23,7 +23,7 @@ function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
   return words.find(isMeant) ?? (strike ? { ...strike, value: 'dropped' } : box);
 }
 
-/** A reworded line may be only one step of the item, so what it says is not said of the item. */
+/** The places whose values count for an item. A line that only resembles it may be one step of it, and is left out. */
 export const witnessesOf = ({ main, repeats }: Account): Statement[] => [
   main,
   ...repeats.flatMap(({ statement, tie }) =>
@@ -87,7 +87,7 @@ export function settle(account: Account): Settled {
     if (!earlier || (earlier.form === 'implied' && each.form !== 'section')) settled[each.name] = each;
   }
   settled.target = withYearFromAbove(settled.target, account.main);
-  // The number that ties a row to a heading is the heading's place in a series.
+  // A summary row's "ID" that only repeats the heading's list number is no ID.
   if (settled.id?.value === account.main.headline.number)
     settled.id = factsNamed(account.main.facts, 'id')[0] as Fact | undefined;
   settled.status = settleStatus(account);

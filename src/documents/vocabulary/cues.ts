@@ -9,7 +9,10 @@ export const BEFORE_DATE =
 
 /** Before the date in a target's value, these make it a start or a record: "after Q1 2026", "was due 2025-01". */
 export const NOT_A_DEADLINE =
-  /\b(?:after|post|since|not before|no earlier than|start(?:s|ing)?|was(?: due)?|as of|added|created|found)[\s:-]{0,3}$/i;
+  /\b(?:after|post|since|not before|no earlier than|start(?:s|ing)?|was(?: due)?|as of|added|created|found|introduced)[\s:-]{0,3}$/i;
+
+/** After a target, these bring a new one. */
+export const POSTPONED = /^[\s,;(—–-]{1,4}(?:(?:extended|moved|slipped|postponed|pushed|rescheduled) to|now) /i;
 
 /** A field with such a name says what will be done, so "by" and a date in its prose is a deadline. */
 export const NAMES_A_REMEDY = /\b(?:plan|fix|action|remediation|removal|mitigation|next steps?|repayment|exit)\b/i;
@@ -23,7 +26,7 @@ export const BEFORE_RELEASE = /\b(?:before|for|by)\s+$/i;
 
 /** A heading's date is then no target. */
 export const LOOKS_BACK =
-  /\b(?:as of|since|audit|review|added|updated|found|identified|from|session|retro\w*|incident|conducted|discovered|reported|measured|assessment)\b/i;
+  /\b(?:as of|since|audit|review|added|updated|found|identified|from|session|retro\w*|incident|conducted|discovered|reported|measured|assessment|findings|new debt)\b/i;
 
 /** After "high" or "medium", these make it no priority. */
 export const NOT_URGENCY =
@@ -61,7 +64,8 @@ export const QUALIFIED_OWNER =
   /^(?!previous|former|original|old|backup|no |repo|file|document)(?:\w+ (?:owners?|assignee)|(?:owner|owning|responsible|assigned) (?:team|agent|role|person|party|name|group|engineer))$/;
 
 /** What stands where an owner is still wanted: `@XXXX`, `[name]`, `help wanted`. */
-export const NOBODY = /^@?(?:x{3,}|username|handle|name|owner|tbd|todo)$|^[[<{]|^(?:needs?|help|no|not|up for) /i;
+export const NOBODY =
+  /^@?(?:x{3,}|username|handle|name|owner|tbd|todo)$|^[[<{]|^(?:needs?|help|no|not|up for|whoever|\d+) /i;
 
 /** "tracked in Linear" is a remark, where "core platform team" is an owner. */
 export const PROSE =
@@ -75,7 +79,7 @@ export const PAST =
 export const CONDITION =
   /\b(?:if|when|once|after|until|before|unless|assum\w+|requires?|needs?|ensure|verify|will|(?:should|must)(?![- ](?:fix|have)))\b/i;
 
-/** Of two columns that could name the rows, the first of these does, and the second is more often their group or cure. */
+/** When several columns could be the title, the first of these wins and the second loses. */
 export const PLAINLY_TITLE = /^(?:title|name)$/i;
 export const MAY_GROUP_ROWS = /^(?:features?|initiative|subject|plan|capability|topic|scope|focus)$/i;
 

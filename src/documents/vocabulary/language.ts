@@ -8,7 +8,7 @@ export type Role =
   | Property
   /** Priority, unless the item also has a field of that name. */
   | 'severity'
-  /** How it was mended, which implies that it was. */
+  /** How it was fixed, which implies that it is done. */
   | 'resolution'
   /** What it waits for, which implies that it is blocked. */
   | 'blocker'

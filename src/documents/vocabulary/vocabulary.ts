@@ -32,9 +32,9 @@ export interface Vocabulary {
   months: Map<string, number>;
 }
 
-type Table<Meaning extends string, Value> = Partial<Record<Meaning, Value>>;
+type ByMeaning<Meaning extends string, Value> = Partial<Record<Meaning, Value>>;
 
-export const entriesOf = <Meaning extends string, Value>(table: Table<Meaning, Value> = {}) =>
+export const entriesOf = <Meaning extends string, Value>(table: ByMeaning<Meaning, Value> = {}) =>
   Object.entries(table) as [Meaning, Value][];
 
 export const isBox = (phrase: string): boolean => /^\[.\]$/u.test(phrase);
@@ -47,8 +47,8 @@ const boxesIn = (statuses: ReadingOptions['statuses']): Vocabulary['boxes'] =>
   );
 
 function lexiconOf<Meaning extends string>(
-  pick: (language: Language) => Table<Meaning, Phrases>,
-  ...additions: (Table<Meaning, string[]> | undefined)[]
+  pick: (language: Language) => ByMeaning<Meaning, Phrases>,
+  ...additions: (ByMeaning<Meaning, string[]> | undefined)[]
 ): Lexicon<Meaning> {
   const lexicon = new Lexicon<Meaning>();
   for (const language of LANGUAGES.toReversed()) {

@@ -21,7 +21,7 @@ const PLAN = lines(
   'A refund that fails is lost. See [the log](logs/may.md).',
   '## Steps',
   '- [ ] Add a queue',
-  '## Acceptance criteria',
+  '### Acceptance criteria',
   '- [ ] No refund is lost',
 );
 const ROW = '[repair-01-refunds.md](sub/repair-01-refunds.md)';

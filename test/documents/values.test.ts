@@ -151,6 +151,7 @@ describe('fields', () => {
     ...['UNCONFIRMED', 'n/a', 'shipped', '@XXXX', 'help wanted', 'decided in planning'].map(
       (text): [string, object] => [`Owner: ${text}`, { owners: [] }],
     ),
+    ['Problem: it scans the table', { title: 'Slow search', fields: { Problem: 'it scans the table' } }],
     ['Labels: bug, priority:P0', { priority: 'P0' }],
     ['Goal date: 2026-03-01', { target: '2026-03-01' }],
     ['Expiry: when the importer goes, or by 2026-03-01', { target: '2026-03-01' }],

@@ -50,7 +50,8 @@ export function dropCompanions(readings: readonly Reading[]): void {
     // The issue of a row passes to the file with the same ID.
     reading.items = items.filter(({ item }) => !ids.has(idKey(item.id ?? '')));
     dropItems(reading, 'it stands beside files that are one item each');
-    const [lost] = unfiled.filter((each) => !reading.items.includes(each));
+    const kept = new Set(reading.items);
+    const lost = unfiled.find((each) => !kept.has(each));
     if (!lost) continue;
     document.diagnostics.push({
       line: lost.item.line,

@@ -74,7 +74,8 @@ export function linkPlans(readings: readonly Reading[]): PlanLink[] {
   return indexes
     .sort((a, b) => b.links.length - a.links.length)
     .flatMap(({ reading, links }) => {
-      const live = links.filter(({ read }) => reading.items.includes(read));
+      const present = new Set(reading.items);
+      const live = links.filter(({ read }) => present.has(read));
       const yielding = new Set<ReadItem>();
       for (const { read, path } of live) {
         const plan = byPath.get(path);

@@ -63,6 +63,13 @@ function closingHeading(section: Section | undefined, context: Context): Fact[] 
   return status && isFinished(status.value) ? [{ ...status, form: 'implied' }] : [];
 }
 
+/** Criteria further down are those of the whole file, unless each of its steps has its own. */
+function soleCriteria(sections: readonly Section[], context: Context): Field[] {
+  const { fields } = readContent(sections.flatMap(blocksUnder), context);
+  const criteria = fields.filter(({ role }) => role === 'exitCriteria');
+  return criteria.length === 1 ? criteria : [];
+}
+
 /** Only the top of the file and sections such as Status give fields: further down, a status is that of one step. */
 export function readWholeFile(root: Section, matter: FrontMatter, context: Context): WholeFile {
   const { page } = context;
@@ -88,6 +95,7 @@ export function readWholeFile(root: Section, matter: FrontMatter, context: Conte
     }),
   ];
   const fields = [...stated, ...contents.flatMap((each) => each.fields)];
+  if (!fields.some(({ role }) => role === 'exitCriteria')) fields.push(...soleCriteria(sections, context));
   const body = contents.flatMap((each) => each.body || []).join('\n\n');
   const title = (heading ? stated : fields).find(({ role }) => role === 'title');
   const parts = partsOf(headlineOf(heading?.heading?.text, title, context), { fields, body }, context);

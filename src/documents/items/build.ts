@@ -1,7 +1,7 @@
 import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
 import { type Fact, factsNamed } from '../fields/fact.js';
-import { textOf } from '../fields/field.js';
+import { type Field, textOf } from '../fields/field.js';
 import { idKey } from '../fields/ids.js';
 import { withFootnotes } from '../markdown/footnotes.js';
 import { plain, withoutComments } from '../markdown/inline.js';
@@ -25,6 +25,23 @@ function slugOf(title: string): string {
 }
 
 const isMovedBox = ({ form, at }: Fact): boolean => form === 'box' && at.text.includes('>');
+
+/** The fields that no property holds in full. Of those with one name, the first place that has any gives them. */
+function otherFields(account: Account, linked: (markdown: string) => string): Record<string, string> {
+  const fields = new Map<string, string>();
+  for (const { fields: all, kept, headline } of witnessesOf(account)) {
+    const [earlier, unspent] = [new Set(fields.keys()), new Set(kept)];
+    // "Problem:" gives the title of an item that has none, and is text under one that has.
+    const isText = ({ role, value }: Field) =>
+      role === 'title' && value.start !== headline.at.start && !plain(value.text).endsWith(headline.title);
+    for (const field of all.filter((each) => unspent.has(each) || isText(each))) {
+      const text = linked(withoutComments(textOf(field))).trim();
+      if (field.name === '' || earlier.has(field.name) || /^[\s—–-]*$/.test(text)) continue;
+      fields.set(field.name, fields.has(field.name) ? `${fields.get(field.name)}\n${text}` : text);
+    }
+  }
+  return Object.fromEntries(fields);
+}
 
 export function buildItems(
   accounts: readonly Account[],
@@ -53,15 +70,6 @@ export function buildItems(
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
 
-    const fields = new Map<string, string>();
-    for (const statement of witnessesOf(account)) {
-      const earlier = new Set(fields.keys());
-      for (const field of statement.kept) {
-        const text = linked(withoutComments(textOf(field))).trim();
-        if (field.name === '' || earlier.has(field.name) || /^[\s—–-]*$/.test(text)) continue;
-        fields.set(field.name, fields.has(field.name) ? `${fields.get(field.name)}\n${text}` : text);
-      }
-    }
     const criteria = witnessesOf(account).map(({ facts }) =>
       factsNamed(facts, 'exitCriteria').flatMap(({ value }) => value),
     );
@@ -81,7 +89,7 @@ export function buildItems(
       section: place.section,
       exitCriteria: (criteria.find(({ length }) => length > 0) ?? []).map((each) => linked(withoutComments(each))),
       dependsOn: [],
-      fields: { ...stages.get(idKey(settled.id?.value ?? '')), ...Object.fromEntries(fields) },
+      fields: { ...stages.get(idKey(settled.id?.value ?? '')), ...otherFields(account, linked) },
       issue: settled.issue?.value ?? null,
       body: withFootnotes(linked(body), page.span(extent).text, definitions),
       anchor: place.anchor,

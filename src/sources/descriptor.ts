@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Environment, ServiceContext } from '../model/service.js';
-import type { Source, WriteBack } from '../model/source.js';
+import type { Revision, Source, SourceFile, WriteBack } from '../model/source.js';
 
 export interface RemoteSourceOptions {
   /** `owner/name`. */
@@ -11,6 +11,46 @@ export interface RemoteSourceOptions {
   patterns: readonly string[];
   /** The patterns are places to look, as across an organisation: once one has matched, no other is reported missing. */
   areAlternatives?: boolean;
+  /** Files that `linked` will be asked for. A host that can fetch them along with the documents saves a request. */
+  prefetch?: readonly string[];
+}
+
+export type FileSelection = Pick<RemoteSourceOptions, 'patterns' | 'areAlternatives'>;
+
+/** Documents on a host. Its methods answer for the commit of the last `read`, or else that of the first call. */
+export interface RemoteSource extends Source {
+  /** Other files of that same commit. Its `read` never moves on to a later one. */
+  select(selection: FileSelection): Promise<RemoteSource>;
+  /** The path of every file. In a repository too large to list at once, those near its root. */
+  paths(): Promise<string[]>;
+}
+
+export interface OnboardingPullRequest {
+  id: string;
+  url: string;
+  state: 'open' | 'merged' | 'closed';
+  body: string;
+  /** The files that it adds, changes or deletes. */
+  paths: string[];
+}
+
+/** The pull request that offers a repository its `debtsync.yaml`. */
+export interface Onboarding {
+  /** The newest from the branch, in any state, and also once the branch is deleted. One from a fork does not count. */
+  find(): Promise<OnboardingPullRequest | null>;
+  /**
+   * Makes the branch at `base` unless it exists, adds the file unless the branch has it, and opens the pull request.
+   * No commit is ever replaced, and after a failure the next call carries on. Resolves to its address.
+   */
+  open(offer: { title: string; body: string; file: SourceFile }, base: Revision & { branch: string }): Promise<string>;
+  describe(pullRequest: OnboardingPullRequest, body: string): Promise<void>;
+}
+
+export interface OnboardingOptions {
+  /** `owner/name`. */
+  repository: string;
+  /** The pull request's own branch. */
+  branch: string;
 }
 
 export interface WriteBackOptions {
@@ -32,8 +72,9 @@ export interface ListedRepository {
 
 /** A server that holds repositories, reached with one credential. */
 export interface Host {
-  source(options: RemoteSourceOptions): Source;
+  source(options: RemoteSourceOptions): RemoteSource;
   writeBack(options: WriteBackOptions): WriteBack;
+  onboarding(options: OnboardingOptions): Onboarding;
   /** All of an organisation's or user's, or an error: a partial list would make the rest look gone. */
   repositories(owner: string): Promise<ListedRepository[]>;
   /** True also for one that cannot be seen. */

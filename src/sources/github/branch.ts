@@ -3,11 +3,10 @@ import { hashOf } from '../../model/marker.js';
 import type { Proposal } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import type { BranchState } from './branch-state.js';
+import { ABSENT, commitFiles } from './mutations.js';
 import { trailerOf } from './trailer.js';
 
 export const TITLE = 'Update the debt documents from the tracker';
-
-const ABSENT = '0'.repeat(40);
 
 interface RefUpdate {
   name: string;
@@ -38,23 +37,12 @@ export class Branch {
   /** Makes the branch one commit on top of `parent`. */
   async publish(branches: BranchState, proposal: Proposal, parent: string): Promise<void> {
     await this.#update(branches, [{ name: this.draft, afterOid: parent }]);
-    const additions = proposal.files.map(({ path, bytes }) => ({
-      path,
-      contents: Buffer.from(bytes).toString('base64'),
-    }));
-    const input = {
-      branch: { repositoryNameWithOwner: branches.nameWithOwner, branchName: this.draft },
-      expectedHeadOid: parent,
-      // A document's words stay out of the message, where "fixes #1" would close an issue.
-      message: { headline: TITLE, body: trailerOf(proposal, parent) },
-      fileChanges: { additions },
-    };
-    const { commit } = await this.#client.mutateOne(
-      { name: 'createCommitOnBranch', input, select: 'commit { oid }' },
-      z.object({ commit: z.object({ oid: z.string() }) }),
-    );
+    // A document's words stay out of the message, where "fixes #1" would close an issue.
+    const message = { headline: TITLE, body: trailerOf(proposal, parent) };
+    const { files } = proposal;
+    const commit = await commitFiles(this.#client, branches, { branch: this.draft, parent, message, files });
     await this.#update(branches, [
-      { name: this.name, beforeOid: branches.head ?? ABSENT, afterOid: commit.oid },
+      { name: this.name, beforeOid: branches.head ?? ABSENT, afterOid: commit },
       { name: this.draft, afterOid: ABSENT },
     ]);
   }

@@ -2,6 +2,7 @@ import type { Environment, ServiceContext } from '../../model/service.js';
 import { GitHubClient } from '../../services/github/client.js';
 import type { GitHubConnection } from '../../services/github/options.js';
 import type { Host } from '../descriptor.js';
+import { GitHubOnboarding } from './onboarding.js';
 import { isRepositoryPrivate, listRepositories, mayPushTo } from './repositories.js';
 import { GitHubSource } from './source.js';
 import { PullRequestWriteBack } from './write-back.js';
@@ -11,6 +12,7 @@ export function openGitHub(connection: GitHubConnection, env: Environment, conte
   return {
     source: (options) => new GitHubSource(options, client),
     writeBack: (options) => new PullRequestWriteBack(options, client),
+    onboarding: (options) => new GitHubOnboarding(options, client),
     repositories: (owner) => listRepositories(client, owner),
     isPrivate: (repository) => isRepositoryPrivate(client, repository),
     mayPush: (repository) => mayPushTo(client, repository),

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import type { Checkup } from '../../model/checkup.js';
 import { ServiceError } from '../../model/errors.js';
-import type { FileSet, Snapshot, Source } from '../../model/source.js';
+import type { FileSet, Snapshot } from '../../model/source.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
-import type { RemoteSourceOptions } from '../descriptor.js';
+import type { FileSelection, RemoteSource, RemoteSourceOptions } from '../descriptor.js';
 import { checkFiles } from '../local/check-up.js';
 import { textBatches } from './blobs.js';
 import { readContents } from './contents.js';
 import { type Head, readHead } from './head.js';
 import { select } from './selection.js';
-import { Tree } from './tree.js';
+import { type GitHubTreeEntry, Tree } from './tree.js';
 
 /** One commit, as far as it has been fetched. */
 interface CommitView extends Awaited<ReturnType<typeof select>> {
@@ -18,18 +18,35 @@ interface CommitView extends Awaited<ReturnType<typeof select>> {
 }
 
 /** Documents on GitHub, all from one commit, with no checkout. `tags` and `existing` answer for the last `read`. */
-export class GitHubSource implements Source {
+export class GitHubSource implements RemoteSource {
   readonly #options: RemoteSourceOptions;
   readonly #client: GitHubClient;
+  /** The commit that `select` has bound it to. */
+  readonly #pinned: CommitView | undefined;
   #view: CommitView | undefined;
 
-  constructor(options: RemoteSourceOptions, client: GitHubClient) {
+  constructor(options: RemoteSourceOptions, client: GitHubClient, pinned?: CommitView) {
     this.#options = options;
     this.#client = client;
+    this.#pinned = pinned;
+    this.#view = pinned;
+  }
+
+  async select(selection: FileSelection): Promise<RemoteSource> {
+    const { head, tree } = (this.#view ??= await this.#fetch());
+    const { repository, branch } = this.#options;
+    const view = { head, tree, ...(await select(tree, selection.patterns)) };
+    return new GitHubSource({ repository, branch, ...selection }, this.#client, view);
+  }
+
+  async paths(): Promise<string[]> {
+    const { tree } = (this.#view ??= await this.#fetch());
+    const entries = (await tree?.entries((folder) => !folder.includes('/'))) ?? [];
+    return entries.flatMap(({ type, path }) => (type === 'blob' ? path : []));
   }
 
   async read(): Promise<Snapshot> {
-    this.#view = await this.#fetch();
+    this.#view = this.#pinned ?? (await this.#fetch());
     const { head, entries, unmatched } = this.#view;
     const { repository, url, isPrivate, tip } = head;
     return {
@@ -45,13 +62,7 @@ export class GitHubSource implements Source {
 
   async linked(paths: readonly string[]): Promise<FileSet> {
     const { head, tree } = (this.#view ??= await this.#fetch());
-    const [wanted, folders] = [new Set(paths), new Set(paths.flatMap(foldersAbove))];
-    const entries = (await tree?.entries((folder) => folders.has(folder))) ?? [];
-    return readContents(
-      this.#client,
-      head,
-      entries.filter(({ type, path }) => type === 'blob' && wanted.has(path)),
-    );
+    return readContents(this.#client, head, await filesAt(tree, paths));
   }
 
   async tags(): Promise<string[]> {
@@ -92,14 +103,15 @@ export class GitHubSource implements Source {
    * because someone pushed in between, the commit stands and its own tree is listed.
    */
   async #fetch(): Promise<CommitView> {
-    const { repository, branch, patterns } = this.#options;
+    const { repository, branch, patterns, prefetch = [] } = this.#options;
     const guess = await Tree.at(this.#client, repository, branch ?? 'HEAD').catch((error: unknown) => {
       // REST's refusal does not say whether the repository or the branch is missing, or all is merely empty.
       if (error instanceof ServiceError && (error.kind === 'not-found' || error.kind === 'permanent')) return null;
       throw error;
     });
     const selected = await select(guess, patterns);
-    const head = await readHead(this.#client, this.#options, textBatches(selected.entries)[0] ?? []);
+    const [blobs = []] = textBatches([...(await filesAt(guess, prefetch)), ...selected.entries]);
+    const head = await readHead(this.#client, this.#options, blobs);
     const { tip } = head;
     if (guess && (guess.id === tip?.tree || guess.id === tip?.revision.commit))
       return { head, tree: guess, ...selected };
@@ -109,6 +121,13 @@ export class GitHubSource implements Source {
 }
 
 const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+async function filesAt(tree: Tree | null, paths: readonly string[]): Promise<GitHubTreeEntry[]> {
+  if (!tree || paths.length === 0) return [];
+  const [wanted, folders] = [new Set(paths), new Set(paths.flatMap(foldersAbove))];
+  const entries = await tree.entries((folder) => folders.has(folder));
+  return entries.filter(({ type, path }) => type === 'blob' && wanted.has(path));
+}
 
 function checkRepository({ revision, repository }: Snapshot, configured: string): Omit<Checkup, 'subject'> {
   if (!revision) return { verdict: 'failed', message: 'It has no commit yet. Push the documents.' };

@@ -1,11 +1,11 @@
-import { z } from 'zod';
-import { InputError, messageOf, ServiceError } from '../../model/errors.js';
+import { InputError, ServiceError } from '../../model/errors.js';
 import type { Proposal, ProposalState, Revision, WriteBack } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import type { WriteBackOptions } from '../descriptor.js';
 import { Branch, TITLE } from './branch.js';
 import { type BranchState, type PullRequest, readBranchState } from './branch-state.js';
 import { describe, editHashesIn, editHashesOf } from './description.js';
+import { openPullRequest, updatePullRequest } from './mutations.js';
 import { contentOf, trailerContent } from './trailer.js';
 
 type BaseRevision = Revision & { branch: string };
@@ -60,7 +60,7 @@ export class PullRequestWriteBack implements WriteBack {
 
     if (proposal.files.length === 0) {
       // Emptying the description in the same write is what tells our closing from a person's.
-      if (open) await this.#update(open, { state: 'CLOSED', body: describe([], open.body) });
+      if (open) await updatePullRequest(this.#client, open.id, { state: 'CLOSED', body: describe([], open.body) });
       if (content !== null) await this.#branch.remove(branches);
       return { state: 'none' };
     }
@@ -71,7 +71,7 @@ export class PullRequestWriteBack implements WriteBack {
     const isCurrent = content === contentOf(proposal) && !pullRequests.some((each) => wasMerged(each, head));
     if (!isCurrent) await this.#branch.publish(branches, proposal, base.commit);
     if (!open) return { state: 'open', url: await this.#open(proposal, base, branches) };
-    if (!isDescribed) await this.#update(open, { body: describe(proposal.summary, open.body) });
+    if (!isDescribed) await updatePullRequest(this.#client, open.id, { body: describe(proposal.summary, open.body) });
     return { state: 'open', url: open.url };
   }
 
@@ -93,24 +93,9 @@ export class PullRequestWriteBack implements WriteBack {
     return branches.base !== base.commit && pullRequests.some(mergedSinceRead) ? { state: 'none' } : null;
   }
 
-  async #open({ summary }: Proposal, base: BaseRevision, { id, url }: BranchState): Promise<string> {
-    const headRefName = this.#branch.name;
-    const input = { repositoryId: id, baseRefName: base.branch, headRefName, title: TITLE, body: describe(summary) };
-    try {
-      const { pullRequest } = await this.#client.mutateOne(
-        { name: 'createPullRequest', input, select: 'pullRequest { url }' },
-        z.object({ pullRequest: z.object({ url: z.string() }) }),
-      );
-      return pullRequest.url;
-    } catch (error) {
-      if (!/pull request already exists/i.test(messageOf(error))) throw error;
-      // It is ours, and too new to be listed.
-      return `${url}/pulls?q=head:${headRefName}`;
-    }
-  }
-
-  async #update({ id }: PullRequest, fields: { body: string; state?: 'CLOSED' }): Promise<void> {
-    await this.#client.mutateOne({ name: 'updatePullRequest', input: { pullRequestId: id, ...fields } }, z.unknown());
+  #open({ summary }: Proposal, base: BaseRevision, branches: BranchState): Promise<string> {
+    const fields = { baseRefName: base.branch, headRefName: this.#branch.name, title: TITLE, body: describe(summary) };
+    return openPullRequest(this.#client, branches, fields);
   }
 }
 

@@ -37,6 +37,7 @@ export interface RuntimeDeps {
 export interface ManualRunRequest extends Pick<RunRequest, 'entries' | 'projects' | 'signal' | 'onProgress'> {
   today?: Day | null | undefined;
   overrides?: Run['overrides'] | undefined;
+  undoes?: Run['undoes'];
   /** Hears how the run ended, even if `sync` then throws. */
   onEnd?: (outcome: RunOutcome) => void;
 }
@@ -62,8 +63,8 @@ export class Runtime {
   }
 
   /** One run by hand. If bad input is all that it meets, it reports that and then throws the `InputError`. */
-  async sync(handlers: JobHandlers, { today, overrides, onEnd, ...request }: ManualRunRequest) {
-    const run = newRun(this.context.clock.now(), today ?? null, overrides ?? {});
+  async sync(handlers: JobHandlers, { today, overrides, undoes, onEnd, ...request }: ManualRunRequest) {
+    const run = { ...newRun(this.context.clock.now(), today ?? null, overrides ?? {}), undoes };
     const abandon = new AbortController();
     const signal = AbortSignal.any([abandon.signal, request.signal ?? abandon.signal]);
     const running = this.run(handlers, { ...request, run, signal, busyWaitMs: this.#busyWaitMs }, 'sync');

@@ -1,15 +1,27 @@
 import { call, OPTIONS } from './library/call.js';
+import { historyOf, undoJson, undoRun } from './library/history.js';
 import type {
   CheckOptions,
+  HistoryOptions,
   PlanOptions,
   PullOptions,
   ReportOptions,
   ScanOptions,
   SyncOptions,
+  UndoOptions,
 } from './library/options.js';
 import { readProjects } from './library/read.js';
 import { reportOn } from './library/report.js';
-import type { CheckResult, PlanResult, PullResult, ReportResult, ScanResult, SyncResult } from './library/results.js';
+import type {
+  CheckResult,
+  HistoryResult,
+  PlanResult,
+  PullResult,
+  ReportResult,
+  ScanResult,
+  SyncResult,
+  UndoResult,
+} from './library/results.js';
 import { planRun, pullRun, runJson, syncRun } from './library/runs.js';
 import { reportJson } from './reports/debt/json.js';
 import { checkJson, checkWorkspace } from './sync/check.js';
@@ -22,7 +34,16 @@ export type { Choice, Document, Question } from './model/document.js';
 export { InputError, ServiceError } from './model/errors.js';
 export type { Finding } from './model/finding.js';
 export type { Item } from './model/item.js';
-export type { CheckOptions, PlanOptions, PullOptions, ReportOptions, ScanOptions, SyncOptions };
+export type {
+  CheckOptions,
+  HistoryOptions,
+  PlanOptions,
+  PullOptions,
+  ReportOptions,
+  ScanOptions,
+  SyncOptions,
+  UndoOptions,
+};
 
 /** The items in the documents, and the reader's questions. */
 export const scan = (options: ScanOptions = {}): Promise<ScanResult> =>
@@ -51,3 +72,11 @@ export const pull = (options: PullOptions = {}): Promise<PullResult> =>
 /** The state of the debt. Issues are in it when `env` has the tracker's secret. */
 export const report = (options: ReportOptions = {}): Promise<ReportResult> =>
   call(OPTIONS.report, options, async (input) => reportJson((await reportOn(await readProjects(input), input)).report));
+
+/** What runs have written to the tracker, and why. */
+export const history = (options: HistoryOptions = {}): Promise<HistoryResult> =>
+  call(OPTIONS.history, options, historyOf);
+
+/** Takes a run's changes back, apart from those that a person has changed since. */
+export const undo = (options: UndoOptions): Promise<UndoResult> =>
+  call(OPTIONS.undo, options, async (input) => undoJson(await undoRun(input)));

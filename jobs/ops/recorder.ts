@@ -102,7 +102,8 @@ export class RunRecorder {
       run,
       failedJobs.map((job) => ({ version: 1, runId, entry: entryOf.get(job.project ?? '') ?? null, ...job })),
     );
-    if (isStopped) return;
+    // An undo reads no document, so it knows nothing of how the projects stand.
+    if (isStopped || this.request.run.undoes) return;
     const before = new Map((await this.#history.projects()).map((each) => [each.name, each]));
     const rows = result.projects.map((project): ProjectRecord => {
       const { name, error } = project;

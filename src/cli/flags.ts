@@ -1,8 +1,16 @@
-import type { CheckOptions, PlanOptions, PullOptions, Resolved, ScanOptions } from '../library/options.js';
+import type {
+  CheckOptions,
+  HistoryOptions,
+  PlanOptions,
+  PullOptions,
+  Resolved,
+  ScanOptions,
+} from '../library/options.js';
 import type { Severity } from '../model/finding.js';
 
 /** The library's options, and the flags that only commands have. `program.ts` says which command takes which. */
-export interface CommandInput extends Resolved<ScanOptions & CheckOptions & PlanOptions & PullOptions> {
+export interface CommandInput
+  extends Resolved<ScanOptions & CheckOptions & PlanOptions & PullOptions & HistoryOptions> {
   format?: string;
   failOn?: Exclude<Severity, 'info'> | 'never';
   out?: string;

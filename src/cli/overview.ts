@@ -8,6 +8,8 @@ export const COMMANDS = [
   { name: 'plan', operands: '', summary: 'show what sync would do' },
   { name: 'sync', operands: '', summary: 'bring the tracker in step, and send the digest' },
   { name: 'pull', operands: '', summary: "write the tracker's changes into the local documents" },
+  { name: 'history', operands: '', summary: 'show what runs have changed, and why' },
+  { name: 'undo', operands: '<run>', summary: 'take a run\'s changes back: give its id, or "last"' },
   { name: 'report', operands: '[paths...]', summary: 'write the state of the debt as a report' },
   { name: 'worker', operands: '', summary: 'sync on the schedule' },
   { name: 'status', operands: '', summary: 'show the last and next runs' },

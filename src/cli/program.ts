@@ -46,6 +46,7 @@ const reconciling = () => [
   new Option('--allow-public', 'write private documents to a public tracker'),
   new Option('--allow-same-title', 'create an issue although another looks like it'),
   new Option('--recreate', 'replace issues that were deleted or transferred'),
+  new Option('--retract', 'close the issues of items that are now ignored or skipped, as not planned'),
   new Option('--reclaim', "take over the issues that look like new items' and bear another's marker"),
   new Option('--renamed-from <name>', "take over the issues marked with the project's old name"),
 ];
@@ -68,6 +69,8 @@ const optionsOf = (): Record<CommandName, Option[]> => ({
   plan: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
   sync: reconciling(),
   pull: [...reading('text', 'json'), item(), dryRun()],
+  history: [config(), project(), format('text', 'json'), item(), new Option('--run <id>', 'only this run, or "last"')],
+  undo: [config(), project(), format('text', 'json'), item(), dryRun()],
   report: [
     ...reading('markdown', 'html', 'csv', 'json'),
     failOn('never'),

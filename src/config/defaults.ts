@@ -1,7 +1,7 @@
 type Mapping = Record<string, unknown>;
 
 /** What `version: 2` changes. The schema holds the defaults of version 1, which never change. */
-const VERSION_2_DEFAULTS = { unsure: 'ask', idInTitle: true, limits: { updates: 50, reopens: 10 } };
+const VERSION_2_DEFAULTS = { unsure: 'ask', idInTitle: true, comments: true, limits: { updates: 50, reopens: 10 } };
 
 const isMapping = (value: unknown): value is Mapping =>
   typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -30,6 +30,13 @@ export const runtimeOptions = z.strictObject({
     .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the URL itself.')
     .optional()
     .describe('The environment variable that holds a URL, which the worker requests after each complete run.'),
+  history: z
+    .strictObject({
+      days: z.number().positive().default(90).describe('How long a change is kept, and so can be undone.'),
+      megabytes: z.number().positive().default(50).describe('Past this size, the oldest runs are dropped sooner.'),
+    })
+    .prefault({})
+    .describe('Bounds on the change log.'),
   jobs: jobOptions.prefault({}).describe('Retries and time limits of jobs.'),
 });
 export type RuntimeOptions = z.infer<typeof runtimeOptions>;

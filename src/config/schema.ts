@@ -65,6 +65,10 @@ export const sharedOptions = z.strictObject({
   onRemoved: onRemoved.default('flag').describe('What to do with the open issue of an item that left its document.'),
   minPriority: z.enum(PRIORITIES).optional().describe('Create issues only for items this urgent or more.'),
   idInTitle: z.boolean().default(false).describe("Start each issue's title with its item's ID. Version 2: true."),
+  comments: z
+    .boolean()
+    .default(false)
+    .describe('Say why in a comment when an issue is closed or reopened. Version 2: true.'),
   limits: limits.prefault({}).describe('Past a limit, all changes of that kind are held.'),
   allowPublic: z.boolean().default(false).describe("Let a private repository's documents go to a public tracker."),
   schedule: schedule.optional().describe("This project's own schedule."),

@@ -28,6 +28,8 @@ export const OPTIONS = {
   sync: syncing,
   pull: running.extend({ dryRun: z.boolean() }),
   report: reading,
+  history: common.omit({ today: true }).extend({ run: z.string(), item: z.string() }),
+  undo: running.extend({ run: z.string(), dryRun: z.boolean() }),
 };
 
 /** An unknown option is refused: `sync({ dryRun: true })` must not go on to write. */

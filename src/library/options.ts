@@ -64,6 +64,8 @@ export interface SyncOptions extends RunOptions {
   allowSameTitle?: boolean;
   /** Replace issues that were deleted, transferred or archived. */
   recreate?: boolean;
+  /** Close, as not planned, the issues of items that are now ignored, skipped or ruled out by an answer. */
+  retract?: boolean;
   /** Take over the issues that look like new items' and bear another's marker. */
   reclaim?: boolean;
   /** Take over the issues that are marked with the project's old name. */
@@ -77,5 +79,19 @@ export interface PlanOptions extends SyncOptions {
 
 export interface PullOptions extends RunOptions {
   /** Give the edits, and change no file. */
+  dryRun?: boolean;
+}
+
+export interface HistoryOptions extends Omit<Options, 'today'> {
+  /** Only this run, by its id or `last`. */
+  run?: string;
+  /** Only this item, by ID, key, `path:line` or its issue's ref. */
+  item?: string;
+}
+
+export interface UndoOptions extends RunOptions {
+  /** The run to take back: an id, or `last`. */
+  run: string;
+  /** Say what would be done, and change nothing. */
   dryRun?: boolean;
 }

@@ -1,6 +1,7 @@
 import type { Finding } from '../model/finding.js';
 import type { ProjectResult } from '../model/run.js';
 import type { reportJson } from '../reports/debt/json.js';
+import type { HistoryEntry, HistoryRun } from '../reports/history.js';
 import type { ScannedDocument } from '../reports/terminal/scan.js';
 
 // What `--format json` prints. Later versions may add properties, and must keep these.
@@ -18,6 +19,8 @@ export interface CheckResult {
 export interface SyncResult {
   version: 1;
   today: string;
+  /** For `history` and `undo`. A plan has none. */
+  runId?: string;
   /** False when the command exits 3: a project has an `error`, a change failed or was held, or there are `failures`. */
   complete: boolean;
   /** What went wrong outside the projects, such as a channel that could not be reached. */
@@ -40,6 +43,17 @@ export interface PullResult {
     /** The differences that are left to settle by hand. */
     findings: Finding[];
   }[];
+}
+
+export interface HistoryResult {
+  version: 1;
+  runs: HistoryRun[];
+  changes: HistoryEntry[];
+}
+
+export interface UndoResult extends SyncResult {
+  /** The id of the run that was taken back. */
+  undoes: string;
 }
 
 export type ReportResult = ReturnType<typeof reportJson>;

@@ -9,15 +9,16 @@ import { foldersToPull, type ProjectPull, pullJobs, writePulled } from '../sync/
 import type { PlanOptions, PullOptions, Resolved, RunOptions, SyncOptions } from './options.js';
 import type { PlanResult } from './results.js';
 
-type RunInput<Given extends RunOptions> = Resolved<Given> & Pick<RunOnceRequest, 'onRateLimit'>;
+export type RunInput<Given extends RunOptions> = Resolved<Given> & Pick<RunOnceRequest, 'onRateLimit'>;
 
 export interface FinishedRun {
   result: RunResult;
   failures: readonly ServiceError[];
   digest?: string | undefined;
+  runId?: string | undefined;
 }
 
-async function requestFor(options: RunInput<RunOptions>): Promise<RunOnceRequest> {
+export async function requestFor(options: RunInput<RunOptions>): Promise<RunOnceRequest> {
   const { cwd, env, project, today, signal, onProgress, onRateLimit } = options;
   const config = await loadConfig(options.config, cwd);
   const projects = project === undefined ? undefined : [project];
@@ -43,9 +44,9 @@ export async function syncRun(
   options: RunInput<SyncOptions>,
 ): Promise<FinishedRun & { channelsTold: string[] | null }> {
   const request = await requestFor(options);
-  const { result, failures, channelsTold } = await syncOnce(request);
+  const { runId, result, failures, channelsTold } = await syncOnce(request);
   requireItem(result, options.item);
-  return { result, failures, channelsTold: request.config.channels.length > 0 ? channelsTold : null };
+  return { runId, result, failures, channelsTold: request.config.channels.length > 0 ? channelsTold : null };
 }
 
 /** A run that only plans, with a plan job that keeps the edits. No file is written unless every project was planned. */
@@ -60,9 +61,10 @@ export async function pullRun(options: RunInput<PullOptions>): Promise<ProjectPu
   return pulls;
 }
 
-export const runJson = ({ result: { today, projects }, failures, digest }: FinishedRun): PlanResult => ({
+export const runJson = ({ result: { today, projects }, failures, digest, runId }: FinishedRun): PlanResult => ({
   version: 1,
   today,
+  runId,
   complete: failures.length === 0 && projects.every(isComplete),
   failures: failures.map(({ message }) => message),
   projects: projects.map(({ name, items, changes, findings, error, webUrl, pullRequestUrl }) => {

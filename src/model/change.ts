@@ -1,14 +1,16 @@
-export type ChangeType =
-  | 'create'
-  | 'update'
-  | 'close'
-  | 'reopen'
-  /** Take over the issue that the item's issue field names. */
-  | 'adopt'
-  /** Set blocking links, once the issues at both ends exist. */
-  | 'link'
-  /** Close the younger of two issues made for one item. */
-  | 'close-twin';
+export const CHANGE_TYPES = [
+  'create',
+  'update',
+  'close',
+  'reopen',
+  // Take over the issue that the item's issue field names.
+  'adopt',
+  // Set blocking links, once the issues at both ends exist.
+  'link',
+  // Close the younger of two issues made for one item.
+  'close-twin',
+] as const;
+export type ChangeType = (typeof CHANGE_TYPES)[number];
 
 export type Outcome = 'planned' | 'applied' | 'held' | 'failed';
 

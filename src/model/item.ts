@@ -22,6 +22,8 @@ export interface Item {
   title: string;
   path: string;
   line: number;
+  /** Not in the JSON output. */
+  lastLine?: number;
   status: Status;
   priority: Priority | null;
   /** As written: `@maria`, `Platform team`. */
@@ -59,8 +61,13 @@ export interface Item {
 }
 
 /** The item as the JSON output gives it. */
-export const publicItem = ({ moved: _moved, isPartial: _isPartial, asWritten: _asWritten, ...item }: Item): Item =>
-  item;
+export const publicItem = ({
+  moved: _moved,
+  lastLine: _lastLine,
+  isPartial: _isPartial,
+  asWritten: _asWritten,
+  ...item
+}: Item): Item => item;
 
 export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';
 

@@ -6,6 +6,8 @@ import { type Field, isEmpty, isSet, type Value } from './value.js';
 export interface Baseline {
   document: Value;
   tracker: Value;
+  /** An undo put the tracker's value back, so the two differ on purpose until the document changes. */
+  undone?: true | undefined;
 }
 
 /** The item as last seen, which later matching compares with. */
@@ -44,6 +46,8 @@ export interface Marker extends Identity {
   /** Commit time and branch of the documents that were last written from, where known. */
   committedAt: string | null;
   branch: string | null;
+  /** A permanent link to the item's lines, as they were when this was last written. */
+  source?: string | undefined;
   /** The last target stated, and how often it has moved to a later day. */
   target: Day | null;
   slips: number;
@@ -60,6 +64,8 @@ export interface Write {
   remove: readonly string[];
   /** The document's side of the baseline, once this write has landed. */
   stated: Value;
+  /** It takes back an earlier write of `stated`. */
+  undone?: true | undefined;
 }
 
 export const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
@@ -85,10 +91,11 @@ export function afterWrites(
   returned: Readonly<Record<string, Value>> = {},
 ): Marker {
   const baselines = { ...marker.baselines };
-  for (const { trackerField, field, value, stated } of writes) {
+  for (const { trackerField, field, value, stated, undone } of writes) {
     const held = returned[trackerField] === undefined ? value : returned[trackerField];
     const tracker = isSet(value) && isSet(held) ? value.filter((member) => held.includes(member)) : held;
-    if (isEmpty(stated)) delete baselines[trackerField];
+    if (undone) baselines[trackerField] = { document: stated, tracker: fingerprint(field, tracker), undone };
+    else if (isEmpty(stated)) delete baselines[trackerField];
     else baselines[trackerField] = { document: stated, tracker: fingerprint(field, tracker) };
   }
   return { ...marker, baselines };

@@ -28,6 +28,8 @@ export interface Snapshot {
   webUrl: string | null;
   /** `owner/name`, when the documents are known to come from a GitHub repository. */
   repository: string | null;
+  /** The commit's own page, and what `webUrl` is for that commit. Neither ever changes. */
+  permalinks: { commit: string; files: string } | null;
   /** The way from the repository's root to where paths start: empty, or ending in `/`. Null outside a repository. */
   folder: string | null;
   /** Null when the source cannot tell. */

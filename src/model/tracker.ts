@@ -23,6 +23,22 @@ export interface Draft {
 export interface Amendment extends Draft {
   /** As read a moment ago by this same tracker object. */
   issue: Issue;
+  /** Its one write closes an issue that should not have been made. It also leaves the board. */
+  isRetraction?: boolean;
+}
+
+/** What people have done with an issue, beyond the fields that are synced. */
+export interface Activity {
+  /** The latest ones, oldest first. Ours are among them. */
+  comments: { text: string; isAutomated: boolean }[];
+  /** A label, text, sub-issue or linked change that is not ours. */
+  hasOtherWork: boolean;
+}
+
+export interface NewComment {
+  issue: Issue;
+  /** Markdown that holds no text of a document. */
+  text: string;
 }
 
 export interface WriteResult {
@@ -64,6 +80,10 @@ export interface Tracker {
   create(drafts: readonly Draft[]): Promise<WriteResult[]>;
   /** Makes the writes, then stores the marker. All else that people put on the issue stays. */
   update(amendments: readonly Amendment[]): Promise<WriteResult[]>;
+  /** By issue id, and fresh. */
+  activity(issues: readonly Issue[]): Promise<Map<string, Activity>>;
+  /** Sends each once, and gives the error of each that failed. */
+  comment(comments: readonly NewComment[]): Promise<(ServiceError | null)[]>;
   closeAsDuplicate(twin: Issue, survivor: Issue): Promise<void>;
   /**
    * Makes the dashboard, or replaces its title, text and state and closes or reopens it. Null, with nothing written, if

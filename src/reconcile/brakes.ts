@@ -17,7 +17,8 @@ export interface Brake {
 }
 
 const isCreate = ({ change }: Step) => change.type === 'create';
-const isClose = ({ change }: Step) => change.type === 'close';
+/** A retraction was asked for by name, and needs no second permission. */
+const isClose = ({ change, action }: Step) => change.type === 'close' && action.kind !== 'undo';
 
 /** What each limit counts. Marking what has become overdue is no edit, and many items may fall due on one day. */
 const LIMITED = {

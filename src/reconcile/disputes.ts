@@ -66,6 +66,18 @@ export function disputeFinding(item: Item, issue: Issue, dispute: Dispute, { acc
   const why = dispute.hasBaseline ? 'Both have changed' : 'Nothing records which of them changed';
   const cause = dispute.kind === 'conflict' ? ` ${why}, so neither was touched.` : '';
   const overrule = `debtsync sync --prefer doc --item ${item.path}:${item.line}`;
+  if (dispute.kind === 'undone') {
+    const otherwise = issue.closure
+      ? 'If it is no item, ignore it in the document'
+      : 'To keep it so, change the document';
+    const message = `${quoted(item)} ${bothSides(item, issue, dispute, refOf)}, since a run was undone.`;
+    return runFinding(
+      'undone',
+      item,
+      `${message} ${otherwise}; to follow the document again, run "${overrule}".`,
+      dispute.trackerField.field,
+    );
+  }
   const remedy = `To accept that, ${accept}; to undo it, run "${overrule}".`;
   const message = `${quoted(item)} ${bothSides(item, issue, dispute, refOf)}.${cause} ${remedy}`;
   return runFinding(dispute.kind, item, message, dispute.trackerField.field);

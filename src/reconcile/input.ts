@@ -4,7 +4,7 @@ import type { Issue, TrackerField } from '../model/issue.js';
 import type { Item, Priority } from '../model/item.js';
 import type { Home } from '../model/marker.js';
 import type { People } from '../model/people.js';
-import type { Revision } from '../model/source.js';
+import type { Revision, Snapshot } from '../model/source.js';
 
 /** What a person lifts or narrows for one run by hand. */
 export interface Overrides {
@@ -19,6 +19,7 @@ export interface Overrides {
   allowPublic?: boolean | undefined;
   allowSameTitle?: boolean | undefined;
   recreate?: boolean | undefined;
+  retract?: boolean | undefined;
   reclaim?: boolean | undefined;
   renamedFrom?: string | undefined;
 }
@@ -36,6 +37,7 @@ export interface PlanInput {
   documents: readonly Document[];
   revision: Revision | null;
   webUrl: string | null;
+  permalinks: Snapshot['permalinks'];
   /** All that were fetched, and those of them whose marker is this project's. */
   issues: readonly Issue[];
   ours: readonly Issue[];

@@ -3,6 +3,7 @@ import type { Field, Value } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import type { Home, Identity } from '../model/marker.js';
 import { handleOf } from '../model/people.js';
+import { documentUrl } from '../model/source.js';
 import type { PlanInput } from './input.js';
 import { renderBody, withId } from './issue-body.js';
 import type { ItemSide } from './matching/sides.js';
@@ -16,6 +17,8 @@ export interface Intent {
   born?: string | undefined;
   /** As in the marker, which keeps what it has if this is left out. */
   finishedAlike?: readonly string[] | undefined;
+  /** As in the marker. */
+  source?: string | undefined;
   adopted: boolean;
   committedAt: string | null;
   branch: string | null;
@@ -66,6 +69,11 @@ export function valuesOf(item: Item, trackerDueDate: Day | null, wording: Wordin
     if (field.startsWith('field:')) values[field] = mappedField(item, field.slice('field:'.length));
   }
   return values;
+}
+
+export function sourceOf({ path, line, lastLine = line }: Item, { permalinks }: Pick<PlanInput, 'permalinks'>) {
+  if (!permalinks) return undefined;
+  return documentUrl(permalinks.files, path, { line }) + (lastLine > line ? `-L${lastLine}` : '');
 }
 
 export function intentOf(

@@ -16,7 +16,8 @@ export interface Loss {
 const LEAST_LOSS = 3;
 
 /** What is judged as a whole. Deleting a file that is one item is no more than deleting a line. */
-export const registerOf = ({ path, isWholeFile }: Identity): string => (isWholeFile ? `${posix.dirname(path)}/` : path);
+export const registerOf = ({ path, isWholeFile }: Pick<Identity, 'path' | 'isWholeFile'>): string =>
+  isWholeFile ? `${posix.dirname(path)}/` : path;
 
 /** `removed` are the open issues whose items are nowhere to be found, and `open` all that are open. */
 export function findLosses(

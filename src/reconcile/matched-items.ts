@@ -8,12 +8,13 @@ import { type BlockersOf, idsOf, linking } from './dependencies.js';
 import { disputeFinding } from './disputes.js';
 import { editsOf, settlementOf } from './edits.js';
 import { isSelected, type PlanInput } from './input.js';
-import { type Intent, intentOf, type Stamp, valuesOf } from './intent.js';
+import { type Intent, intentOf, type Stamp, sourceOf, valuesOf } from './intent.js';
 import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
 import { hasProse } from './matching/words.js';
 import { type Dispute, merge } from './merge.js';
 import { untitledFinding } from './new-items.js';
 import { amendment, type Decision, quoted } from './step.js';
+import { isRetracted } from './undo.js';
 
 export interface PlanContext extends PlanInput {
   stamp: Stamp;
@@ -101,6 +102,7 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
 
   const dueDate = item.target === null ? dueDateOf(issue, trackerFields) : postponedTo(item, issue, at);
   const stated = intentOf(at.stamp, side, valuesOf(item, dueDate, at), adopted);
+  stated.source = sourceOf(item, at);
   if (isOpen) stated.finishedAlike = at.finishedAlike(side);
   if (adopted || item.isPartial) {
     delete stated.values.title;
@@ -111,7 +113,8 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
   const blockers = isOpen && !lostTitle ? (at.blockersOf?.(item) ?? null) : null;
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;
-  if (isOverruled(item, at)) intent.overrule = allEditsIn(issue, trackerFields);
+  const isRecreated = at.overrides.recreate && isSelected(item, at.overrides.item) && isRetracted(issue);
+  if (isOverruled(item, at) || isRecreated) intent.overrule = allEditsIn(issue, trackerFields);
 
   const { writes, disputes, needed } = merge(intent, issue, trackerFields);
   const steps = needed ? [amendment(issue, intent, writes)] : [];

@@ -8,9 +8,9 @@ import type { Intent } from './intent.js';
 import { keepTicks } from './issue-body.js';
 import { type Comparison, judge, sameValue, statedForm, surplusOf, type Verdict } from './verdict.js';
 
-/** A field on which a person's edit in the tracker stands against the document. */
+/** A field on which a person's edit in the tracker, or an undo, stands against the document. */
 export interface Dispute {
-  kind: 'drift' | 'conflict';
+  kind: 'drift' | 'conflict' | 'undone';
   trackerField: TrackerField;
   wanted: Value;
   held: Value;
@@ -28,6 +28,9 @@ interface Judged extends Comparison {
   verdict: Verdict;
 }
 
+const isDisputed = (verdict: Verdict): verdict is Dispute['kind'] =>
+  verdict === 'drift' || verdict === 'conflict' || verdict === 'undone';
+
 /** All that still matters once either side calls the work finished. */
 const CLOSING_FIELDS: readonly Field[] = ['status', 'overdue'];
 
@@ -42,6 +45,7 @@ function nextMarker(intent: Intent, before: Marker | null): Marker {
     adopted: intent.adopted,
     committedAt: intent.committedAt ?? before?.committedAt ?? null,
     branch: intent.branch ?? before?.branch ?? null,
+    source: intent.source ?? before?.source,
     target,
     slips: (before?.slips ?? 0) + Number(slipped),
     baselines: before?.baselines ?? {},
@@ -51,7 +55,7 @@ function nextMarker(intent: Intent, before: Marker | null): Marker {
 }
 
 /** These are brought up to date whenever a marker is written, and are no reason to write one. */
-const INCIDENTAL: readonly (keyof Marker)[] = ['committedAt', 'branch', 'home'];
+const INCIDENTAL: readonly (keyof Marker)[] = ['committedAt', 'branch', 'home', 'source'];
 
 function differs(next: Marker, stored: Marker | null): boolean {
   if (!stored) return true;
@@ -92,7 +96,7 @@ function judgeField(intent: Intent, issue: Issue, trackerField: TrackerField): J
   const automated = (id !== 'state' || (!baseline && !issue.closure)) && issue.automated.includes(id);
   const comparison = { field, wanted: trackerField.shape(stated), held, baseline, automated };
   let verdict = judge(comparison);
-  if (verdict === 'drift' || verdict === 'conflict') {
+  if (isDisputed(verdict)) {
     const overruled = intent.overrule[id];
     if (overruled !== undefined && sameValue(overruled, fingerprint(field, held))) verdict = 'write';
     // The label is derived, so there is nothing to settle. If a person took it off, it stays off.
@@ -106,8 +110,9 @@ function relevant(intent: Intent, issue: Issue, judged: Judged[]): Judged[] {
   const state = judged.find(({ trackerField }) => trackerField.id === 'state');
   const staysClosed = issue.closure !== null && !(state?.verdict === 'write' && !isFinished(state.wanted));
   if (isFinished(intent.values.status)) {
-    // A finished item agrees with any closing by a bot or as a duplicate. Recording that makes a reopening drift.
-    if (issue.closure && issue.closure.by !== 'person') return state ? [{ ...state, verdict: 'record' }] : [];
+    // A finished item agrees with a closing by a bot, by an undo or as a duplicate. Once recorded, a reopening is drift.
+    if (issue.closure && (issue.closure.by !== 'person' || (state?.baseline?.undone && state.verdict === 'write')))
+      return state ? [{ ...state, verdict: 'record' }] : [];
     return judged.filter(({ field }) => CLOSING_FIELDS.includes(field));
   }
   if (staysClosed) return state ? [state] : [];
@@ -132,7 +137,7 @@ export function merge(
   const judged = relevant(intent, issue, all);
   const disputes = new Map<Field, Dispute>();
   for (const { verdict, field, trackerField, wanted, held, baseline } of judged) {
-    if ((verdict === 'drift' || verdict === 'conflict') && !disputes.has(field)) {
+    if (isDisputed(verdict) && !disputes.has(field)) {
       disputes.set(field, { kind: verdict, trackerField, wanted, held, hasBaseline: Boolean(baseline) });
     }
   }

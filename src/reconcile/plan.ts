@@ -6,7 +6,7 @@ import { type IssueLink, type Item, isFinished } from '../model/item.js';
 import type { Tracked } from '../model/run.js';
 import { blockersIn, linking } from './dependencies.js';
 import { isSelected, type PlanInput } from './input.js';
-import { intentOf, valuesOf } from './intent.js';
+import { intentOf, sourceOf, valuesOf } from './intent.js';
 import type { Loss } from './losses.js';
 import { decidePair, dueDateOf, type PlanContext, postponedTo } from './matched-items.js';
 import type { Duplicate } from './matching/duplicates.js';
@@ -44,7 +44,7 @@ export interface Plan {
 }
 
 /** A long import must not hold back a close, and a link needs the issues at both its ends. */
-const ORDER: Step['action']['kind'][] = ['close-twin', 'amend', 'create', 'link'];
+const ORDER: Step['action']['kind'][] = ['undo', 'close-twin', 'amend', 'create', 'link'];
 
 /** The next round of a recurring item takes the key of the last. Its issue must not pass for a duplicate of that one's. */
 function birthKeysIn({ ours }: PlanInput): (side: ItemSide) => string {
@@ -59,6 +59,7 @@ function birthKeysIn({ ours }: PlanInput): (side: ItemSide) => string {
 
 function decideCreate(side: ItemSide, born: string, at: PlanContext): Decision {
   const intent = intentOf(at.stamp, side, valuesOf(side.item, null, at));
+  intent.source = sourceOf(side.item, at);
   intent.finishedAlike = at.finishedAlike(side);
   if (born !== side.identity.key) intent.born = born;
   const fields = fieldsOf(draftOf(intent, at.trackerFields).writes);
@@ -71,7 +72,8 @@ function decideCreate(side: ItemSide, born: string, at: PlanContext): Decision {
 function decideDuplicate({ duplicate, survivor }: Duplicate): Decision {
   const marker = markerOf(survivor);
   if (!marker || duplicate.closure !== null || duplicate.lifecycle !== 'live') return {};
-  if (duplicate.createdByUs && !isFinished(markerOf(duplicate)?.baselines.state?.tracker)) {
+  const state = markerOf(duplicate)?.baselines.state;
+  if (duplicate.createdByUs && !isFinished(state?.tracker) && !state?.undone) {
     const action = { kind: 'close-twin', twin: duplicate.id, survivor: survivor.id } as const;
     return { steps: [stepOf('close-twin', marker, ['status'], action)] };
   }

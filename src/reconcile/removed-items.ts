@@ -1,5 +1,5 @@
 import { type Finding, runFinding } from '../model/finding.js';
-import type { Issue } from '../model/issue.js';
+import { type Issue, markerOf } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
 import type { Intent } from './intent.js';
 import { findLosses, type Loss, registerOf } from './losses.js';
@@ -9,6 +9,7 @@ import type { IssueSide } from './matching/sides.js';
 import { merge } from './merge.js';
 import { closeCallFinding } from './new-items.js';
 import { amendment, type Decision, quoted, type Step } from './step.js';
+import { decideUndo, reversalOf, type UndoAction } from './undo.js';
 
 /** Why an issue has no item, although its item was not deleted. */
 export type Absence =
@@ -32,7 +33,15 @@ export const isOpen = (side: IssueSide): side is OpenSide =>
   side.certain && side.issue?.closure === null && side.issue.lifecycle === 'live';
 
 function amendments({ identity, issue, adopted }: OpenSide, values: Intent['values'], at: PlanContext) {
-  const intent: Intent = { ...at.stamp, identity, adopted, target: null, values, overrule: {} };
+  const intent: Intent = {
+    ...at.stamp,
+    identity,
+    adopted,
+    source: markerOf(issue)?.source,
+    target: null,
+    values,
+    overrule: {},
+  };
   const { writes, needed } = merge(intent, issue, at.trackerFields);
   return { writes, steps: needed ? [amendment(issue, intent, writes)] : [] };
 }
@@ -42,6 +51,16 @@ function closing(side: OpenSide, status: 'done' | 'dropped', at: PlanContext): S
   const { writes, steps } = amendments(side, { status, overdue: null }, at);
   if (!writes.some(({ trackerField }) => trackerField === 'state')) return [];
   return steps.map((step) => ({ ...step, change: { ...step.change, status } }));
+}
+
+/** The apply job looks for comments as well, and leaves an issue that has any. */
+function retracting(
+  { identity: { key, path, id, title }, issue }: OpenSide,
+  { project, trackerFields }: PlanContext,
+): Decision {
+  const item = { key, path, id, title };
+  const action: UndoAction = { kind: 'undo', project, issue: issue.id, item, retractAs: 'dropped', writes: [] };
+  return decideUndo(action, issue.ref, reversalOf(action, issue, trackerFields));
 }
 
 /** The marker follows its document or project to a new name, so that the issue is still known on later nights. */
@@ -59,10 +78,15 @@ function absenceFinding(
     const message = `${name} is still in ${path}, but not where an item can be read, so ${ref} is left as it is. ${remedy}`;
     return runFinding('unread-item', about, message);
   }
-  const message = absence
-    ? `${name} is now left out of ${path}, but ${ref} is still open. Close the issue as not planned, or let the item be read.`
-    : `${name} has left ${path}, but ${ref} is still open. Close the issue, or put the item back.`;
-  return runFinding('removed', about, message);
+  if (absence) {
+    const remedy = 'Run "debtsync sync --retract" to close it as not planned.';
+    return runFinding('left-out', about, `${name} is now left out of ${path}, and ${ref} is still open. ${remedy}`);
+  }
+  return runFinding(
+    'removed',
+    about,
+    `${name} has left ${path}, but ${ref} is still open. Close the issue, or put the item back.`,
+  );
 }
 
 /** What becomes of the open issues that no item wants. One that may be a close call's waits until a person has said. */
@@ -94,6 +118,7 @@ export function decideRemovedItems(
       const message = `${quoted(identity)} now names ${adopter.side.handle.ref}. Close its old issue, ${handle.ref}.`;
       return { findings: [runFinding('duplicate-issue', adopter.item, message, handle.ref)] };
     }
+    if (absence?.kind === 'left-out' && at.overrides.retract && !side.adopted) return retracting(side, at);
     const likely = absence ? undefined : matching.likelyFinished.get(side);
     const mayClose = at.onRemoved(identity.path) === 'close' && !side.adopted && absence?.kind !== 'unread';
     const steps = mayClose ? closing(side, absence || likely?.item.status === 'dropped' ? 'dropped' : 'done', at) : [];

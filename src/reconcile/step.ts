@@ -3,6 +3,7 @@ import type { ItemEdit } from '../model/document.js';
 import type { Finding } from '../model/finding.js';
 import { type Field, type Issue, markerOf } from '../model/issue.js';
 import { isFinished, nameOf } from '../model/item.js';
+import type { Cause, LoggedWrite } from '../model/logged-change.js';
 import type { Identity, Write } from '../model/marker.js';
 import type { Intent } from './intent.js';
 import { registerOf } from './losses.js';
@@ -10,13 +11,18 @@ import { registerOf } from './losses.js';
 /** An issue by its id, or the one that this run is about to make for an item. */
 export type IssueOrItem = { id: string } | { key: string };
 
+export type ItemName = Pick<Identity, 'key' | 'path' | 'id' | 'title'>;
+
 /** What an apply job is told to do. It is plain data. */
-export type Action =
+export type Action = { cause?: Cause | undefined } & (
   | { kind: 'create'; intent: Intent }
   /** The job merges again on a fresh read, and writes no field but these. `takenFrom` is the issue's former project. */
   | { kind: 'amend'; issue: string; intent: Intent; fields: Field[]; takenFrom?: string | undefined }
   | { kind: 'link'; issue: IssueOrItem; intent: Intent; blockers: IssueOrItem[] }
-  | { kind: 'close-twin'; twin: string; survivor: string };
+  | { kind: 'close-twin'; twin: string; survivor: string }
+  /** Puts `writes` back; or, given `retractAs`, closes the issue and records that as the document's status. */
+  | { kind: 'undo'; project: string; issue: string; item: ItemName; retractAs: string | null; writes: LoggedWrite[] }
+);
 
 export interface Step {
   change: Change;
@@ -32,7 +38,7 @@ export interface Decision {
   edits?: ItemEdit[];
 }
 
-export function stepOf(type: ChangeType, about: Identity, fields: readonly string[], action: Action): Step {
+export function stepOf(type: ChangeType, about: ItemName, fields: readonly string[], action: Action): Step {
   const change: Change = {
     type,
     item: about.key,
@@ -46,10 +52,10 @@ export function stepOf(type: ChangeType, about: Identity, fields: readonly strin
 
 export const fieldsOf = (writes: readonly Write[]): Field[] => [...new Set(writes.map(({ field }) => field))];
 
-function typeOf(issue: Issue, intent: Intent, writes: readonly Write[]): ChangeType {
+export function typeOf(issue: Issue, writes: readonly Write[], isAdopted = false): ChangeType {
   const state = writes.find(({ trackerField }) => trackerField === 'state');
   if (state && isFinished(state.value) !== (issue.closure !== null)) return issue.closure ? 'reopen' : 'close';
-  return intent.adopted && issue.claim.kind !== 'marked' ? 'adopt' : 'update';
+  return isAdopted && issue.claim.kind !== 'marked' ? 'adopt' : 'update';
 }
 
 export function amendment(issue: Issue, intent: Intent, writes: readonly Write[]): Step {
@@ -57,7 +63,7 @@ export function amendment(issue: Issue, intent: Intent, writes: readonly Write[]
   const owner = markerOf(issue)?.project;
   const action: Action = { kind: 'amend', issue: issue.id, intent, fields };
   if (owner !== undefined && owner !== intent.project) action.takenFrom = owner;
-  return stepOf(typeOf(issue, intent, writes), intent.identity, fields, action);
+  return stepOf(typeOf(issue, writes, intent.adopted), intent.identity, fields, action);
 }
 
 export const quoted = (item: Pick<Identity, 'id' | 'title'>): string => `"${nameOf(item)}"`;

@@ -13,8 +13,8 @@ export interface Comparison {
   automated: boolean;
 }
 
-/** `record` moves the baseline and writes nothing else. */
-export type Verdict = 'keep' | 'record' | 'write' | 'drift' | 'conflict';
+/** `record` moves the baseline and writes nothing else. `undone` is a difference that an undo made. */
+export type Verdict = 'keep' | 'record' | 'write' | 'drift' | 'conflict' | 'undone';
 
 export const sameValue = (a: Value, b: Value): boolean =>
   isSet(a) && isSet(b) ? a.length === b.length && a.every((member) => b.includes(member)) : a === b;
@@ -80,7 +80,15 @@ function judgeStatus(comparison: Comparison): Verdict {
   return held !== wanted && !trackerChanged(comparison) ? 'write' : 'record';
 }
 
-export function judge(comparison: Comparison): Verdict {
+function judgeValues(comparison: Comparison): Verdict {
   if (isEmpty(comparison.wanted)) return judgeUnstated(comparison);
   return comparison.field === 'status' ? judgeStatus(comparison) : judgeThreeWay(comparison);
+}
+
+export function judge(comparison: Comparison): Verdict {
+  const verdict = judgeValues(comparison);
+  if (!comparison.baseline?.undone) return verdict;
+  if (agree(comparison)) return 'record';
+  const isAsUndone = !trackerChanged(comparison) && (verdict === 'keep' || !documentChanged(comparison));
+  return isAsUndone ? 'undone' : verdict;
 }

@@ -41,7 +41,8 @@ const VERBS: Record<Change['type'], { planned: string; applied: string }> = {
   'close-twin': { planned: 'close as a twin', applied: 'closed as a twin' },
 };
 
-export const verbOf = ({ type, outcome }: Change): string => VERBS[type][outcome === 'applied' ? 'applied' : 'planned'];
+export const verbOf = ({ type, outcome }: Pick<Change, 'type' | 'outcome'>): string =>
+  VERBS[type][outcome === 'applied' ? 'applied' : 'planned'];
 
 /** `7 created, 1 to close, 2 held`, or `no changes`. */
 export function tallyChanges(changes: readonly Change[]): string {

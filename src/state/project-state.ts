@@ -7,7 +7,7 @@ import { identitySchema } from '../trackers/marker-format.js';
 import { addressOf, locationOf, type TrackerOptions, trackerOptions } from '../trackers/registry.js';
 import { Records } from './records.js';
 
-const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
+export const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
 const linkSchema = z.object({ issue: handleSchema, identity: identitySchema, adopted: z.boolean() });
 
 /** Written before the request is sent. While `issue` is null, nobody knows whether it was made. */

@@ -13,6 +13,7 @@ export const overridesSchema = z.object({
   allowPublic: z.boolean().optional(),
   allowSameTitle: z.boolean().optional(),
   recreate: z.boolean().optional(),
+  retract: z.boolean().optional(),
   reclaim: z.boolean().optional(),
   renamedFrom: z.string().optional(),
 });
@@ -24,5 +25,7 @@ export const runSchema = z.object({
   startedAt: z.number(),
   today: z.string().nullable(),
   overrides: overridesSchema,
+  /** The run to take back. The plan then comes from the change log, and no digest is sent. */
+  undoes: z.string().optional(),
 });
 export type Run = z.infer<typeof runSchema>;

@@ -4,25 +4,35 @@ import type { Ledger } from '../model/ledger.js';
 import { hashOf } from '../model/marker.js';
 import { emptyResult, isComplete } from '../model/run.js';
 import type { Tracker } from '../model/tracker.js';
+import type { Step } from '../reconcile/step.js';
+import { ChangeLog } from '../state/change-log.js';
 import { ScratchLedger } from '../state/ledgers/scratch.js';
+import type { ProjectState } from '../state/project-state.js';
 import { credentialOf, openTracker, reachedAs } from '../trackers/registry.js';
 import { type ApplyJobDeps, applyBatch } from './apply/job.js';
 import { batchesOf } from './apply/payload.js';
 import { trackersByCredential } from './credentials.js';
 import { sendDigests } from './digest.js';
 import { projectsOf } from './discover.js';
-import type { JobHandlers } from './handlers.js';
+import type { Batch, JobHandlers, Run } from './handlers.js';
 import { KnownRepositories } from './known-repositories.js';
 import { readProject, type SyncDeps } from './plan/context.js';
 import { planProject } from './plan/job.js';
 import { RunLimit } from './plan/run-limit.js';
-import { openSource, projectOf, type Services } from './project.js';
+import { openSource, type Project, projectOf, type Services } from './project.js';
+import { planUndoJob } from './undo.js';
 
 export interface HandlerDeps extends Services {
   config: Config;
   ledger: Ledger;
   /** Plan only: nothing is written anywhere. */
   dryRun?: boolean;
+}
+
+interface Queued {
+  steps: readonly Step[];
+  tracker: Tracker;
+  state: ProjectState;
 }
 
 export function syncDepsOf({ dryRun = false, ...setup }: HandlerDeps): SyncDeps {
@@ -57,6 +67,15 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
     return tracker;
   };
 
+  /** The apply jobs for a project's steps. */
+  function queue(run: Run, { ref, tracker: options }: Project, { steps, tracker, state }: Queued): Batch[] {
+    if (!options || deps.dryRun) return [];
+    const about = { memory: state.key, project: { id: ref.id, name: ref.name, entry: ref.entry } };
+    const batches = batchesOf(steps, tracker.batchSize, about, credentialOf(options, env));
+    if (batches.length > 0) trackers.set(state.key, { run: run.id, tracker });
+    return batches;
+  }
+
   return {
     scope: scopeOf(config, credentials),
     credentials,
@@ -81,6 +100,10 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
 
     async plan(run, ref) {
       const project = projectOf(config, ref);
+      if (run.undoes !== undefined) {
+        const undo = await planUndoJob(deps, run, run.undoes, project);
+        return undo && { result: undo.result, batches: queue(run, project, undo) };
+      }
       const source = await openSource(project, deps);
       const asRead = await readProject(deps, run, project, source);
       const known = project.entry.organization && new KnownRepositories(ledger, project.entry);
@@ -89,18 +112,19 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
-      if (!reconciliation || !project.tracker || deps.dryRun) return { result, batches: [] };
-      const { plan, tracker, state } = reconciliation;
-      const batches = batchesOf(plan.steps, tracker.batchSize, state.key, credentialOf(project.tracker, env));
-      if (batches.length > 0) trackers.set(state.key, { run: run.id, tracker });
-      return { result, batches };
+      return {
+        result,
+        batches: reconciliation ? queue(run, project, { ...reconciliation, ...reconciliation.plan }) : [],
+      };
     },
 
-    apply: (run, batch) => applyBatch(run, batch, { ledger, clock: context.clock, trackerFor }),
+    apply: (run, batch) => applyBatch(run, batch, { ledger, context, trackerFor }),
 
     async report(run, result) {
       for (const [key, kept] of trackers) if (kept.run === run.id) trackers.delete(key);
       if (deps.dryRun) return [];
+      await new ChangeLog(ledger).prune(run.id, context.clock.now(), config.runtime.history);
+      if (run.undoes !== undefined) return [];
       const { channels, people } = config;
       return sendDigests({ runId: run.id, startedAt: run.startedAt, result, channels, people, ledger, env, context });
     },

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { ServiceError } from '../model/errors.js';
 import type { Marker } from '../model/marker.js';
+import type { Value } from '../model/value.js';
 
 export const MARKER_VERSION = 1;
 
-const value = z.union([z.string(), z.null(), z.array(z.string())]);
+export const valueSchema: z.ZodType<Value> = z.union([z.string(), z.null(), z.array(z.string())]);
 
 export const identitySchema = z.object({
   key: z.string(),
@@ -28,9 +29,13 @@ const storedMarker = z.object({
   adopted: z.boolean(),
   committedAt: z.string().nullable(),
   branch: z.string().nullable(),
+  source: z.string().optional(),
   target: z.string().nullable(),
   slips: z.number(),
-  baselines: z.record(z.string(), z.object({ document: value, tracker: value })),
+  baselines: z.record(
+    z.string(),
+    z.object({ document: valueSchema, tracker: valueSchema, undone: z.literal(true).optional() }),
+  ),
 });
 
 /** `v1.` and base64url JSON: no document text can end the comment that holds it, and no tracker rewrites it. */

@@ -51,7 +51,15 @@ test.each([
   ['an item is unticked', [cache], finished, [cache], {}, ['reopen']],
   ['an item is removed', [cache], same, [], {}, ['removed']],
   ['it is removed, under onRemoved: close', [cache], same, [], closing, ['close done']],
-  ['it is left out', [cache], same, [], absent('left-out'), ['removed']],
+  ['it is left out', [cache], same, [], absent('left-out'), ['left-out']],
+  [
+    'it is left out, and retracted',
+    [cache],
+    same,
+    [],
+    { ...absent('left-out'), overrides: { retract: true } },
+    ['close dropped'],
+  ],
   [
     'it is left out, under onRemoved: close',
     [cache],

@@ -45,6 +45,8 @@ export function githubPerson({ github }, hasBoard) {
     },
     schedule: hasBoard ? schedule : null,
     start: hasBoard ? (issue) => maria.moveCard(issue, 'In Progress') : null,
+    comment: (issue, text) => maria.comment(issue, text),
+    commentsOn: (issue) => github.issue(issue).comments,
     delete: (issue) => maria.delete(issue),
     transfer(issue) {
       github.addRepository(`acme/elsewhere-${issue.ref.slice(1)}`);
@@ -98,6 +100,8 @@ export function linearPerson({ linear }) {
     prioritise: (issue, priority) => edit(issue, { priority: LEVELS.indexOf(priority) }),
     schedule: (issue, dueDate) => edit(issue, { dueDate }),
     start: (issue) => edit(issue, { state: 'In Progress' }),
+    comment: ({ id }, text) => maria.comment(id, text),
+    commentsOn: ({ id }) => linear.workspace.get('Issue', id).comments.map(({ body }) => body),
     delete: ({ id }) => maria.trash(id),
     transfer: ({ id }) => maria.move(id),
     stripLabel: (issue) => edit(issue, { labels: labelsOf(issue).filter((name) => name !== 'tech-debt') }),

@@ -79,24 +79,28 @@ export function aTeam(
     },
 
     /** One run. `wrap` may stand between the runner and the jobs. */
-    async run({ wrap = (work) => work, dryRun = false, fetch = sandbox.fetch, ...overrides } = {}) {
+    async run({ wrap = (work) => work, dryRun = false, fetch = sandbox.fetch, undoes = undefined, ...overrides } = {}) {
       const setup = team.setup();
       const { config, ledger, context } = setup;
       globalThis.fetch = fetch;
       const work = createHandlers({ ...setup, dryRun });
       const runtime = new Runtime({ ledger, context, options: config.runtime });
       const before = sandbox.requests.length;
-      const { result } = await runtime.sync(wrap(work), { entries: config.entries.map(({ name }) => name), overrides });
+      const { result, runId } = await runtime.sync(wrap(work), {
+        entries: config.entries.map(({ name }) => name),
+        overrides,
+        undoes,
+      });
       const requests = sandbox.requests.slice(before).filter(({ service }) => ['github', 'linear'].includes(service));
-      return { ...result, requests, mutations: requests.filter(({ mutation }) => mutation) };
+      return { ...result, runId, requests, mutations: requests.filter(({ mutation }) => mutation) };
     },
 
     /** The same for a single project, with its changes as `type outcome` and the rules of its findings. */
     async sync(options = {}) {
-      const { projects, requests, mutations } = await team.run(options);
+      const { projects, runId, requests, mutations } = await team.run(options);
       const [result] = projects;
       const did = result.changes.map(({ type, outcome }) => (outcome === 'applied' ? type : `${type} ${outcome}`));
-      return { ...result, requests, mutations, did, rules: result.findings.map(({ rule }) => rule) };
+      return { ...result, runId, requests, mutations, did, rules: result.findings.map(({ rule }) => rule) };
     },
 
     /** The process dies once a request that `isLast` has been applied: it hears no reply, and does nothing more. */

@@ -11,6 +11,8 @@ export const run: CommandHandler = async (input) => {
   const synced = await withProgress('Syncing', (progress) => syncRun({ ...input, ...progress, signal }));
   const exitCode = printRun(synced, input);
   const { channelsTold, failures } = synced;
+  const hasWritten = synced.result.projects.some(({ changes }) => changes.some(({ outcome }) => outcome === 'applied'));
+  if (hasWritten && (input.format ?? 'text') === 'text') print(`To take it back: debtsync undo ${synced.runId}`);
   if (channelsTold && (input.format ?? 'text') === 'text') {
     if (channelsTold.length > 0) print(`Sent the digest to ${listOf(channelsTold)}.`);
     else if (failures.length === 0) print('No digest was sent: there is no news.');

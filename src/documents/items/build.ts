@@ -79,6 +79,7 @@ export function buildItems(
       title,
       path,
       line: page.lineAt(extent.start),
+      lastLine: page.lineAt(extent.end),
       status: settled.status?.value ?? 'open',
       priority: settled.priority?.value ?? null,
       owners: settled.owners?.value ?? [],

@@ -1,7 +1,7 @@
 import { isComplete, type ProjectResult, type RunResult } from '../../model/run.js';
 import { countOf, figure } from '../../model/words.js';
 import { type ChangeGroup, isQuiet, outlineChanges, outlineFindings, summarizeRun } from '../run-outline.js';
-import { clean } from '../wording.js';
+import { clean, tallyChanges } from '../wording.js';
 import { findingLines } from './findings.js';
 import { alignRows, type Style, truncate } from './style.js';
 
@@ -40,8 +40,8 @@ function findingBlock({ findings }: ProjectResult, style: Style): string[] {
   return [...findingLines(shown, style, INDENT), ...omissions];
 }
 
-function projectBlock(project: ProjectResult, style: Style): string {
-  const { name, items, error, pullRequestUrl } = project;
+function projectBlock(project: ProjectResult, note: string, style: Style): string {
+  const { name, error, pullRequestUrl } = project;
   const layout = { indent: INDENT, columns: style.columns };
   // A brake's reason is also a finding, just below.
   const said = new Set(project.findings.map(({ message }) => message));
@@ -55,12 +55,26 @@ function projectBlock(project: ProjectResult, style: Style): string {
     pullRequestUrl === null ? [] : [`${INDENT}Merge ${clean(pullRequestUrl)} to bring the tracker's changes home.`],
   ];
   const body = parts.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
-  return `${style.bold(clean(name))}  ${style.dim(countOf(items.length, 'item'))}\n${body.join('\n\n')}`;
+  return `${style.bold(clean(name))}  ${style.dim(note)}\n${body.join('\n\n')}`;
 }
 
 /** Changes, then findings, for each project that has any; then one line that sums up the run. */
 export function renderRun(result: RunResult, style: Style): string {
-  const blocks = result.projects.filter((project) => !isQuiet(project)).map((project) => projectBlock(project, style));
+  const blocks = result.projects
+    .filter((project) => !isQuiet(project))
+    .map((project) => projectBlock(project, countOf(project.items.length, 'item'), style));
   const summary = style.bold(summarizeRun(result));
   return [...blocks, result.projects.every(isComplete) ? summary : style.red(summary)].join('\n\n');
+}
+
+export function renderUndo(runId: string, { projects }: RunResult, style: Style): string {
+  const blocks = projects.filter((project) => !isQuiet(project)).map((project) => projectBlock(project, 'undo', style));
+  const kept = projects.flatMap(({ findings }) => findings).length;
+  const tally = tallyChanges(projects.flatMap(({ changes }) => changes));
+  const summary = style.bold(
+    `Undoing run ${runId}: ${tally}${kept > 0 ? `; ${countOf(kept, 'issue')} not put back in full` : ''}.`,
+  );
+  return [...blocks, projects.every(isComplete) ? summary : style.red(`${summary} Run it again to finish.`)].join(
+    '\n\n',
+  );
 }

@@ -54,6 +54,10 @@ export class GitHubSource implements RemoteSource {
       unmatched: this.#options.areAlternatives && entries.length > 0 ? [] : unmatched,
       revision: tip?.revision ?? null,
       webUrl: tip && `${url}/blob/${tip.branch.split('/').map(encodeURIComponent).join('/')}/`,
+      permalinks: tip && {
+        commit: `${url}/commit/${tip.revision.commit}`,
+        files: `${url}/blob/${tip.revision.commit}/`,
+      },
       repository,
       folder: '',
       isPrivate,

@@ -11,9 +11,15 @@ export interface Checkout {
   git: GitContext;
 }
 
-export type Provenance = Pick<Snapshot, 'revision' | 'webUrl' | 'repository' | 'folder'>;
+export type Provenance = Pick<Snapshot, 'revision' | 'webUrl' | 'permalinks' | 'repository' | 'folder'>;
 
-export const NO_PROVENANCE: Provenance = { revision: null, webUrl: null, repository: null, folder: null };
+export const NO_PROVENANCE: Provenance = {
+  revision: null,
+  webUrl: null,
+  permalinks: null,
+  repository: null,
+  folder: null,
+};
 
 const ORIGIN = 'refs/remotes/origin/';
 const USUAL_DEFAULTS = ['main', 'master'];
@@ -52,6 +58,9 @@ function branchInActions(commit: string, env: Environment): string | null {
   return describesHead ? (env.GITHUB_REF_NAME ?? null) : null;
 }
 
+const filesAt = ({ url }: Remote, path: string): string =>
+  `${url}/blob/${path.split('/').map(encodeURIComponent).join('/')}`;
+
 export async function readProvenance(
   { top, prefix, git }: Checkout,
   configuredBranch: string | null,
@@ -75,7 +84,11 @@ export async function readProvenance(
           expectedBranch,
         }
       : null,
-    webUrl: origin && `${origin.url}/blob/${linked.split('/').map(encodeURIComponent).join('/')}`,
+    webUrl: origin && filesAt(origin, linked),
+    permalinks:
+      origin && commit
+        ? { commit: `${origin.url}/commit/${commit}`, files: filesAt(origin, `${commit}/${prefix}`) }
+        : null,
     repository: origin?.repository ?? null,
     folder: prefix,
   };

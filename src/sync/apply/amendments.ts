@@ -1,22 +1,19 @@
 import type { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, type TrackerField } from '../../model/issue.js';
-import type { Amendment } from '../../model/tracker.js';
 import { merge } from '../../reconcile/merge.js';
-import type { IssueOrItem } from '../../reconcile/step.js';
-import { linkOf } from '../../state/project-state.js';
+import { type IssueOrItem, typeOf } from '../../reconcile/step.js';
+import { type CheckedTask, sendAmendments } from './send.js';
 import { type ApplyDeps, failure, resultOf, type Task, type TaskResult } from './task.js';
 
-interface SecondLook {
-  task: Task<'amend'>;
-  amendment: Amendment | null;
-  /** What to answer unless the write fails. */
-  verdict: TaskResult;
-}
-
 /** The plan may be hours old, so the merge is made again, and writes nothing that the plan did not show. */
-function lookAgain(task: Task<'amend'>, issue: Issue | undefined, trackerFields: readonly TrackerField[]): SecondLook {
+function recheck(task: Task<'amend'>, issue: Issue | undefined, trackerFields: readonly TrackerField[]): CheckedTask {
   const { intent, fields } = task;
-  const hold = (reason: string) => ({ task, amendment: null, verdict: resultOf(task, 'held', issue ?? null, reason) });
+  const checked = { task, subject: `amend ${task.issue} ${fields.join()}`, item: intent.identity };
+  const hold = (reason: string) => ({
+    ...checked,
+    amendment: null,
+    result: resultOf(task, 'held', issue ?? null, reason),
+  });
   if (issue?.lifecycle !== 'live') return hold('Its issue was deleted, moved or archived after the plan was made.');
   if (intent.committedAt !== null && (markerOf(issue)?.committedAt ?? '') > intent.committedAt) {
     return hold('Its issue was synced from a newer commit after the plan was made.');
@@ -31,35 +28,28 @@ function lookAgain(task: Task<'amend'>, issue: Issue | undefined, trackerFields:
     ({ trackerField }) =>
       unwritten.includes(trackerField.field) || (trackerField.id === 'state' && unwritten.length > 0),
   );
-  const verdict = isOvertaken
-    ? hold('Someone edited its issue after the plan was made. Their edit stays, and the next run reports it.').verdict
-    : resultOf(task, 'applied', issue);
-  return { task, verdict, amendment: merged.needed ? { issue, marker: merged.marker, writes: merged.writes } : null };
+  const { result } = isOvertaken
+    ? hold('Someone edited its issue after the plan was made. Their edit stays, and the next run reports it.')
+    : { result: resultOf(task, 'applied', issue) };
+  const amendment = merged.needed ? { issue, marker: merged.marker, writes: merged.writes } : null;
+  return { ...checked, result, amendment, type: typeOf(issue, merged.writes, intent.adopted) };
 }
 
 export async function amend(tasks: readonly Task<'amend'>[], deps: ApplyDeps): Promise<TaskResult[]> {
   if (tasks.length === 0) return [];
-  const { tracker, memory } = deps;
+  const { tracker } = deps;
   const { trackerFields } = await tracker.describe();
   const issues = new Map((await tracker.read(tasks.map(({ issue }) => issue))).map((issue) => [issue.id, issue]));
-  const looks = tasks.map((task) => lookAgain(task, issues.get(task.issue), trackerFields));
-  const amendments = looks.flatMap(({ amendment }) => amendment ?? []);
-  if (amendments.length === 0) return looks.map(({ verdict }) => verdict);
-
-  await deps.checkToken();
-  const results = await tracker.update(amendments);
-  const links = results.flatMap(({ issue }) => (issue && linkOf(issue)) ?? []);
-  await memory.links.write(links.map((link) => [link.issue.id, link]));
-  return looks.map(({ task, amendment, verdict }) => {
-    const error = amendment && results[amendments.indexOf(amendment)]?.error;
-    return error ? failure(task, amendment.issue, error) : verdict;
-  });
+  return sendAmendments(
+    tasks.map((task) => recheck(task, issues.get(task.issue), trackerFields)),
+    deps,
+  );
 }
 
 /** A link is an amendment, once the issues that this run made at its ends are known. */
 export async function link(tasks: readonly Task<'link'>[], deps: ApplyDeps): Promise<TaskResult[]> {
   const ends = tasks.flatMap(({ issue, blockers }) => [issue, ...blockers]);
-  const creates = await deps.memory.creates.some(ends.flatMap((end) => ('key' in end ? end.key : [])));
+  const creates = await deps.state.creates.some(ends.flatMap((end) => ('key' in end ? end.key : [])));
   const idOf = (end: IssueOrItem) => ('id' in end ? end.id : creates.get(end.key)?.issue?.id);
   const ready: Task<'amend'>[] = [];
   const unmade: TaskResult[] = [];
@@ -71,7 +61,7 @@ export async function link(tasks: readonly Task<'link'>[], deps: ApplyDeps): Pro
       continue;
     }
     const intent = { ...task.intent, values: { dependsOn } };
-    ready.push({ kind: 'amend', change: task.change, issue, intent, fields: ['dependsOn'] });
+    ready.push({ kind: 'amend', change: task.change, cause: task.cause, issue, intent, fields: ['dependsOn'] });
   }
   return [...unmade, ...(await amend(ready, deps))];
 }
@@ -95,10 +85,14 @@ export async function closeTwins(tasks: readonly Task<'close-twin'>[], deps: App
       results.push(resultOf(task, 'held', null, 'The older issue was closed or deleted after the plan was made.'));
       continue;
     }
-    if (twin?.closure === null) {
+    const [subject, item] = [`duplicate ${task.twin}`, twin && markerOf(twin)];
+    if (twin?.closure === null && item) {
+      const close = { trackerField: 'state', field: 'status', value: 'dropped', remove: [], stated: 'open' } as const;
+      await deps.log.note([{ subject, type: 'close-twin', item, issue: twin, writes: [close], cause: task.cause }]);
       await deps.checkToken();
       await deps.tracker.closeAsDuplicate(twin, survivor);
     }
+    await deps.log.confirm([{ subject, error: null }]);
     const error = await recordClosing(task.twin, deps);
     results.push(error ? failure(task, survivor, error) : resultOf(task, 'applied', survivor));
   }

@@ -11,37 +11,61 @@ type CreateTask = Task<'create'>;
 type Made = [CreateTask, IssueHandle];
 
 /** The tracker's clock may be behind ours. */
-const SKEW_MS = 15 * 60_000;
+export const CLOCK_SKEW_MS = 15 * 60_000;
 
 const UNANSWERED =
   'The tracker never answered, and no such issue has shown up. The next run looks again before it creates.';
 
 const keyOf = ({ intent }: CreateTask): string => intent.identity.key;
 
-async function record(made: readonly Made[], { memory, run, clock }: ApplyDeps): Promise<void> {
+const subjectOf = (task: CreateTask): string => `create ${keyOf(task)}`;
+
+async function record(made: readonly Made[], { state, log, run, clock }: ApplyDeps): Promise<void> {
   const rows = made.map(([task, issue]) => ({ task, issue: handleOfIssue(issue) }));
   // The link goes first: a create that is marked as answered is no longer waited for.
-  await memory.links.write(
-    rows.map(({ task, issue }) => [issue.id, { issue, identity: task.intent.identity, adopted: false }]),
-  );
-  await memory.creates.write(rows.map(({ task, issue }) => [keyOf(task), { run, startedAt: clock.now(), issue }]));
+  await Promise.all([
+    state.links.write(
+      rows.map(({ task, issue }) => [issue.id, { issue, identity: task.intent.identity, adopted: false }]),
+    ),
+    log.confirm(rows.map(({ task, issue }) => ({ subject: subjectOf(task), error: null, issue }))),
+  ]);
+  await state.creates.write(rows.map(({ task, issue }) => [keyOf(task), { run, startedAt: clock.now(), issue }]));
+}
+
+/** For creates that are known not to have been made. */
+async function forget(refused: readonly CreateTask[], { state, log }: ApplyDeps): Promise<void> {
+  const error = new ServiceError('permanent', 'It was refused.');
+  await state.creates.forget(refused.map(keyOf));
+  await log.confirm(refused.map((task) => ({ subject: subjectOf(task), error })));
 }
 
 /** Sends each create once. Those with no answer are returned as doubts, and stay in the ledger as such. */
 async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
   const [answers, doubts]: [TaskResult[], CreateTask[]] = [[], []];
   if (tasks.length === 0) return { answers, doubts };
-  const { tracker, memory, run, clock } = deps;
+  const { tracker, state, log, run, clock } = deps;
   const { trackerFields } = await tracker.describe();
   const announce = (some: readonly CreateTask[]) =>
-    memory.creates.write(some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null }]));
+    state.creates.write(some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null }]));
 
-  await announce(tasks);
+  const drafts = tasks.map(({ intent }) => draftOf(intent, trackerFields));
+  const notes = tasks.map((task, at) => {
+    const { intent, cause } = task;
+    return {
+      subject: subjectOf(task),
+      type: 'create',
+      item: intent.identity,
+      issue: null,
+      writes: drafts[at]?.writes ?? [],
+      cause,
+    } as const;
+  });
+  await Promise.all([announce(tasks), log.note(notes)]);
   const results = await deps
     .checkToken()
-    .then(() => tracker.create(tasks.map(({ intent }) => draftOf(intent, trackerFields))))
+    .then(() => tracker.create(drafts))
     .catch(async (error: unknown) => {
-      if (error instanceof ServiceError) await memory.creates.forget(tasks.map(keyOf));
+      if (error instanceof ServiceError) await forget(tasks, deps);
       throw error;
     });
 
@@ -57,7 +81,7 @@ async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
     answers.push(error ? failure(task, issue, error) : resultOf(task, 'applied', issue));
   }
   await record(made, deps);
-  await memory.creates.forget(refused.map(keyOf));
+  await forget(refused, deps);
   // The request may have waited for the rate limiter, or for its time-out: the listing's lag counts from now.
   await announce(doubts);
   return { answers, doubts };
@@ -65,9 +89,9 @@ async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
 
 async function lookFor(doubts: readonly CreateTask[], since: number, deps: ApplyDeps): Promise<Made[]> {
   if (doubts.length === 0) return [];
-  const recent = await deps.tracker.listAll({ createdSince: new Date(since - SKEW_MS).toISOString() });
+  const recent = await deps.tracker.listAll({ createdSince: new Date(since - CLOCK_SKEW_MS).toISOString() });
   // An issue that the plan knew is some other item's, or the one that `--recreate` replaces.
-  const known = await deps.memory.links.some(recent.map(({ id }) => id));
+  const known = await deps.state.links.some(recent.map(({ id }) => id));
   const strangers = recent.filter(({ id, lifecycle }) => lifecycle === 'live' && !known.has(id));
   const found = doubts.flatMap((task): Made[] => {
     const { project, home, identity } = task.intent;
@@ -85,8 +109,8 @@ async function lookFor(doubts: readonly CreateTask[], since: number, deps: Apply
 /** A create takes several requests, and those after the first may not have been made. */
 async function finish(made: readonly Made[], deps: ApplyDeps): Promise<TaskResult[]> {
   const { trackerFields } = await deps.tracker.describe();
-  const tasks = made.map(([{ change, intent }, { id }]): Task<'amend'> => {
-    return { kind: 'amend', change, issue: id, intent, fields: fieldsOf(draftOf(intent, trackerFields).writes) };
+  const tasks = made.map(([{ change, cause, intent }, { id }]): Task<'amend'> => {
+    return { kind: 'amend', change, cause, issue: id, intent, fields: fieldsOf(draftOf(intent, trackerFields).writes) };
   });
   return amend(tasks, deps);
 }
@@ -94,7 +118,7 @@ async function finish(made: readonly Made[], deps: ApplyDeps): Promise<TaskResul
 /** A create is sent at most once in a run, however often its job is. */
 export async function create(tasks: readonly CreateTask[], deps: ApplyDeps): Promise<TaskResult[]> {
   if (tasks.length === 0) return [];
-  const records = await deps.memory.creates.some(tasks.map(keyOf));
+  const records = await deps.state.creates.some(tasks.map(keyOf));
   const [unsent, unanswered, made]: [CreateTask[], CreateTask[], Made[]] = [[], [], []];
   let since = deps.clock.now();
   for (const task of tasks) {

@@ -3,12 +3,12 @@ import { ServiceError } from '../../model/errors.js';
 import { groupBy } from '../../model/group.js';
 import type { Field } from '../../model/issue.js';
 import type { Action, Step } from '../../reconcile/step.js';
-import { homeSchema, identitySchema } from '../../trackers/marker-format.js';
+import { causeSchema, loggedWriteSchema } from '../../state/change-log.js';
+import { homeSchema, identitySchema, valueSchema } from '../../trackers/marker-format.js';
 import type { Batch } from '../handlers.js';
 
 const VERSION = 1;
 
-const value = z.union([z.string(), z.array(z.string())]).nullable();
 const field = z.custom<Field>((name) => typeof name === 'string');
 const referent = z.union([z.object({ id: z.string() }), z.object({ key: z.string() })]);
 
@@ -18,15 +18,16 @@ const intent = z.object({
   identity: identitySchema,
   born: z.string().optional(),
   finishedAlike: z.array(z.string()).optional(),
+  source: z.string().optional(),
   adopted: z.boolean(),
   committedAt: z.string().nullable(),
   branch: z.string().nullable(),
   target: z.string().nullable(),
-  values: z.record(z.string(), value),
-  overrule: z.record(z.string(), value),
+  values: z.record(z.string(), valueSchema),
+  overrule: z.record(z.string(), valueSchema),
 });
 
-const action: z.ZodType<Action> = z.discriminatedUnion('kind', [
+const kind = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('create'), intent }),
   z.object({
     kind: z.literal('amend'),
@@ -37,12 +38,25 @@ const action: z.ZodType<Action> = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('link'), issue: referent, intent, blockers: z.array(referent) }),
   z.object({ kind: z.literal('close-twin'), twin: z.string(), survivor: z.string() }),
+  z.object({
+    kind: z.literal('undo'),
+    project: z.string(),
+    issue: z.string(),
+    item: identitySchema,
+    retractAs: z.string().nullable(),
+    writes: z.array(loggedWriteSchema),
+  }),
 ]);
+const action: z.ZodType<Action> = kind.and(
+  z.object({ cause: causeSchema.extend({ comment: z.string().optional() }).optional() }),
+);
 
 const payloadSchema = z.object({
   version: z.literal(VERSION),
-  /** The key of the project's memory. */
+  /** The key of the project's state. */
   memory: z.string(),
+  /** For the change log. The first release left it out. */
+  project: z.object({ id: z.string(), name: z.string(), entry: z.string() }).optional(),
   actions: z.array(action),
 });
 export type ApplyPayload = z.infer<typeof payloadSchema>;
@@ -57,12 +71,17 @@ export function readPayload({ payload }: Batch): ApplyPayload {
 }
 
 /** The steps that no brake holds, in their order, at most `size` of one kind to a job. */
-export function batchesOf(steps: readonly Step[], size: number, memory: string, credential: string): Batch[] {
+export function batchesOf(
+  steps: readonly Step[],
+  size: number,
+  about: Pick<ApplyPayload, 'memory' | 'project'>,
+  credential: string,
+): Batch[] {
   const due = [...steps.entries()].filter(([, { change }]) => change.outcome === 'planned');
   return [...groupBy(due, ([, step]) => step.action.kind).values()].flatMap((kind) =>
     Array.from({ length: Math.ceil(kind.length / size) }, (_, at) => {
       const part = kind.slice(at * size, (at + 1) * size);
-      const payload: ApplyPayload = { version: VERSION, memory, actions: part.map(([, step]) => step.action) };
+      const payload: ApplyPayload = { version: VERSION, ...about, actions: part.map(([, step]) => step.action) };
       return { credential, changes: part.map(([index]) => index), payload };
     }),
   );

@@ -6,6 +6,7 @@ import type { Tracker } from '../../model/tracker.js';
 import type { Action } from '../../reconcile/step.js';
 import type { ProjectState } from '../../state/project-state.js';
 import type { Applied } from '../handlers.js';
+import type { JobLog } from './job-log.js';
 
 /** An action, and the index of its change in the plan. */
 export type Task<Kind extends Action['kind']> = Extract<Action, { kind: Kind }> & { change: number };
@@ -18,7 +19,8 @@ export interface TaskResult extends Applied {
 export interface ApplyDeps {
   run: string;
   tracker: Tracker;
-  memory: ProjectState;
+  state: ProjectState;
+  log: JobLog;
   clock: Clock;
   /** Throws if another run has planned the project since. Call it last before writing to the tracker. */
   checkToken(): Promise<unknown>;

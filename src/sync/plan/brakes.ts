@@ -14,7 +14,7 @@ import { openHost } from '../../sources/registry.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
-async function arePrivate(context: ProjectContext): Promise<boolean> {
+export async function arePrivate(context: ProjectContext): Promise<boolean> {
   const { isPrivate, repository } = context.snapshot;
   if (isPrivate !== null || repository === null) return isPrivate === true;
   return (await openHost(context.project.entry.host, context)).isPrivate(repository);

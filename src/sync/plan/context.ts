@@ -6,6 +6,8 @@ import { InputError } from '../../model/errors.js';
 import type { Ledger } from '../../model/ledger.js';
 import type { FileSet, Snapshot, Source } from '../../model/source.js';
 import { decodeText } from '../../model/text.js';
+import { ProjectState } from '../../state/project-state.js';
+import { openTracker, type TrackerOptions } from '../../trackers/registry.js';
 import type { Run } from '../handlers.js';
 import { type DocumentOptions, documentOptions, type Project, type Services } from '../project.js';
 import type { RunLimit } from './run-limit.js';
@@ -78,4 +80,18 @@ export function requireDocuments({ snapshot, documents, project }: ProjectContex
   if (project.entry.organization) return;
   const where = project.repository ?? project.root;
   throw new InputError(`Project ${project.ref.name}: no file in ${where} matches ${snapshot.unmatched.join(', ')}.`);
+}
+
+/** Opens the project's tracker and makes this run the one that may write to it. Jobs of any earlier plan then give up. */
+export async function takeOver(
+  { config: { people }, env, context, ledger }: SyncDeps,
+  run: Run,
+  { ref }: Project,
+  options: TrackerOptions,
+) {
+  const tracker = await openTracker({ options, project: ref.id, people, env, context });
+  const profile = await tracker.describe();
+  const state = ProjectState.of(ledger, ref, options);
+  await state.takeOver({ run: run.id, project: ref.id, tracker: options, people });
+  return { tracker, profile, state };
 }

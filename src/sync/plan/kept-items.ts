@@ -5,12 +5,15 @@ import type { Matching } from '../../reconcile/matching/match.js';
 import { recover, resemblesAny } from '../../reconcile/matching/recover.js';
 import type { IssueSide } from '../../reconcile/matching/sides.js';
 import { type Absence, isOpen } from '../../reconcile/removed-items.js';
+import { isRetracted } from '../../reconcile/undo.js';
 import { type ProjectContext, readAgain } from './context.js';
 
 /** The issues of unfinished work that no item was matched to, by the readable document that they came from. */
 function missingByDocument({ documents, snapshot }: ProjectContext, { leftIssues }: Matching) {
   const missing = groupBy(
-    leftIssues.filter((side) => side.certain && side.issue && (!side.finished || isOpen(side))),
+    leftIssues.filter(
+      (side) => side.certain && side.issue && !isRetracted(side.issue) && (!side.finished || isOpen(side)),
+    ),
     ({ identity }) => identity.path,
   );
   const files = new Map(snapshot.files.map((file) => [file.path, file]));

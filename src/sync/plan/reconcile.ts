@@ -3,16 +3,17 @@ import { markerOf } from '../../model/issue.js';
 import { isFromFastClock } from '../../model/service.js';
 import type { Revision } from '../../model/source.js';
 import type { Tracker, TrackerProfile } from '../../model/tracker.js';
+import { withCauses } from '../../reconcile/causes.js';
 import { homeOf } from '../../reconcile/home.js';
 import { withId } from '../../reconcile/issue-body.js';
 import { isUntitled } from '../../reconcile/matching/sides.js';
 import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
-import { type Create, ProjectState } from '../../state/project-state.js';
+import type { Create, ProjectState } from '../../state/project-state.js';
 import type { TrackerOptions } from '../../trackers/registry.js';
 import { openTracker } from '../../trackers/registry.js';
-import { brake } from './brakes.js';
-import { type ProjectContext, requireDocuments } from './context.js';
+import { arePrivate, brake } from './brakes.js';
+import { type ProjectContext, requireDocuments, takeOver } from './context.js';
 import { FetchedIssues } from './fetch.js';
 import { blockerUpdates, knownIssueUpdates } from './known-issues.js';
 import { type MatchedProject, matchProject, type Settings } from './match.js';
@@ -49,6 +50,7 @@ function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile):
     trackerFields,
     revision: revisionOf(context),
     webUrl: snapshot.webUrl,
+    permalinks: snapshot.permalinks,
     onRemoved: (path) => optionsFor(path).onRemoved,
     minPriority: entry.minPriority ?? null,
     unsure: entry.findings.unsure,
@@ -94,15 +96,18 @@ function settledCreates(creates: ReadonlyMap<string, Create>, now: number, lagMs
   return [...creates].flatMap(([key, create]) => (isSettled(create) ? key : []));
 }
 
+async function explained({ steps, items }: Plan, context: ProjectContext, { isPublic }: TrackerProfile) {
+  const isWanted =
+    context.project.entry.comments && steps.some(({ change: { type } }) => type === 'close' || type === 'reopen');
+  const comments = !isWanted ? 'off' : isPublic && (await arePrivate(context)) ? 'bare' : 'linked';
+  return withCauses(steps, { ...context.snapshot, items, comments });
+}
+
 /** Compares a project's documents with its tracker: fetch, match, fetch more if needed, decide. It writes to no issue. */
 export async function reconcile(asRead: ProjectContext, options: TrackerOptions): Promise<Reconciliation> {
-  const { project, config, run, env, context: services } = asRead;
-  const [{ people }, { id }] = [config, project.ref];
+  const { project, config, run, context: services } = asRead;
   const lagMs = config.runtime.jobs.listingLagSeconds * 1000;
-  const tracker = await openTracker({ options, project: id, people, env, context: services });
-  const profile = await tracker.describe();
-  const state = ProjectState.of(asRead.ledger, project.ref, options);
-  await state.takeOver({ run: run.id, project: id, tracker: options, people });
+  const { tracker, profile, state } = await takeOver(asRead, run, project, options);
   const [creates, links, blockers] = [await state.creates.all(), await state.links.all(), await state.blockers.all()];
 
   const fetched = new FetchedIssues(tracker);
@@ -129,5 +134,6 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
   await state.blockers.write(blockerUpdates(blockers, matched));
   await state.creates.forget(settledCreates(creates, services.clock.now(), lagMs));
   const limitations = profile.limitations.map((text) => runFinding('tracker-limited', {}, text, text));
-  return { plan: { ...braked, findings: [...braked.findings, ...limitations] }, context, tracker, state };
+  const steps = await explained(braked, context, profile);
+  return { plan: { ...braked, steps, findings: [...braked.findings, ...limitations] }, context, tracker, state };
 }

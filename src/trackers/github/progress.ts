@@ -54,6 +54,12 @@ export class WriteProgress {
     this.#marker = { ...this.#marker, baselines: { ...baselines, [trackerField]: { ...baseline, tracker } } };
   }
 
+  /** For fields that the issue no longer has. */
+  dropBaselines(trackerFields: readonly string[]): void {
+    const kept = Object.entries(this.#marker.baselines).filter(([id]) => !trackerFields.includes(id));
+    this.#marker = { ...this.#marker, baselines: Object.fromEntries(kept) };
+  }
+
   /** Leaves the writes for a later run to judge again. */
   skip(writes: readonly Write[]): void {
     for (const write of writes) this.#pending.delete(write);

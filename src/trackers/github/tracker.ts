@@ -1,14 +1,24 @@
 import { z } from 'zod';
 import type { Checkup } from '../../model/checkup.js';
 import type { DashboardDraft, DashboardIssue } from '../../model/dashboard.js';
-import { messageOf } from '../../model/errors.js';
+import { messageOf, type ServiceError } from '../../model/errors.js';
 import type { Issue } from '../../model/issue.js';
 import type { People } from '../../model/people.js';
-import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
+import type {
+  Activity,
+  Amendment,
+  Draft,
+  Narrowing,
+  NewComment,
+  Tracker,
+  TrackerProfile,
+  WriteResult,
+} from '../../model/tracker.js';
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import { GitHubClient } from '../../services/github/client.js';
 import type { TrackerSetup } from '../descriptor.js';
 import { checkUp } from './check-up.js';
+import { postComments, readActivity } from './comments.js';
 import { type GitHubContext, loadContext } from './context.js';
 import { outsideEditors, saveDashboard } from './dashboard.js';
 import { detach } from './detach.js';
@@ -89,6 +99,14 @@ export class GitHubTracker implements Tracker {
 
   async update(amendments: readonly Amendment[]): Promise<WriteResult[]> {
     return (await this.#openToWrite()).writer.update(amendments);
+  }
+
+  async activity(issues: readonly Issue[]): Promise<Map<string, Activity>> {
+    return readActivity((await this.#open()).context, issues);
+  }
+
+  async comment(comments: readonly NewComment[]): Promise<(ServiceError | null)[]> {
+    return postComments((await this.#openToWrite()).context, comments);
   }
 
   async closeAsDuplicate(duplicate: Issue, survivor: Issue): Promise<void> {

@@ -5,7 +5,7 @@ import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Amendment, Draft, WriteResult } from '../../model/tracker.js';
 import type { GitHubMutation, MutationResult } from '../../services/github/mutations.js';
 import { encodeMarker } from '../marker-format.js';
-import { writeCards } from './board/cards.js';
+import { removeCards, writeCards } from './board/cards.js';
 import { EMPTY_BODY, renderBody, withText } from './body.js';
 import type { GitHubContext } from './context.js';
 import { sendFieldMutations } from './field-mutations.js';
@@ -43,6 +43,8 @@ const hasOutdatedMarker = ({ issue, marker }: IssueProgress): boolean => !stores
 export class IssueWriter {
   readonly #context: GitHubContext;
   readonly #reader: IssueReader;
+  /** An older Enterprise Server may not, and only a refusal shows it. */
+  #takesStateInput = true;
 
   constructor(context: GitHubContext, reader: IssueReader) {
     this.#context = context;
@@ -67,10 +69,19 @@ export class IssueWriter {
 
   async update(amendments: readonly Amendment[]): Promise<WriteResult[]> {
     const batch = amendments.map((amendment) => new WriteProgress(amendment, amendment.issue)).filter(hasIssue);
+    const retracted = batch.filter((_, at) => amendments[at]?.isRetraction);
     await this.#createMissing(batch);
-    await sendFieldMutations(this.#context, this.#reader, batch);
+    await removeCards(this.#context, this.#reader, retracted);
+    // A retraction closes its issue in the mutation that stores the marker, or it could look like a person's drop.
+    const stepwise = this.#takesStateInput ? batch.filter((progress) => !retracted.includes(progress)) : batch;
+    await sendFieldMutations(this.#context, this.#reader, stepwise);
     await writeCards(this.#context, this.#reader, batch, { addAll: false });
     const stored = await this.#storeMarkers(batch);
+    if (this.#takesStateInput && retracted.some(({ result }) => /stateInput/.test(result.error?.message ?? ''))) {
+      this.#takesStateInput = false;
+      const reason = 'This server cannot close an issue and edit it at once, so that is done in two steps.';
+      return batch.map(({ result }) => ({ ...result, error: result.error && new ServiceError('transient', reason) }));
+    }
     // GitHub may have kept something other than it was given, and the baselines must hold what it kept.
     await this.#storeMarkers(stored.filter(hasOutdatedMarker));
     return batch.map(({ result }) => result);

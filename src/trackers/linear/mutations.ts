@@ -63,3 +63,11 @@ export const CREATE_MILESTONE = {
   payload: z.object({ projectMilestone: entity }),
   repeatable: true,
 };
+
+export const CREATE_COMMENT = {
+  field: 'commentCreate',
+  parameters: { input: 'CommentCreateInput!' },
+  selection: 'comment { id }',
+  payload: z.object({ comment: entity }),
+  repeatable: false,
+};

@@ -139,3 +139,31 @@ export const HISTORY = {
     }),
   }),
 };
+
+/** Comments come newest first. */
+export const ACTIVITY = {
+  document: `query Activity($filter: IssueFilter!, $first: Int!) {
+    issues(first: $first, filter: $filter, includeArchived: true) {
+      nodes {
+        id
+        comments(first: 30, orderBy: createdAt) { nodes { body createdAt user { app } } }
+        labels(first: 20) { nodes { name } }
+        attachments(first: 5) { nodes { url } }
+        children(first: 1) { nodes { id } }
+      }
+    }
+  }`,
+  answer: z.object({
+    issues: nodesOf(
+      z.object({
+        id: z.string(),
+        comments: nodesOf(
+          z.object({ body: z.string(), createdAt: z.string(), user: z.object({ app: z.boolean() }).nullable() }),
+        ),
+        labels: nodesOf(z.object({ name: z.string() })),
+        attachments: nodesOf(z.object({ url: z.string() })),
+        children: nodesOf(z.object({ id: z.string() })),
+      }),
+    ),
+  }),
+};

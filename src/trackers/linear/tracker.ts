@@ -3,11 +3,21 @@ import type { DashboardDraft, DashboardIssue } from '../../model/dashboard.js';
 import { messageOf, ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
-import type { Amendment, Draft, Narrowing, Tracker, TrackerProfile, WriteResult } from '../../model/tracker.js';
+import type {
+  Activity,
+  Amendment,
+  Draft,
+  Narrowing,
+  NewComment,
+  Tracker,
+  TrackerProfile,
+  WriteResult,
+} from '../../model/tracker.js';
 import { LinearApi, MUTATIONS_PER_REQUEST } from '../../services/linear/client.js';
 import { secretOf } from '../../services/linear/credential.js';
 import type { TrackerSetup } from '../descriptor.js';
 import { checkupsOf } from './check-up.js';
+import { postComments, readActivity } from './comments.js';
 import { createIssues } from './create.js';
 import { createDashboard, outsideEditors, updateDashboard } from './dashboard.js';
 import { carried, fieldsFor, OVERDUE } from './fields.js';
@@ -113,6 +123,14 @@ export class LinearTracker implements Tracker {
     const updates = [];
     for (const amendment of amendments) updates.push({ ...amendment, record: await this.#recordOf(amendment.issue) });
     return this.#resultsOf(linear, await updateIssues(linear, updates));
+  }
+
+  async activity(issues: readonly Issue[]): Promise<Map<string, Activity>> {
+    return readActivity(await this.#open(), issues);
+  }
+
+  async comment(comments: readonly NewComment[]): Promise<(ServiceError | null)[]> {
+    return postComments(await this.#begin(), comments);
   }
 
   /** The relation is what closes it: Linear lets no issue into the duplicate state without one. */

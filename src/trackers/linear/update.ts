@@ -1,6 +1,6 @@
 import { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, membersOf } from '../../model/issue.js';
-import type { Write } from '../../model/marker.js';
+import { afterWrites, type Write } from '../../model/marker.js';
 import type { Amendment } from '../../model/tracker.js';
 import { asFailure, hasReason, isRejection } from '../../services/linear/failures.js';
 import { ASSIGNEE, BLOCKERS, inputOf, type LinearIssueInput } from './fields.js';
@@ -99,7 +99,18 @@ export async function updateIssues(
       if (!isRejection(progress.error)) throw error;
     }
   }
-  await writeFields(linear, edits);
+  // A retraction's marker goes first: without it, the closed issue would look like a person's drop.
+  const retracted = batch.filter((_, at) => updates[at]?.isRetraction && !batch[at]?.error);
+  const announced = retracted.map(
+    (each): LinearProgress => ({ ...each, marker: afterWrites(each.marker, each.writes), landed: [] }),
+  );
+  await storeMarkers(linear, announced.filter(hasStarted));
+  const edited = edits.flatMap((edit) => {
+    const { record, error } = announced[retracted.indexOf(edit.progress)] ?? edit.progress;
+    edit.progress.error ??= error;
+    return error ? [] : { ...edit, before: record ?? edit.before };
+  });
+  await writeFields(linear, edited);
   const started = batch.filter(hasStarted);
   await writeLinks(linear, started);
   await storeMarkers(linear, started);

@@ -1,5 +1,5 @@
 import { createIssues, shelveIssue, updateIssue } from './issues.js';
-import { attach, deleteAttachment, deleteRelation, relate } from './links.js';
+import { addComment, attach, deleteAttachment, deleteRelation, relate } from './links.js';
 import { found } from './refusals.js';
 import { sameName } from './workspace.js';
 
@@ -46,6 +46,7 @@ export function createPerson(workspace, user) {
       const relation = issueOf(ref).relations.find(({ relatedIssue }) => relatedIssue === issueOf(otherRef));
       deleteRelation(workspace, relation?.id);
     },
+    comment: (issueId, body) => addComment(workspace, user, { issueId, body }),
     attach: (issueId, attachment) => attach(workspace, { ...attachment, issueId }),
     deleteAttachments(ref) {
       for (const id of issueOf(ref).attachments.map((attachment) => attachment.id)) deleteAttachment(workspace, id);

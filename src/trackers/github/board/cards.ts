@@ -146,3 +146,24 @@ export async function writeCards(
     else progress.fail([write], boardError(`set ${column.trackerField.name} of ${progress.issue.ref}`, error));
   }
 }
+
+/** Takes issues off the board. With their baselines gone, one that is reopened gets a card again. */
+export async function removeCards(
+  { client, board }: GitHubContext,
+  reader: IssueReader,
+  batch: readonly IssueProgress[],
+) {
+  if (!board) return;
+  const calls = batch.flatMap((progress) => {
+    const itemId = board.cardOf(progress.issue)?.id;
+    return itemId
+      ? { progress, mutation: { name: 'deleteProjectV2Item', input: { projectId: board.id, itemId } } }
+      : [];
+  });
+  const results = await sendGuarded(client, reader, calls);
+  for (const progress of batch) {
+    const error = results[calls.findIndex((call) => call.progress === progress)]?.error;
+    if (error) progress.fail(progress.pending, boardError(`take ${progress.issue.ref} off the board`, error));
+    else progress.dropBaselines(board.trackerFields.map(({ id }) => id));
+  }
+}

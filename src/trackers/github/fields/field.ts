@@ -12,6 +12,7 @@ export interface GitHubIssueInput {
   labelIds?: string[];
   assigneeIds?: string[];
   milestoneId?: string | null;
+  stateInput?: { value: 'CLOSED'; stateReason: string };
 }
 
 /** A mutation that changes one thing, and so cannot undo what someone else does to the issue meanwhile. */

@@ -50,7 +50,7 @@ export interface PlanInput {
   /** Whether someone's open issue with the same title holds back a create. */
   holdsSameTitle: boolean;
   /** Whether a name in a marker is that of a project in this configuration. */
-  isConfigured(project: string): boolean;
+  isConfigured: (project: string) => boolean;
   overrides: Overrides;
 }
 

@@ -15,9 +15,15 @@ const step = (item, type, fields = ['title'], path = 'DEBT.md') => ({
   path,
 });
 const steps = [
-  ...[step('a', 'create'), step('b', 'create'), step('c', 'link')],
-  ...[step('d', 'close'), step('e', 'close', ['status'], 'other.md'), step('f', 'reopen')],
-  ...[step('g', 'update'), step('h', 'update', ['overdue']), step('i', 'update', [])],
+  step('a', 'create'),
+  step('b', 'create'),
+  step('c', 'link'),
+  step('d', 'close'),
+  step('e', 'close', ['status'], 'other.md'),
+  step('f', 'reopen'),
+  step('g', 'update'),
+  step('h', 'update', ['overdue']),
+  step('i', 'update', []),
 ];
 const loss = (how) => ({ path: 'DEBT.md', how, lost: 3, had: 4 });
 const stale = { staleness: 'the checkout is old', findings: [] };

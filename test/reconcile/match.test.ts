@@ -23,7 +23,7 @@ function outcome(items, issues) {
   ];
   return all
     .sort(([a], [b]) => a.item.line - b.item.line)
-    .map(([, said]) => said)
+    .map(([, said]) => String(said))
     .join(' ');
 }
 

@@ -36,17 +36,23 @@ function documentsOf(stated) {
 export function planFor(items, issues, { absent = () => null, ...options } = {}) {
   const documents = documentsOf(items);
   const input = {
-    ...{
-      project: 'shop',
-      home: null,
-      today: '2026-12-25',
-      timezone: 'UTC',
-      people: {},
-      trackerFields: TRACKER_FIELDS,
-      revision: null,
-    },
-    ...{ webUrl: null, onRemoved: () => 'flag', minPriority: null, unsure: 'create', howToPull: 'pull', overrides: {} },
-    ...{ documents, issues, ours: issues, ...options },
+    project: 'shop',
+    home: null,
+    today: '2026-12-25',
+    timezone: 'UTC',
+    people: {},
+    trackerFields: TRACKER_FIELDS,
+    revision: null,
+    webUrl: null,
+    onRemoved: () => 'flag',
+    minPriority: null,
+    unsure: 'create',
+    howToPull: 'pull',
+    overrides: {},
+    documents,
+    issues,
+    ours: issues,
+    ...options,
   };
   const matching = match({ ...input, named: new Map(), remembered: [] });
   const claims = { takenOver: new Map(), blocked: new Map(), shared: new Map() };
@@ -65,9 +71,17 @@ export function issuesOf(items) {
       ...Object.fromEntries(writes.map(({ trackerField, value }) => [trackerField, value])),
     };
     return {
-      ...{ id: `${at + 1}`, ref: `#${at + 1}`, url: '', createdAt: '2026-01-01T00:00:00Z', createdByUs: true },
-      ...{ claim: { kind: 'marked', marker: afterWrites(marker, writes) }, lifecycle: 'live', closure: null },
-      ...{ listed: true, values, automated: [] },
+      id: `${at + 1}`,
+      ref: `#${at + 1}`,
+      url: '',
+      createdAt: '2026-01-01T00:00:00Z',
+      createdByUs: true,
+      claim: { kind: 'marked', marker: afterWrites(marker, writes) },
+      lifecycle: 'live',
+      closure: null,
+      listed: true,
+      values,
+      automated: [],
     };
   });
 }

@@ -79,7 +79,7 @@ export function aTeam(
     },
 
     /** One run. `wrap` may stand between the runner and the jobs. */
-    async run({ wrap = (work) => work, dryRun = false, fetch = sandbox.fetch, undoes = undefined, ...overrides } = {}) {
+    async run({ wrap = (work) => work, dryRun = false, fetch = sandbox.fetch, undoes = '', ...overrides } = {}) {
       const setup = team.setup();
       const { config, ledger, context } = setup;
       globalThis.fetch = fetch;
@@ -89,7 +89,7 @@ export function aTeam(
       const { result, runId } = await runtime.sync(wrap(work), {
         entries: config.entries.map(({ name }) => name),
         overrides,
-        undoes,
+        undoes: undoes || undefined,
       });
       const requests = sandbox.requests.slice(before).filter(({ service }) => ['github', 'linear'].includes(service));
       return { ...result, runId, requests, mutations: requests.filter(({ mutation }) => mutation) };

@@ -123,7 +123,7 @@ test('with no ledger, issues whose author has left hold their items until they a
   const { github } = team.sandbox;
   github.addMember('lena', 'ADMIN');
   team.write(checklist([cache, retry]));
-  const { setup } = team;
+  const setup = team.setup.bind(team);
   team.setup = () => ({ ...setup(), env: { GITHUB_TOKEN: 'lena' } });
   await team.sync();
   team.setup = setup;

@@ -11,7 +11,6 @@ import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
 import type { Create, ProjectState } from '../../state/project-state.js';
 import type { TrackerOptions } from '../../trackers/registry.js';
-import { openTracker } from '../../trackers/registry.js';
 import { arePrivate, brake } from './brakes.js';
 import { type ProjectContext, requireDocuments, takeOver } from './context.js';
 import { FetchedIssues } from './fetch.js';

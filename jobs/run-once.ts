@@ -6,6 +6,7 @@ import { requireChannels } from '../src/sync/credentials.js';
 import { channelsTold, previewDigests } from '../src/sync/digest.js';
 import type { JobHandlers } from '../src/sync/handlers.js';
 import { isOutage, OutageAlert } from '../src/sync/outage-alert.js';
+import { withSnapshots } from '../src/sync/report/snapshots.js';
 import { localContext, type ManualRunRequest } from './runtime.js';
 import { type Session, type SessionRequest, withSession } from './session.js';
 
@@ -28,7 +29,8 @@ function runIn({ selection, runtime, deps }: Session, request: RunOnceRequest & 
     },
     hold: (credential, until) => limiter.hold(credential, until),
   };
-  const handlers = (request.handlers ?? createHandlers)({ ...deps, context: { ...deps.context, rateLimiter } });
+  const limited = { ...deps, context: { ...deps.context, rateLimiter } };
+  const handlers = request.handlers?.(limited) ?? withSnapshots(createHandlers(limited), deps);
   const entries = selection.entries.map(({ name }) => name);
   return runtime.sync(handlers, { ...request, entries, projects: selection.names });
 }
@@ -40,8 +42,17 @@ export function planOnce(
   return withSession({ ...request, dryRun: true }, async (session) => {
     const { result } = await runIn(session, request);
     if (!request.previewDigest) return { result, digestPreview: null };
-    const { channels, people } = request.config;
-    return { result, digestPreview: await previewDigests({ result, channels, people, ledger: session.deps.ledger }) };
+    const { channels, people, runtime } = request.config;
+    return {
+      result,
+      digestPreview: await previewDigests({
+        result,
+        channels,
+        people,
+        reportUrl: runtime.report.url,
+        ledger: session.deps.ledger,
+      }),
+    };
   });
 }
 

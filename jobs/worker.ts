@@ -6,11 +6,13 @@ import type { Environment, Logger } from '../src/model/service.js';
 import { createHandlers } from '../src/sync/create-handlers.js';
 import { requireChannels, requireSecrets } from '../src/sync/credentials.js';
 import { isOutage, OutageAlert } from '../src/sync/outage-alert.js';
+import { withSnapshots } from '../src/sync/report/snapshots.js';
 import { selectProjects } from '../src/sync/selection.js';
 import { beat, heartbeatAddress } from './ops/heartbeat.js';
 import { createLogger, withRunIds } from './ops/logger.js';
 import { Metrics } from './ops/metrics.js';
 import { stateOf } from './ops/recorder.js';
+import { openReportRoute } from './ops/report-route.js';
 import { serveHealth } from './ops/server.js';
 import { localContext, openRuntime } from './runtime.js';
 import { scheduledEntries } from './schedule/schedule.js';
@@ -89,13 +91,15 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
       if (heartbeat && state === 'complete') await beat(heartbeat, runId, context);
     };
     const onRunError = (error: unknown) => alert.raise(messageOf(error));
-    const handlers = withRunIds(createHandlers({ config, env, ledger, context }));
+    const deps = { config, env, ledger, context };
+    const handlers = withRunIds(withSnapshots(createHandlers(deps), deps));
     const entries = scheduledEntries(selection);
     const scheduler = new Scheduler(runtime, handlers, { entries, today, runNow, onRunEnd, onRunError });
     const health = {
       problem: () => runtime.redisProblem ?? scheduler.problem,
       metrics: () => metrics.render(runtime, scheduler.nextSlots()),
       metricsType: metrics.contentType,
+      report: await openReportRoute(config, env, ledger),
     };
     server = await serveHealth(options.server, health, logger);
     if (!signal.aborted) await runtime.unlessRedisFails(scheduler.start(), LAST_WAIT_MS).catch(failToStart);

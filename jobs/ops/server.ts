@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { RuntimeOptions } from '../../src/config/runtime-options.js';
 import { InputError, messageOf } from '../../src/model/errors.js';
@@ -11,25 +11,25 @@ export interface WorkerHealth {
   problem(): string | null;
   metrics(): Promise<string>;
   metricsType: string;
+  /** Null while the report is not served. */
+  report: ((authorization: string | undefined) => Promise<HealthResponse>) | null;
 }
 
-interface HealthResponse {
+export interface HealthResponse {
   status: number;
   text: string;
   headers?: Record<string, string>;
 }
 
-async function respond(
-  method: string | undefined,
-  path: string | undefined,
-  health: WorkerHealth,
-): Promise<HealthResponse> {
+async function respond({ method, url, headers }: IncomingMessage, health: WorkerHealth): Promise<HealthResponse> {
+  const path = url?.split('?')[0];
   if (method !== 'GET' && method !== 'HEAD')
     return { status: 405, text: 'Use GET.\n', headers: { allow: 'GET, HEAD' } };
   if (path === '/healthz') return { status: 200, text: 'ok\n' };
   if (path === '/metrics') {
     return { status: 200, text: await health.metrics(), headers: { 'content-type': health.metricsType } };
   }
+  if (path === '/report' && health.report) return health.report(headers.authorization);
   if (path !== '/readyz') return { status: 404, text: 'There is /healthz, /readyz and /metrics.\n' };
   const problem = health.problem();
   return { status: problem === null ? 200 : 503, text: `${problem ?? 'ok'}\n` };
@@ -48,13 +48,14 @@ async function listen(server: Server, { host, port }: RuntimeOptions['server'], 
   }
 }
 
-/** Serves `/healthz`, `/readyz` and `/metrics`. */
+/** Serves `/healthz`, `/readyz`, `/metrics` and, if it is turned on, `/report`. */
 export async function serveHealth(options: RuntimeOptions['server'], health: WorkerHealth, logger: Logger) {
-  const server = createServer(({ method, url }, response) => {
-    void respond(method, url?.split('?')[0], health)
+  const server = createServer((request, response) => {
+    void respond(request, health)
       .catch((error: unknown): HealthResponse => {
-        logger.warn({}, `The metrics could not be read: ${messageOf(error)}`);
-        return { status: 500, text: 'The metrics could not be read.\n' };
+        const what = request.url?.startsWith('/report') ? 'report' : 'metrics';
+        logger.warn({}, `The ${what} could not be read: ${messageOf(error)}`);
+        return { status: 500, text: `The ${what} could not be read.\n` };
       })
       .then(({ status, text, headers }) => {
         response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8', ...headers }).end(text);

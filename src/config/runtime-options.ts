@@ -3,8 +3,26 @@ import { z } from 'zod';
 const seconds = (fallback: number) => z.number().positive().max(86_400).default(fallback);
 
 const serverOptions = z.strictObject({
-  host: z.string().min(1).default('127.0.0.1').describe('The address to listen on. Nothing there is authenticated.'),
+  host: z.string().min(1).default('127.0.0.1').describe('The address to listen on. Only /report has a password.'),
   port: z.int().min(0).max(65_535).default(9464).describe('The port to listen on; 0 takes any free one.'),
+});
+
+const reportOptions = z.strictObject({
+  out: z
+    .string()
+    .regex(/\.html?$/i, 'Give a path that ends in .html.')
+    .optional()
+    .describe('Where to write the HTML report after each run, relative to this file.'),
+  passwordEnv: z
+    .string()
+    .regex(/^[A-Za-z_]\w*$/, 'Give the name of an environment variable, not the password itself.')
+    .optional()
+    .describe('The environment variable that holds a password. With it, the worker serves the report at /report.'),
+  url: z
+    .url({ protocol: /^https?$/, error: 'Give an http or https address.' })
+    .max(300)
+    .optional()
+    .describe('Where people can open the report. Digests link to it.'),
 });
 
 const jobOptions = z.strictObject({
@@ -24,6 +42,7 @@ const jobOptions = z.strictObject({
 
 export const runtimeOptions = z.strictObject({
   concurrency: z.int().min(1).max(64).default(8).describe('How many projects each process reads and plans at once.'),
+  report: reportOptions.prefault({}).describe('How runs publish the HTML report.'),
   server: serverOptions.prefault({}).describe('Where the worker serves /healthz, /readyz and /metrics.'),
   heartbeatUrlEnv: z
     .string()

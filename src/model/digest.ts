@@ -64,6 +64,9 @@ export interface Digest {
   sections: DigestSection[];
   /** The totals, and the day. */
   footer: string;
+  /** Set when it is about one project only. */
+  project?: string | undefined;
+  reportUrl?: string | undefined;
 }
 
 export interface Channel {

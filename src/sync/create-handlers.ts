@@ -126,7 +126,17 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       await new ChangeLog(ledger).prune(run.id, context.clock.now(), config.runtime.history);
       if (run.undoes !== undefined) return [];
       const { channels, people } = config;
-      return sendDigests({ runId: run.id, startedAt: run.startedAt, result, channels, people, ledger, env, context });
+      return sendDigests({
+        runId: run.id,
+        startedAt: run.startedAt,
+        result,
+        channels,
+        people,
+        reportUrl: config.runtime.report.url,
+        ledger,
+        env,
+        context,
+      });
     },
   };
 }

@@ -9,7 +9,7 @@ import type { People } from '../model/people.js';
 import type { RunResult } from '../model/run.js';
 import type { Environment, ServiceContext } from '../model/service.js';
 import { listOf } from '../model/words.js';
-import { composeDigest } from '../reports/digest/compose.js';
+import { composeDigest, withReportLink } from '../reports/digest/compose.js';
 import type { ChannelFilters } from '../reports/digest/filters.js';
 import { renderDigestText } from '../reports/digest/text.js';
 import { DigestStore } from '../state/digest-store.js';
@@ -22,6 +22,7 @@ export interface DigestInput {
   channels: readonly ChannelOptions[];
   people: People;
   ledger: Ledger;
+  reportUrl?: string | undefined;
 }
 
 export interface SendDigestsInput extends DigestInput {
@@ -62,7 +63,7 @@ async function sendTo({ name, options }: Recipient, store: DigestStore, input: S
   }
   await store.remember(name, clock.now(), ifUnsent, { id: runId, delivery: 'sending' });
   try {
-    await openChannel(options, env, context).send(digest, hashOf(`${runId}\n${name}`));
+    await openChannel(options, env, context).send(withReportLink(digest, input.reportUrl), hashOf(`${runId}\n${name}`));
   } catch (error) {
     const mayHaveLanded = error instanceof ServiceError && error.mayHaveLanded;
     if (!mayHaveLanded) await store.remember(name, clock.now(), {}, { id: runId, delivery: null });
@@ -98,7 +99,7 @@ export async function channelsTold(runId: string, channels: readonly ChannelOpti
 }
 
 /** What `sync` would send once the planned changes are made. It writes nothing and needs no secret. */
-export async function previewDigests({ result, channels, people, ledger }: DigestInput): Promise<string> {
+export async function previewDigests({ result, channels, people, ledger, reportUrl }: DigestInput): Promise<string> {
   const projects = result.projects.map((project) => ({
     ...project,
     changes: project.changes.map((change) =>
@@ -108,7 +109,9 @@ export async function previewDigests({ result, channels, people, ledger }: Diges
   const store = await DigestStore.open(ledger);
   const preview = (name: string, filters: ChannelFilters) => {
     const { digest } = composeDigest({ ...result, projects }, filters, people, store.recall(name));
-    return digest ? `would be sent:\n\n${renderDigestText(digest)}\n` : 'would be sent nothing: there is no news.\n';
+    return digest
+      ? `would be sent:\n\n${renderDigestText(withReportLink(digest, reportUrl))}\n`
+      : 'would be sent nothing: there is no news.\n';
   };
   if (channels.length === 0) return `No channel is configured. A new one ${preview('', { remindEveryDays: 7 })}`;
   const alike = groupBy(recipientsOf(channels), ({ name, options }) => preview(name, options));

@@ -86,6 +86,8 @@ export async function benchReport({ repositories }) {
     const megabytes = statSync(file).size / 1e6;
 
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    // tsx wraps inner functions in this to keep their names.
+    await page.addInitScript('globalThis.__name = (inner) => inner');
     await page.goto(pathToFileURL(file).href, { timeout: 300_000 });
     const loaded = await page.evaluate(() => performance.getEntriesByType('navigation')[0].loadEventStart);
     const times = [];

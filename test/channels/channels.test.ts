@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { channelOptions, openChannel } from '../../src/channels/registry.js';
 import { runFinding } from '../../src/model/finding.js';
+import { withReportLink } from '../../src/reports/digest/compose.js';
 import { issue, late, nights, task } from '../reports/digest/nights.js';
 import { startSandbox } from '../sandbox/index.js';
 import { serve } from '../sandbox/server.js';
@@ -99,6 +100,11 @@ describe.each(KINDS)('%s', (kind) => {
     for (const part of ['A Task A', '24 days late', issue(7).url, `${webUrl}DEBT.md?plain=1#L3`]) {
       expect(text).toContain(part);
     }
+  });
+
+  it('links to the report', async () => {
+    const { body } = await sent(kind, withReportLink(small, 'https://debt.example/report'));
+    expect(JSON.stringify(body)).toContain('https://debt.example/report#project=shop');
   });
 
   it('fits 1,000 findings in one message, and counts the rest', async () => {

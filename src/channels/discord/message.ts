@@ -34,7 +34,8 @@ function render(digest: Digest, room: number) {
     // As one piece, a heading cannot be left behind at the foot of an embed.
     return [`\n**${heading}**\n${first}`, ...others];
   });
-  const descriptions = pack(lines, DESCRIPTION_CHARACTERS).map((text) => text.trim());
+  const link = digest.reportUrl ? [`\n${markUp({ text: 'Open the report', url: digest.reportUrl })}`] : [];
+  const descriptions = pack([...lines, ...link], DESCRIPTION_CHARACTERS).map((text) => text.trim());
   const mentioned = excerpts.flatMap(({ lines }) => lines.flat().flatMap((span) => accountOf(span) ?? []));
   return { descriptions, accounts: [...new Set(mentioned)].slice(0, MOST_MENTIONS) };
 }

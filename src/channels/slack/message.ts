@@ -39,12 +39,13 @@ export function slackMessage(digest: Digest) {
     textsOf,
     (all) => all.join('').length <= MESSAGE_CHARACTERS && all.every(({ length }) => length <= SECTION_CHARACTERS),
   );
+  const link = digest.reportUrl ? ` · ${markUp({ text: 'Open the report', url: digest.reportUrl })}` : '';
   return {
     text: literal(`${digest.title}: ${digest.headline}`),
     blocks: [
       { type: 'header', text: { type: 'plain_text', text: digest.title, emoji: false } },
       ...texts.map((text) => ({ type: 'section', text: mrkdwn(text) })),
-      { type: 'context', elements: [mrkdwn(literal(digest.footer))] },
+      { type: 'context', elements: [mrkdwn(literal(digest.footer) + link)] },
     ],
     unfurl_links: false,
     unfurl_media: false,

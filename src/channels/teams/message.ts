@@ -29,7 +29,7 @@ function runsOf(line: readonly DigestSpan[]): object[] {
   return plain ? [...runs, run(plain)] : runs;
 }
 
-function render({ title, headline, sections, footer }: Digest, room: number) {
+function render({ title, headline, sections, footer, reportUrl }: Digest, room: number) {
   const body = [
     paragraph([run(title, { size: 'Large', weight: 'Bolder' })]),
     paragraph([run(headline, { isSubtle: true })], 'None'),
@@ -43,7 +43,8 @@ function render({ title, headline, sections, footer }: Digest, room: number) {
     }),
     paragraph([run(footer, { size: 'Small', isSubtle: true })], 'Medium'),
   ];
-  const content = { type: 'AdaptiveCard', version: '1.4', msteams: { width: 'Full' }, body };
+  const actions = reportUrl && [{ type: 'Action.OpenUrl', title: 'Open the report', url: reportUrl }];
+  const content = { type: 'AdaptiveCard', version: '1.4', msteams: { width: 'Full' }, body, actions };
   return { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }] };
 }
 

@@ -4,7 +4,7 @@ import { fit } from '../fit.js';
 /** Within the 100 KB that common web frameworks accept by default. */
 const REQUEST_BYTES = 100_000;
 
-function render({ today, title, headline, sections, footer }: Digest, id: string, room: number): string {
+function render({ today, title, headline, sections, footer, reportUrl }: Digest, id: string, room: number): string {
   return JSON.stringify({
     version: 1,
     id,
@@ -12,6 +12,7 @@ function render({ today, title, headline, sections, footer }: Digest, id: string
     title,
     headline,
     footer,
+    reportUrl,
     sections: sections.map(({ kind, heading, entries }) => ({
       kind,
       heading,

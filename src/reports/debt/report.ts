@@ -35,7 +35,10 @@ export interface ReportSources {
 }
 
 function gapsOf({ name, unread = [], error }: ProjectResult, entries: readonly ReportEntry[]): string[] {
-  if (error !== null) return [`The last run of ${name} failed, so it is shown as it was last read. ${error}`];
+  if (error !== null) {
+    const effect = entries.length > 0 ? 'is shown as it was last read' : 'is in no count';
+    return [`The last run of ${name} failed, so it ${effect}. ${error}`];
+  }
   if (unread.length === 0) return [];
   const kept = entries.filter(({ presence, isOpen }) => presence === 'unread' && isOpen).length;
   const effect =

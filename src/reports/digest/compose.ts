@@ -64,6 +64,7 @@ export function composeDigest(
       title: titleOf(allNews, !isNews),
       headline: headlineOf(sections, allNews.some(isImporting)),
       sections,
+      project: projects.length === 1 ? projects[0]?.name : undefined,
       footer: [totalsOf(allNews), today].filter(Boolean).join(' · '),
     },
     ifSent: {
@@ -82,4 +83,13 @@ export function composeDigest(
       projects: new Map(allNews.flatMap((news) => (news.ifUnsent ? [[keyOf(news), news.ifUnsent]] : []))),
     },
   };
+}
+
+/** A digest that is about one project opens the report at that project. */
+export function withReportLink(digest: Digest, reportUrl: string | undefined): Digest {
+  if (reportUrl === undefined) return digest;
+  const url = new URL(reportUrl);
+  if (digest.project !== undefined && url.hash === '')
+    url.hash = new URLSearchParams({ project: digest.project }).toString();
+  return { ...digest, reportUrl: url.href };
 }

@@ -41,6 +41,15 @@ function factsOf({ item, url, presence }: ReportEntry): PageItem['facts'] {
   return facts.filter(([, value]) => value !== '');
 }
 
+const rendered = new WeakMap<ReportEntry, Pick<PageItem, 'text' | 'facts'>>();
+
+/** The slow part of a page. It is kept, so that a caller can do it ahead, a few items at a time. */
+export function textsOf(entry: ReportEntry): Pick<PageItem, 'text' | 'facts'> {
+  const texts = rendered.get(entry) ?? { text: renderItemText(entry.item.body, entry.url), facts: factsOf(entry) };
+  rendered.set(entry, texts);
+  return texts;
+}
+
 /** All that the page's script needs, as JSON that is safe inside a `<script>`. */
 export function pageJson(report: DebtReport): string {
   const entries = report.entries.toSorted(byUrgency);
@@ -75,8 +84,7 @@ export function pageJson(report: DebtReport): string {
       status: entry.awaitsAnswer ? 'unsure' : isDeleted ? 'deleted' : item.status,
       issueRef: item.issue?.ref ?? null,
       issueUrl: item.issue?.url ?? null,
-      text: renderItemText(item.body, entry.url),
-      facts: factsOf(entry),
+      ...textsOf(entry),
       waitsFor: positionsOf(entry.waitsFor),
       holdsUp: positionsOf(entry.holdsUp),
       findings: [],

@@ -1,5 +1,5 @@
 import { withSeverities } from '../../findings/severities.js';
-import { emptyResult, type ProjectResult } from '../../model/run.js';
+import { emptyResult, type ProjectResult, unreadPaths } from '../../model/run.js';
 import { inspectDocuments } from '../inspect.js';
 import { type ProjectContext, requireDocuments } from './context.js';
 import { type Reconciliation, reconcile } from './reconcile.js';
@@ -43,6 +43,7 @@ export async function planProject(asRead: ProjectContext): Promise<Planned> {
     findings: [...met, ...inspected.filter(({ item }) => own.has(item))],
     tracked,
     unsure: options.unsure,
+    unread: unreadPaths(documents, snapshot),
     departed: plan?.departed,
     webUrl: snapshot.webUrl,
     pullRequestUrl: proposal?.url ?? null,

@@ -54,6 +54,12 @@ function pair(before: readonly ItemHistory[], items: readonly ItemSummary[]): Ma
     const [known, item] = [removed.get(from), added.get(to)];
     if (known && item) pairs.set(item, known);
   }
+  // A row that takes its title from a linked plan has only its key in common with its past.
+  const paired = new Set(pairs.values());
+  for (const [key, item] of added) {
+    const known = removed.get(key);
+    if (known && !paired.has(known) && !pairs.has(item)) pairs.set(item, known);
+  }
   return pairs;
 }
 

@@ -1,18 +1,13 @@
 import type { Change } from '../model/change.js';
 import { byPlace, type Finding, SEVERITIES } from '../model/finding.js';
-import { countOf, figure } from '../model/words.js';
+import { countOf, cut, figure } from '../model/words.js';
 
 /** Text that is safe to show on one line. Controls move a terminal's cursor, and direction overrides disguise text. */
 export const clean = (text: string): string =>
   text.replace(/[\t\n\r\u2028\u2029]+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '');
 
 /** Clean text of at most `most` characters. */
-export function shorten(text: string, most: number): string {
-  const characters = Array.from(clean(text.slice(0, most * 4)));
-  if (characters.length <= most) return characters.join('');
-  const kept = characters.slice(0, most - 1).join('');
-  return `${kept.trimEnd()}…`;
-}
+export const shorten = (text: string, most: number): string => cut(clean(text), most);
 
 /** `docs/DEBT.md:41`, or as much of it as is known. */
 export const placeOf = ({ path, line }: Pick<Finding, 'path' | 'line'>): string =>

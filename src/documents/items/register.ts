@@ -35,7 +35,7 @@ const likeness = (a: Statement, b: Statement) => likenessOf(a.headline.title, b.
 const areUnlikeInMake = (a: Statement, b: Statement): boolean => a.group.make !== b.group.make;
 const mayBeOne = (a: Statement, b: Statement): boolean => areUnlikeInMake(a, b) && !(idOf(a) && idOf(b));
 
-interface Rule {
+interface TieRule {
   /** The name under which an item is kept, and that by which a statement looks for one. */
   kept(main: Statement): string | null | undefined;
   sought(repeat: Statement): string | null | undefined;
@@ -44,7 +44,7 @@ interface Rule {
 
 const keyOfId = (statement: Statement) => idKey(idOf(statement) ?? '');
 
-const RULES: Record<Exclude<Tie, 'wording'>, Rule> = {
+const RULES: Record<Exclude<Tie, 'wording'>, TieRule> = {
   ID: {
     kept: keyOfId,
     sought: keyOfId,

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
-import { type HtmlContent, html, link, Markup, serialize } from './browser/markup.js';
+import { type HtmlContent, html, link, SafeHtml, serialize } from './browser/markup.js';
 
 const parser = unified().use(remarkParse).use(remarkGfm).freeze();
 
@@ -62,7 +62,7 @@ function render(node: Nodes, base: string | null): HtmlContent {
       return html`<table>${inner}</table>`;
     default: {
       const tag = TAGS[node.type];
-      return tag ? html`<${new Markup(tag)}>${inner}</${new Markup(tag)}>` : inner;
+      return tag ? html`<${new SafeHtml(tag)}>${inner}</${new SafeHtml(tag)}>` : inner;
     }
   }
 }

@@ -6,7 +6,7 @@ import { inView } from '../debt/tallies.js';
 import { type PageScope, scopeTo } from './browser/data.js';
 import { columnsOf, ITEM_COLUMNS, itemRow, PAGE_SIZE } from './browser/item-table.js';
 import { type PackedPage, unpackPage } from './browser/main.js';
-import { html, Markup } from './browser/markup.js';
+import { html, SafeHtml } from './browser/markup.js';
 import { overview } from './browser/panels.js';
 import { pageJson } from './page-data.js';
 import { SCRIPT } from './script.js';
@@ -25,7 +25,7 @@ const POLICY = [
 /** For viewers that run no scripts. Each is a second copy of its item, so a large report writes only the first. */
 const ROWS_WITHOUT_SCRIPT = 1000;
 
-function itemTable(scope: PageScope): Markup {
+function itemTable(scope: PageScope): SafeHtml {
   const columns = columnsOf(scope.data);
   const items = inView(scope.items, 'all');
   const rows = items
@@ -66,8 +66,8 @@ export function renderHtml(report: DebtReport): string {
       <meta name="referrer" content="no-referrer">
       <link rel="icon" href="data:,">
       <title>Technical debt: ${subjectOf(projects)}, ${report.today}</title>
-      <style>${new Markup(STYLESHEET)}</style>
-      <noscript><style>${new Markup(WITHOUT_SCRIPT)}</style></noscript>
+      <style>${new SafeHtml(STYLESHEET)}</style>
+      <noscript><style>${new SafeHtml(WITHOUT_SCRIPT)}</style></noscript>
     </head>
     <body>
       <a class="skip" href="#items">Skip to the items</a>
@@ -92,8 +92,8 @@ export function renderHtml(report: DebtReport): string {
         <section><h2 id="items" tabindex="-1">Items</h2>${itemTable(scope)}</section>
       </main>
       <footer>Written by debtsync.</footer>
-      <script id="data" type="application/json">${new Markup(json)}</script>
-      <script type="module">${new Markup(SCRIPT)}</script>
+      <script id="data" type="application/json">${new SafeHtml(json)}</script>
+      <script type="module">${new SafeHtml(SCRIPT)}</script>
     </body>
     </html>`.text;
 }

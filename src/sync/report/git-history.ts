@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { readDocuments } from '../../documents/read.js';
+import { type OptionsFor, readDocuments } from '../../documents/read.js';
 import { chunksOf } from '../../model/group.js';
 import { type DebtHistory, summaryOf } from '../../model/history.js';
 import { hashOf } from '../../model/marker.js';
@@ -19,8 +19,6 @@ const MOST_BYTES = 40_000_000;
 /** Less than this is read again sooner than it is cached. */
 const LEAST_CACHED_BYTES = 200_000;
 const FILES_PER_BATCH = 50;
-
-type OptionsFor = ReadProject['optionsFor'];
 
 /** Reads each version of a document once, by its blob, its path and the options that apply to it. */
 class VersionReader {

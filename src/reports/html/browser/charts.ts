@@ -4,7 +4,7 @@ import { countViews } from '../../debt/tallies.js';
 import { describeTrend, type TrendPoint, trendOf } from '../../debt/trend.js';
 import type { PageScope } from './data.js';
 import { facetOf, filterUrl } from './filters.js';
-import { emptyNote, type HtmlContent, html, type Markup } from './markup.js';
+import { emptyNote, type HtmlContent, html, type SafeHtml } from './markup.js';
 
 /** A drawing is stretched to its box, so its labels are HTML, which keeps its size. */
 export const SIZE = 1000;
@@ -29,7 +29,7 @@ export function stepPath(values: readonly number[], from: number, days: number, 
 }
 
 /** The line breaks wherever a project's history begins: that step is no change in the debt. */
-export function trendLines(name: 'open' | 'overdue', points: readonly TrendPoint[], top: number): Markup[] {
+export function trendLines(name: 'open' | 'overdue', points: readonly TrendPoint[], top: number): SafeHtml[] {
   return [...groupBy(points, ({ unknown }) => unknown)].map(([unknown, run]) => {
     const values = run.map((point) => point[name]);
     const { line, start } = stepPath(
@@ -45,7 +45,7 @@ export function trendLines(name: 'open' | 'overdue', points: readonly TrendPoint
 export const readingOf = ({ day, open, overdue, unknown }: TrendPoint): string =>
   `${day}: ${figure(open)} open, ${figure(overdue)} overdue${unknown ? ` (${countOf(unknown, 'project')} incomplete)` : ''}`;
 
-export function trendChart({ projects, data }: PageScope): Markup {
+export function trendChart({ projects, data }: PageScope): SafeHtml {
   const trend = trendOf(projects, data.today);
   const { points } = trend;
   if (points.length === 0) return emptyNote(describeTrend(trend));
@@ -84,7 +84,7 @@ export function sparkline(values: readonly number[], days: number): HtmlContent 
 }
 
 /** A column for each of the last twelve months: what was added above the line, and what was paid below it. */
-export function flowChart(scope: PageScope): Markup {
+export function flowChart(scope: PageScope): SafeHtml {
   const { items, data } = scope;
   const [year = 0, month = 0] = data.today.split('-').map(Number);
   const [added, paid] = ['added', 'paid'].map((name) => {

@@ -8,7 +8,7 @@ import { sparkline } from './charts.js';
 import type { PageItem, PageProject, PageScope } from './data.js';
 import { filterUrl, type ItemFilter } from './filters.js';
 import { breakable, itemUrl, ownerName } from './item-table.js';
-import { html, type Markup } from './markup.js';
+import { html, type SafeHtml } from './markup.js';
 
 export const TREND_DAYS = 90;
 export const MOST_OWNERS = 200;
@@ -17,7 +17,7 @@ export const COMPARED = { open: 'Open', overdue: 'Overdue', drifted: 'Drifted', 
 
 interface ComparedGroup {
   name: string;
-  heading: Markup;
+  heading: SafeHtml;
   filter: Omit<ItemFilter, 'view'>;
   items: PageItem[];
   /** Open items on each known day, ending today. */
@@ -40,7 +40,7 @@ export function comparisonTable(
   groups: readonly ComparedGroup[],
   sort: string,
   most: number,
-): Markup {
+): SafeHtml {
   const { today } = scope.data;
   const rows = groups.map((group) => {
     const row = compareRow(group.items, today);
@@ -86,7 +86,7 @@ export function comparisonTable(
     <p class="caption">Added and paid are for the last 30 days, the trend for ${TREND_DAYS}. A dash means not known.${rest > 0 && ` Sort to see the other ${figure(rest)}.`}</p>`;
 }
 
-export function projectTable(scope: PageScope, sort: string): Markup {
+export function projectTable(scope: PageScope, sort: string): SafeHtml {
   const items = new Map(byProject(scope.items, scope.projects));
   const groups = scope.projects.map((project): ComparedGroup => {
     const { name, isUnread } = project;
@@ -104,7 +104,7 @@ export function projectTable(scope: PageScope, sort: string): Markup {
 }
 
 /** An owner's trend is of the items that are theirs now, or were when they were closed. */
-export function ownerTable(scope: PageScope, sort: string): Markup {
+export function ownerTable(scope: PageScope, sort: string): SafeHtml {
   const byName = new Map(scope.projects.map((project) => [project.name, project]));
   const days = Array.from({ length: TREND_DAYS + 1 }, (_, index) => dayBefore(scope.data.today, TREND_DAYS - index));
   const groups = byOwner(scope.items).map(([owner, items]): ComparedGroup => {

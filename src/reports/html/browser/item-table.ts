@@ -5,7 +5,7 @@ import { dueOf, STATUS_NAMES } from '../../debt/phrases.js';
 import { placeOf } from '../../wording.js';
 import { type PageData, type PageFinding, type PageItem, type PageScope, placeUrl } from './data.js';
 import { filterUrl, sortKeyOf } from './filters.js';
-import { type HtmlContent, html, link, Markup } from './markup.js';
+import { type HtmlContent, html, link, SafeHtml } from './markup.js';
 
 /** Laying out thousands of rows takes seconds, so the rest wait until they are asked for. */
 export const PAGE_SIZE = 100;
@@ -35,13 +35,13 @@ export const priorityBadge = (priority: string | null): HtmlContent =>
 export const dueBadge = (item: PageItem): HtmlContent =>
   item.daysLeft !== null && html`<span class="${item.daysLeft < 0 ? 'late' : 'muted'}">${dueOf(item)}</span>`;
 
-export const itemName = ({ id, title }: PageItem): Markup =>
+export const itemName = ({ id, title }: PageItem): SafeHtml =>
   html`${id && html`<span class="id">${id}</span> `}<bdi>${title}</bdi>`;
 
 export const itemUrl = (scope: PageScope, { anchor }: PageItem): string =>
   filterUrl(scope, { view: 'ever', item: anchor });
 
-export const itemLink = (scope: PageScope, item: PageItem): Markup =>
+export const itemLink = (scope: PageScope, item: PageItem): SafeHtml =>
   html`<a href="${itemUrl(scope, item)}">${itemName(item)}</a>`;
 
 /** A long path or name may break after a slash, before it breaks anywhere. */
@@ -50,7 +50,7 @@ export const breakable = (text: string): HtmlContent => text.split(/(?<=\/)/).ma
 /** A long path is cut to its file's name. */
 export const shortPath = (path: string): string => (path.length > 28 ? path.replace(/^.*\//, '…/') : path);
 
-export const ownerName = (owner: string): Markup => html`<bdi class="name">${breakable(owner)}</bdi>`;
+export const ownerName = (owner: string): SafeHtml => html`<bdi class="name">${breakable(owner)}</bdi>`;
 
 export function messageOf({ items }: PageData, { item, isNamed, message }: PageFinding): string {
   const named = isNamed && items[item ?? -1];
@@ -67,7 +67,7 @@ export function itemLinks(scope: PageScope, positions: readonly number[], most: 
 
 export function itemDetails(scope: PageScope, item: PageItem): HtmlContent {
   const facts: [string, HtmlContent[]][] = [
-    ...item.facts.map(([label, value]): [string, HtmlContent[]] => [label, [new Markup(value)]]),
+    ...item.facts.map(([label, value]): [string, HtmlContent[]] => [label, [new SafeHtml(value)]]),
     ['Document', shortPath(item.path) === item.path ? [] : [breakable(item.path)]],
     ['Added', item.addedOn ? [item.addedOn] : []],
     ['Closed', item.closedOn ? [item.closedOn] : []],
@@ -82,7 +82,7 @@ export function itemDetails(scope: PageScope, item: PageItem): HtmlContent {
     values.length > 0 ? html`<dt>${label}</dt> ${values.map((value) => html`<dd dir="auto">${value}</dd> `)}` : [],
   );
   if (item.text === '' && rows.length === 0) return null;
-  return html`<td class="details">${item.text && html`<div class="text" dir="auto">${new Markup(item.text)}</div>`}<dl>${rows}</dl></td>`;
+  return html`<td class="details">${item.text && html`<div class="text" dir="auto">${new SafeHtml(item.text)}</div>`}<dl>${rows}</dl></td>`;
 }
 
 /** Both values of each disagreement, and a link to each side. */
@@ -104,7 +104,7 @@ export function itemRow(
   item: PageItem,
   columns: readonly ItemColumn[],
   { isHidden = false, isOpened = false } = {},
-): Markup {
+): SafeHtml {
   const details = itemDetails(scope, item);
   const cells: Record<ItemColumn, HtmlContent> = {
     priority: priorityBadge(item.priority),

@@ -1,7 +1,7 @@
 import { clean } from '../../wording.js';
 
 /** Text that is HTML already. Whatever else goes into a template is escaped. */
-export class Markup {
+export class SafeHtml {
   readonly text: string;
 
   constructor(text: string) {
@@ -9,24 +9,24 @@ export class Markup {
   }
 }
 
-export type HtmlContent = Markup | string | number | false | null | undefined | readonly HtmlContent[];
+export type HtmlContent = SafeHtml | string | number | false | null | undefined | readonly HtmlContent[];
 
 export function serialize(content: HtmlContent): string {
-  if (content instanceof Markup) return content.text;
+  if (content instanceof SafeHtml) return content.text;
   if (content === null || content === undefined || content === false) return '';
   if (typeof content === 'object') return content.map(serialize).join('');
   return clean(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 /** A template's own indentation is dropped, since a row's would be repeated many times. */
-export function html(template: TemplateStringsArray, ...values: HtmlContent[]): Markup {
-  return new Markup(
+export function html(template: TemplateStringsArray, ...values: HtmlContent[]): SafeHtml {
+  return new SafeHtml(
     template.map((piece, index) => serialize(values[index - 1]) + piece.replace(/\n\s*/g, '\n')).join(''),
   );
 }
 
 /** An address may come from a document, so only the web's are followed. */
-export const link = (content: HtmlContent, url: string | null | undefined): Markup =>
+export const link = (content: HtmlContent, url: string | null | undefined): SafeHtml =>
   url && /^https?:\/\//.test(url) ? html`<a href="${url}">${content}</a>` : html`${content}`;
 
-export const emptyNote = (text: string): Markup => html`<p class="empty">${text}</p>`;
+export const emptyNote = (text: string): SafeHtml => html`<p class="empty">${text}</p>`;

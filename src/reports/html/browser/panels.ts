@@ -18,7 +18,7 @@ import {
   priorityBadge,
   shortPath,
 } from './item-table.js';
-import { emptyNote, type HtmlContent, html, link, type Markup } from './markup.js';
+import { emptyNote, type HtmlContent, html, link, type SafeHtml } from './markup.js';
 
 /** A panel shows the first of its list. The table has everything. */
 export const PANEL_ROWS = 30;
@@ -28,10 +28,10 @@ export const andMore = (rest: number): HtmlContent => rest > 0 && html`<li class
 export const isUnread = ({ projects }: PageScope): boolean => projects.some((project) => project.isUnread);
 
 /** That there is none cannot be said while a document is unread. */
-export const noneNote = (scope: PageScope, text: string): Markup =>
+export const noneNote = (scope: PageScope, text: string): SafeHtml =>
   emptyNote(isUnread(scope) ? 'Not known, since a document could not be read.' : text);
 
-export function tiles(scope: PageScope): Markup {
+export function tiles(scope: PageScope): SafeHtml {
   const counts = countViews(scope.items);
   const shown = HEADLINES.filter((view) => view !== 'unsure' || counts.unsure > 0).map((view) => {
     const isUnknown = isUnread(scope) || (view === 'drifted' && !scope.projects.some(({ hasIssues }) => hasIssues));
@@ -48,7 +48,7 @@ export function tiles(scope: PageScope): Markup {
 export function bars(
   scope: PageScope,
   groups: readonly { label: HtmlContent; items: PageItem[]; filter: ItemFilter }[],
-): Markup {
+): SafeHtml {
   const most = Math.max(0, ...groups.map(({ items }) => items.length));
   if (most === 0) return noneNote(scope, 'Nothing is open.');
   const width = (count: number) => `width:${((100 * count) / most).toFixed(1)}%`;
@@ -66,7 +66,7 @@ export function bars(
   return html`<ul class="bars scroll">${rows}${andMore(rest)}</ul>`;
 }
 
-export function priorityBars(scope: PageScope): Markup {
+export function priorityBars(scope: PageScope): SafeHtml {
   const open = inView(scope.items, 'open');
   return bars(
     scope,
@@ -78,7 +78,7 @@ export function priorityBars(scope: PageScope): Markup {
   );
 }
 
-export function sectionBars(scope: PageScope): Markup {
+export function sectionBars(scope: PageScope): SafeHtml {
   const sections = [...groupBy(inView(scope.items, 'open'), ({ section }) => section)].sort(
     (a, b) => b[1].length - a[1].length,
   );
@@ -92,7 +92,7 @@ export function sectionBars(scope: PageScope): Markup {
   );
 }
 
-export const viewBars = (scope: PageScope, views: readonly ViewName[]): Markup =>
+export const viewBars = (scope: PageScope, views: readonly ViewName[]): SafeHtml =>
   bars(
     scope,
     views
@@ -104,7 +104,7 @@ export const viewBars = (scope: PageScope, views: readonly ViewName[]): Markup =
       .filter(({ filter, items }) => filter.view !== 'ageUnknown' || items.length > 0),
   );
 
-export function targetsMet(scope: PageScope): Markup {
+export function targetsMet(scope: PageScope): SafeHtml {
   const { onTime, late, overdue } = countViews(scope.items);
   const all = onTime + late + overdue;
   if (all === 0) return noneNote(scope, 'No target has been met or missed yet.');
@@ -112,7 +112,7 @@ export function targetsMet(scope: PageScope): Markup {
     ${viewBars(scope, ['onTime', 'late', 'overdue'])}`;
 }
 
-export function overdueGrid(scope: PageScope): Markup {
+export function overdueGrid(scope: PageScope): SafeHtml {
   const { priorities, owners } = overdueByOwner(scope.items);
   if (owners.length === 0) return noneNote(scope, 'Nothing is overdue.');
   const most = Math.max(...owners.map(({ counts }) => Math.max(...counts)));
@@ -136,7 +136,7 @@ export function overdueGrid(scope: PageScope): Markup {
   </table><ul>${andMore(rest)}</ul></div>`;
 }
 
-export function upcomingList(scope: PageScope): Markup {
+export function upcomingList(scope: PageScope): SafeHtml {
   const upcoming = scope.items
     .filter(({ daysLeft }) => (daysLeft ?? -1) >= 0)
     .sort((a, b) => (a.daysLeft ?? 0) - (b.daysLeft ?? 0));
@@ -150,7 +150,7 @@ export function upcomingList(scope: PageScope): Markup {
   return html`<ul class="rows dated scroll">${rows}${andMore(rest)}</ul>`;
 }
 
-export function blockerList(scope: PageScope): Markup {
+export function blockerList(scope: PageScope): SafeHtml {
   const blockers = scope.items
     .filter(({ holdsUp }) => holdsUp.length > 0)
     .sort((a, b) => b.holdsUp.length - a.holdsUp.length);
@@ -165,7 +165,7 @@ export function blockerList(scope: PageScope): Markup {
   return html`<ul class="rows scroll">${rows}${andMore(rest)}</ul>`;
 }
 
-export function findingList(scope: PageScope): Markup {
+export function findingList(scope: PageScope): SafeHtml {
   const { data, project, projects } = scope;
   const findings = data.findings.filter((finding) => project === '' || finding.project === project);
   if (findings.length === 0) return emptyNote('Nothing else was found.');
@@ -191,8 +191,8 @@ export function findingList(scope: PageScope): Markup {
 export const DEFAULT_ORDER = '-overdue';
 
 /** Everything above the table of items. */
-export function overview(scope: PageScope, orders: Readonly<Record<string, string>> = {}): Markup {
-  const panel = (width: string, heading: string, content: Markup) =>
+export function overview(scope: PageScope, orders: Readonly<Record<string, string>> = {}): SafeHtml {
+  const panel = (width: string, heading: string, content: SafeHtml) =>
     html`<section class="${width}"><h2>${heading}</h2>${content}</section>`;
   const compared = (id: string, heading: string, table: typeof ownerTable) =>
     html`<section><h2>${heading}</h2><div id="${id}">${table(scope, orders[id] ?? DEFAULT_ORDER)}</div></section>`;

@@ -55,10 +55,15 @@ function itemTable(entries: readonly ReportEntry[], { projects }: DebtReport): s
   return rows.length > 0 ? markdownTable(headings, rows) : '';
 }
 
-function projectTable({ entries, projects, today }: DebtReport): string {
-  const rows = byProject(entries, projects).map(([name, own]) => {
+function projectTable({ entries, projects, series, today }: DebtReport): string {
+  const rows = byProject(entries, projects).map(([name, own], index) => {
     const { open, overdue, drifted, added, paid, oldest } = compareRow(own, today);
-    return [escapeMarkdown(name), ...[open, overdue, drifted, added, paid].map(figure), oldest?.knownSince ?? ''];
+    // A zero that is not known stays blank.
+    const hasIssues = Object.keys(projects[index]?.tracked ?? {}).length > 0;
+    const hasPast = (series[index]?.completeFor ?? 30) >= 30;
+    const counts = [figure(open), figure(overdue), hasIssues ? figure(drifted) : ''];
+    const changes = [added, paid].map((count) => (hasPast || count > 0 ? figure(count) : ''));
+    return [escapeMarkdown(name), ...counts, ...changes, oldest?.knownSince ?? ''];
   });
   const headings = [
     'Project',

@@ -30,10 +30,11 @@ export function totalsOf(allNews: readonly ProjectNews[]): string | null {
   const read = allNews.filter(({ project }) => project.error === null && project.items.length > 0);
   if (read.length === 0) return null;
   const sum = (count: (news: ProjectNews) => number) => read.reduce((total, news) => total + count(news), 0);
+  const isPartial = allNews.some(({ project }) => project.error !== null || project.unread?.length);
   const snoozed = sum((news) => news.snoozed);
   const undated = sum((news) => news.open.filter(({ item }) => isUndated(item, news)).length);
   return [
-    countOf(sum(({ open }) => open.length) + snoozed, 'open item'),
+    `${isPartial ? 'at least ' : ''}${countOf(sum(({ open }) => open.length) + snoozed, 'open item')}`,
     ...(undated > 0 ? [figured('with no date')(undated)] : []),
     ...(snoozed > 0 ? [figured('snoozed')(snoozed)] : []),
   ].join(', ');

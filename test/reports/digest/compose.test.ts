@@ -528,6 +528,10 @@ it('does not count "0 open items" where it found none to count', async () => {
   expect((await nights()(having())).footer).toBe('2026-12-25');
 });
 
+it('gives no exact total while a document is unread', async () => {
+  expect((await nights()({ items: [A], unread: ['OLD.md'] })).footer).toBe('at least 1 open item · 2026-12-25');
+});
+
 it('names a document once, unless it can link to it', async () => {
   const findings = [runFinding('removed', { path: 'DEBT.md', line: 1 }, 'It has left DEBT.md.')];
   const lineOf = async (webUrl) =>

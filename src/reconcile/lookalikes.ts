@@ -54,6 +54,7 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
         isSameText === true,
         isSameText !== false,
         isSameDocument,
+        markerOf(issue) !== null,
         side.target === item.target,
         side.finished === item.finished,
       ];

@@ -112,20 +112,46 @@ export function settleClaims(
   return claims;
 }
 
-/** The issues whose item now stands in another project, which has no issue for it yet and will take this one. */
-export function movedToSiblings({ leftIssues }: Matching, siblings: readonly Sibling[], issues: readonly Issue[]) {
+/** The pairs whose item has come from another document, or whose issue no longer says from which. */
+export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
+  [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path);
+
+/** Those that only seem to have moved: a project which reads them too has an issue for them where they are. */
+export function falseMovesIn(matching: Matching, siblings: readonly Sibling[], issues: readonly Issue[]): ItemSide[] {
+  const theirs = siblings.flatMap((sibling) => (sibling.overlaps ? [...matchingOf(sibling, issues).pairs] : []));
+  const keys = new Set(theirs.flatMap(([{ item }, side]) => (side.identity.path === item.path ? item.key : [])));
+  const isTheirs = ([{ item }, { certain }]: [ItemSide, IssueSide]) =>
+    keys.has(item.key) || (!certain && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(item.key)));
+  return movedPairsIn(matching)
+    .filter(isTheirs)
+    .map(([item]) => item);
+}
+
+/** For each issue whose item now stands in another project, which has no issue for it yet: the item as it is there. */
+export function movedToSiblings(
+  { leftIssues }: Matching,
+  siblings: readonly Sibling[],
+  { issues, documents }: PlanInput,
+) {
   const left = leftIssues.filter(({ finished }) => !finished);
   const titles = new Set(left.map((side) => side.plainTitle));
+  const ownPaths = new Set(documents.map(({ path }) => path));
+  const waitingIn = (sibling: Sibling) =>
+    matchingOf(sibling, issues).newItems.filter(
+      ({ item }) => sibling.wanted.has(item.key) && !(sibling.overlaps && ownPaths.has(item.path)),
+    );
   const waiting = siblings
     .filter(({ wanted }) => [...wanted.values()].some(({ title }) => titles.has(plainTitle(title))))
-    .flatMap((sibling) => matchingOf(sibling, issues).newItems.filter(({ item }) => sibling.wanted.has(item.key)));
+    .flatMap(waitingIn);
   const byTitle = groupBy(waiting, (side) => side.plainTitle);
   const similarity = new Similarity(left);
-  const taken = new Set<ItemSide>();
-  return left.filter((side) => {
-    const item = byTitle
-      .get(side.plainTitle)
-      ?.find((each) => !taken.has(each) && !similarity.bodiesDisagree(each, side));
-    return item && taken.add(item);
-  });
+  const moved = new Map<IssueSide, ItemSide>();
+  for (const side of left) {
+    const items: ItemSide[] = byTitle.get(side.plainTitle) ?? [];
+    const item = items.find((each) => !similarity.bodiesDisagree(each, side));
+    if (!item) continue;
+    items.splice(items.indexOf(item), 1);
+    moved.set(side, item);
+  }
+  return moved;
 }

@@ -32,6 +32,18 @@ describe('against open issues', () => {
     ['nothing changes', [cache, retry], [cache, retry], '#1 #2'],
     ['items change places', [cache, retry], [retry, cache], '#2 #1'],
     ['an item moves to another document', [TESTS], [inApi(TESTS)], '#1'],
+    [
+      'one item loses its few words, and another of its title gains some',
+      [{ title: TESTS, body: 'Soon.' }, inApi(TESTS)],
+      [TESTS, inApi({ title: TESTS, body: 'Later.' })],
+      '#1 #2',
+    ],
+    [
+      'a row is cut down to its ID as another document gains its like',
+      withIds(TESTS),
+      [...withIds('TD-1'), ...withIds(inApi(TESTS))],
+      '#1 new',
+    ],
     ['a title is new over the same text', [cache], [{ ...cache, title: 'Keep baskets in Redis' }], '#1'],
     ['a text is new under the same title', [cache], [{ ...cache, body: retry.body }], '#1'],
     ['another document has the title over another text', [cache], [inApi({ ...cache, body: retry.body })], 'new'],

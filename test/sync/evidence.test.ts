@@ -138,6 +138,16 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
     expect([did, items[0].issue.ref]).toEqual([['close'], team.issue(mailer.title).ref]);
   });
 
+  test('a finished round in other words closes the issue that it names', async () => {
+    const round = (box, month) => `[${box}] Rotate the signing keys (due: 2027-0${month}-01)`;
+    const reworded = (team) =>
+      team.write(list(`[x] New keys (due: 2027-02-01)\n  - Issue: ${team.issues()[1].ref}`, round('x', 1)));
+    const { team, last } = await history([list(round(' ', 1)), list(round(' ', 2), round('x', 1)), reworded], {
+      onRemoved: 'flag',
+    });
+    expect([last.rules, statesOf(team)]).toEqual([[], ['done', 'done']]);
+  });
+
   test('each round of a recurring item is its own issue', async () => {
     const round = (box, month) => `[${box}] Rotate the signing keys (due: 2027-0${month}-01)`;
     const { team, last } = await history([

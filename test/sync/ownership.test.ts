@@ -164,6 +164,21 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     expect(didIn(await team.run())).toEqual(['all update']);
   });
 
+  test.each([
+    ['the later project', 'api/TODO.md', 'all close'],
+    ['the earlier project', 'web/TODO.md', 'web close'],
+  ])('one that %s loses is not taken for the one that stays', async (_name, path, change) => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    for (const project of team.config.projects) project.idInTitle = true;
+    const [web, api] = ['TD-1', 'TD-7'].map((id) => ({ id, title: 'Add unit tests' }));
+    const stays = { 'web/TODO.md': [mailer], 'api/TODO.md': [index] };
+    team.write({ 'web/TODO.md': checklist([mailer, web]), 'api/TODO.md': checklist([index, api]) });
+    await team.run();
+    await team.nextNight(2);
+    team.write({ [path]: checklist(stays[path]) });
+    expect(didIn(await team.run())).toEqual([change]);
+  });
+
   test('each reclaims its own issue, and none the finished round before it', async () => {
     const team = aTeam(kind);
     const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });

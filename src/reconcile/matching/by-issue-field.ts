@@ -11,11 +11,20 @@ export function pairByIssueField(matcher: Matcher<IssueSide>, named: ReadonlyMap
   if (named.size === 0) return;
   const ours = new Map([...matcher.before].map((side) => [side.handle.id, side]));
   const namingNone = [...matcher.now].filter(({ item, finished }) => item.issue === null && !finished);
-  const itemNames = new Set([...matcher.now].filter(({ item }) => item.issue === null).map(byPathAndTitle));
-  const issueNames = new Set([...matcher.before].map(byPathAndTitle));
+  const itemsByName = groupBy(
+    [...matcher.now].filter(({ item }) => item.issue === null),
+    byPathAndTitle,
+  );
+  const issueNames = groupBy(matcher.before, byPathAndTitle);
+  // An earlier round has the same name, and an issue of its own.
+  const isNameTaken = (side: IssueSide): boolean => {
+    const name = byPathAndTitle(side);
+    const items = itemsByName.get(name) ?? [];
+    return items.some(({ finished }) => !finished) || items.length >= (issueNames.get(name)?.length ?? 1);
+  };
   // Similarity yields to the field, which is how a close call is settled, unless the claimant has an issue already.
   const isAnothers = (side: IssueSide, claimant: ItemSide): boolean =>
-    itemNames.has(byPathAndTitle(side)) ||
+    isNameTaken(side) ||
     (issueNames.has(byPathAndTitle(claimant)) &&
       namingNone.some((item) => matcher.similarity.of(item, side).verdict === 'same'));
   for (const [issue, naming] of groupBy(matcher.now, ({ item }) => named.get(referenceOf(item) ?? ''))) {

@@ -85,11 +85,13 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
 
   /** Each sign outweighs all that follow it. The key comes late, since it shifts when an item of that title is deleted. */
   protected override fit(item: ItemSide, known: Known): number {
+    const isSameSketch = item.identity.sketch === known.identity.sketch;
     const signs = [
       item.plainTitle === known.plainTitle,
-      item.identity.sketch === known.identity.sketch,
+      isSameSketch && item.identity.sketch !== undefined,
       this.similarity.bodiesAgree(item, known),
       item.identity.path === known.identity.path,
+      isSameSketch,
       item.target === known.target,
       item.identity.section === known.identity.section,
       known.issue !== null,

@@ -1,7 +1,7 @@
 import { pairById } from './by-id.js';
 import { pairBySimilarity } from './by-similarity.js';
 import type { Matcher } from './matcher.js';
-import { byPathAndTitle, type KnownSide, type Side } from './sides.js';
+import { byPathAndTitle, isUntitled, type KnownSide, type Side } from './sides.js';
 
 const byTitle = ({ plainTitle }: Side): string => plainTitle;
 
@@ -14,6 +14,11 @@ export function pairUp(matcher: Matcher<KnownSide>): void {
   matcher.pairBy((side) => `${byEverything(side)}${side.target}${side.finished}`);
   matcher.pairBy(byEverything);
   matcher.pairBy(byTitle, (item, known) => similarity.bodiesAgree(item, known));
+  // A line that is only an ID has nothing else by which to keep its issue.
+  matcher.pairBy(
+    ({ identity: { path, id } }) => id && `${path}\n${id}`,
+    (item) => isUntitled(item.identity),
+  );
   matcher.pairBy((side) => side.identity.id && `${side.identity.id}\n${byPathAndTitle(side)}`);
   matcher.pairBy(byTitle, (item, known) => item.identity.path === known.identity.path && matcher.hasUsedId(item));
   matcher.pairBy(

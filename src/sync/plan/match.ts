@@ -1,11 +1,12 @@
 import type { Entry } from '../../config/config.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import type { Identity } from '../../model/marker.js';
 import type { PlanInput } from '../../reconcile/input.js';
 import { lookalikesAmong } from '../../reconcile/lookalikes.js';
-import { type Matching, match } from '../../reconcile/matching/match.js';
+import { type MatchInput, type Matching, match } from '../../reconcile/matching/match.js';
 import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import { decideNewItems, isWanted } from '../../reconcile/new-items.js';
-import { movedToSiblings, settleClaims } from '../../reconcile/other-projects.js';
+import { falseMovesIn, movedPairsIn, movedToSiblings, settleClaims } from '../../reconcile/other-projects.js';
 import { isOrganizationProject, type Owner, ownIssues, pathsInQuestion } from '../../reconcile/ownership.js';
 import type { Matched } from '../../reconcile/plan.js';
 import { isOpen } from '../../reconcile/removed-items.js';
@@ -23,6 +24,8 @@ export interface MatchedProject extends Matched {
   input: PlanInput;
   /** The project, no longer configured, whose issues the new items seem to have. */
   formerName: FormerName | null;
+  /** Items that seem to have moved, unless another project turns out to have an issue for them. */
+  movedItems: Identity[];
 }
 
 async function findOurs(context: ProjectContext, issues: readonly Issue[], settings: Settings): Promise<Issue[]> {
@@ -61,6 +64,20 @@ function siblingsThatMatter(context: ProjectContext, matching: Matching, owners:
   return readSiblings(context, isRelevant);
 }
 
+/** Where two projects read one file, an item whose issue is the other's must not take one of this project's. */
+async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
+  const documents = withoutBlanks(context);
+  const matching = match({ ...known, documents });
+  if (movedPairsIn(matching).length === 0) return matching;
+  const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
+  const shared = falseMovesIn(matching, siblings, known.issues);
+  if (shared.length === 0) return matching;
+  const theirs = new Set(shared.map(({ item }) => item));
+  const own = documents.map((document) => ({ ...document, items: document.items.filter((item) => !theirs.has(item)) }));
+  const again = match({ ...known, documents: own });
+  return { ...again, newItems: [...again.newItems, ...shared] };
+}
+
 /** Matches the items with the issues fetched so far: first the project's own, then those that look like new items'. */
 export async function matchProject(
   asRead: ProjectContext,
@@ -70,10 +87,10 @@ export async function matchProject(
 ): Promise<MatchedProject> {
   const { all: issues, named } = fetched;
   const ours = await findOurs(asRead, issues, settings);
-  const matchIn = (each: ProjectContext) => match({ documents: withoutBlanks(each), issues, ours, named, remembered });
-  const first = matchIn(asRead);
+  const matchIn = (each: ProjectContext) => matchOwnItems(each, { issues, ours, named, remembered });
+  const first = await matchIn(asRead);
   const context = withKeptItems(asRead, first) ?? asRead;
-  const matching = context === asRead ? first : withoutRepeats(matchIn(context), asRead);
+  const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);
   const input: PlanInput = { ...settings, documents: withoutBlanks(context), issues, ours };
 
   const wanted = matching.newItems.filter(({ item }) => isWanted(item, input));
@@ -96,6 +113,19 @@ export async function matchProject(
   }
 
   const absences = absencesIn(context, matching);
-  for (const side of movedToSiblings(matching, siblings, issues)) absences.set(side, { kind: 'moved' });
-  return { context, input, matching, claims, absences, newItems: decideNewItems(matching, claims, input), formerName };
+  const moved = movedToSiblings(matching, siblings, input);
+  for (const side of moved.keys()) absences.set(side, { kind: 'moved' });
+  const movedItems = [...moved.values(), ...movedPairsIn(matching).map(([item]) => item)].map(
+    ({ identity }) => identity,
+  );
+  return {
+    context,
+    input,
+    matching,
+    claims,
+    absences,
+    newItems: decideNewItems(matching, claims, input),
+    formerName,
+    movedItems,
+  };
 }

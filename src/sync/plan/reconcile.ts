@@ -70,9 +70,8 @@ const hasFormerName = ({ input }: MatchedProject): boolean =>
  * The titles to look for among all issues, or null if the quiet listing is enough. A create rests on an issue's absence,
  * and a pair made on less than key and title might lose to an issue that the quiet listing missed.
  */
-function titlesToList({ matching, newItems, absences }: MatchedProject): string[] | null {
-  const moved = [...absences].flatMap(([side, { kind }]) => (kind === 'moved' ? side.identity : []));
-  const sought = [...newItems.toCreate.map(({ identity }) => identity), ...moved];
+function titlesToList({ matching, newItems, movedItems }: MatchedProject): string[] | null {
+  const sought = [...newItems.toCreate.map(({ identity }) => identity), ...movedItems];
   const hasLoosePair = [...matching.pairs].some(
     ([{ identity, plainTitle }, known]) =>
       known.issue?.lifecycle === 'live' &&

@@ -29,6 +29,7 @@ describe("a title's line", () => {
     [':white_check_mark: Slow search', 'Slow search | done'],
     ['Slow search ✔️', 'Slow search | done'],
     ['Slow search — **RESOLVED**', 'Slow search | done'],
+    ['Slow search — **Done** -- with an index', 'Slow search | done'],
     ['DONE: Slow search', 'Slow search | done'],
     [
       '**Slow search**: ✅ Complete (since 4.4), with an index on the name and on the description of each product',
@@ -198,6 +199,7 @@ describe('sections', () => {
     ['✅ Completed (2026-01)', 'done'],
     ['Considered and rejected', 'dropped'],
     ['In progress', 'in_progress'],
+    ['Completed highlights', 'done'],
     ['Closed beta', ''],
     ['Not done', ''],
     ['🔴 High priority', 'P1'],

@@ -37,7 +37,10 @@ export function statusIn(piece: Span, { vocabulary }: Context): Fact | null {
     const match = statuses.at(words, at);
     if (!match || !isFiller(words.slice(0, at))) continue;
     const after = words.slice(at + match.length);
-    const describesWork = /ed$|^done$/.test(word) && sections.trailing.trailing(after)?.meaning === 'work';
+    const describesWork =
+      (/ed$|^done$/.test(word) && sections.trailing.trailing(after)?.meaning === 'work') ||
+      (/^(?:completed|shipped)$/.test(word) &&
+        /^(?:highlights|phases|sprints|releases|projects|initiatives)$/.test(after.at(-1)?.word ?? ''));
     if (isFiller(after) || (match.meaning !== 'open' && (describesWork || SAYS_WHEN.test(after[0]?.word ?? '')))) {
       return fact('status', match.meaning, 'section', part(piece, match.start, match.end));
     }

@@ -34,7 +34,7 @@ export const NOT_URGENCY =
 
 /** `Done in #12` and `Fixed (v2)` are statuses; `Fixed width` is not. */
 export const AFTER_STATUS =
-  /^\s{0,4}(?:$|[.,;:!()[\]|—–：（。]|-\s|\p{Extended_Pictographic}|(?:in|on|by|via|at|as|with|until|since|to|for)\s|v?\d|#\d)/u;
+  /^\s{0,4}(?:$|[.,;:!()[\]|—–：（。]|--?\s|\p{Extended_Pictographic}|(?:in|on|by|via|at|as|with|until|since|to|for)\s|v?\d|#\d)/u;
 
 const VERBS =
   'add|adopt|ban|bump|delete|drop|fix|install|migrate|pin|ping|remove|rename|replace|support|update|upgrade';

@@ -55,7 +55,7 @@ export const en: Language = {
   statuses: {
     open: `open, todo, not (started/done/fixed/resolved/implemented/complete/completed/addressed/yet), planned, planning, pending, new,
       backlog, proposed, ready, deferred, postponed, parked, unresolved, reopened, still open, identified, queued, incomplete,
-      future, outstanding, draft, triage, needs (triage/design), accepted, acknowledged, unstarted, verified open`,
+      future, outstanding, draft, triage, needs (triage/design), accepted, acknowledged, unstarted, verified open, skipped in (tests/ci)`,
     in_progress: `in progress, wip, doing, started, ongoing, underway, in (review/development/dev/flight/testing),
       under review, review, partial, partially, partly, mostly, nearly, largely, almost, half done, investigating,
       implementing, working, on track, at risk`,

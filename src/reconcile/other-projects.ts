@@ -116,12 +116,16 @@ export function settleClaims(
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
   [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path);
 
-/** Those that only seem to have moved: a project which reads them too has an issue for them where they are. */
+/** Those that only seem to have moved: a project which reads them too has a better issue for them. */
 export function falseMovesIn(matching: Matching, siblings: readonly Sibling[], issues: readonly Issue[]): ItemSide[] {
   const theirs = siblings.flatMap((sibling) => (sibling.overlaps ? [...matchingOf(sibling, issues).pairs] : []));
-  const keys = new Set(theirs.flatMap(([{ item }, side]) => (side.identity.path === item.path ? item.key : [])));
-  const isTheirs = ([{ item }, { certain }]: [ItemSide, IssueSide]) =>
-    keys.has(item.key) || (!certain && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(item.key)));
+  const pathsByKey = new Map(theirs.map(([{ item }, { identity }]) => [item.key, identity.path]));
+  const similarity = new Similarity([]);
+  const isTheirs = ([side, ours]: [ItemSide, IssueSide]): boolean => {
+    const { key, path } = side.item;
+    if (!ours.certain && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(key))) return true;
+    return pathsByKey.get(key) === path || (pathsByKey.has(key) && similarity.bodiesDisagree(side, ours));
+  };
   return movedPairsIn(matching)
     .filter(isTheirs)
     .map(([item]) => item);

@@ -179,6 +179,19 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     expect(didIn(await team.run())).toEqual([change]);
   });
 
+  test("one that is ticked in a renamed, shared file closes no other's issue", async () => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    team.write({ 'web/TODO.md': checklist([tests(cache), mailer]), 'api/TODO.md': checklist([tests(retry)]) });
+    await team.run();
+    team.write({
+      'web/TODO.md': null,
+      'web/DEBT.md': checklist([tests(cache, { done: true }), mailer]),
+      'api/TODO.md': '',
+    });
+    await team.run();
+    expect(openTitles(team).sort()).toEqual(['Add unit tests', mailer.title]);
+  });
+
   test('each reclaims its own issue, and none the finished round before it', async () => {
     const team = aTeam(kind);
     const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });

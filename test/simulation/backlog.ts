@@ -1,100 +1,122 @@
-import { checklist } from '../support/documents.js';
+import { isList, render } from './shapes.js';
+import { SUBJECTS, TEXT, TITLE } from './subjects.js';
 
-const SUBJECTS = [
-  [
-    'Replace the cart cache',
-    'Keep baskets in Redis',
-    'Carts live in process memory, so each deploy empties them and shoppers start over.',
-  ],
-  [
-    'Retry failed payment webhooks',
-    'Poll the provider hourly',
-    'It calls once; if our endpoint is down, an order stays unpaid forever.',
-  ],
-  [
-    'Index orders by customer',
-    'Speed up purchase history',
-    'That page scans a whole table, taking eleven seconds for large accounts.',
-  ],
-  [
-    'Remove the legacy mailer',
-    'Retire sendmail',
-    'Two templates still go through a host which nobody patches any more.',
-  ],
-  ['Add tests', 'Cover refund rounding', 'Partial refunds lose one cent whenever three items share a discount.'],
-  ['Add tests', 'Exercise image uploads', 'Thumbnails of rotated photos come out sideways, unnoticed until launch.'],
-  [
-    'Upgrade the search cluster to 7',
-    'Leave unsupported nodes',
-    'Security fixes ended last spring, while auditors keep asking about them.',
-  ],
-  [
-    'Upgrade the search client to 8',
-    'Drop deprecated query builders',
-    'Every lookup logs warnings, drowning real errors during incidents.',
-  ],
-];
+export const FOLDERS = ['web', 'api'];
 
-/** A word that only this item's text has. It tells the invariants whose issue is whose, without asking debtsync. */
-export const tagOf = (serial) => `zq${'abcdefgh'[serial]}tag`;
+export const pick = (list, choice) => list[choice % list.length];
 
-export const hasNamesake = ({ serial }) => SUBJECTS.filter(([title]) => title === SUBJECTS[serial][0]).length > 1;
+/** Items that debtsync is meant to see: in a document, and not left out by a comment. */
+export const isListed = (item) => item.isPresent && !item.isIgnored;
 
-/** A team's documents, as the items that they state. */
+/** A team's two documents, as the items that they state. An item is the same object for as long as it is the same work. */
 export class Backlog {
   items = [];
-  paths = ['DEBT.md', 'web/DEBT.md'];
-  hasIds = false;
-  #renames = 0;
+  /** The line on which each item starts, as of the last `changes()`. */
+  lines = new Map();
   #committed = {};
+  #renames = 0;
 
-  add(choice) {
-    const unused = [...SUBJECTS.keys()].filter((serial) => !this.items.some((item) => item.serial === serial));
-    if (unused.length === 0) return;
-    const serial = unused[choice % unused.length];
-    const item = { serial, file: choice % 3 === 0 ? 1 : 0, wording: 0, hasNote: false, done: false, present: true };
-    this.items.push({ ...item, priority: choice % 2 ? 'P2' : null, target: null, owner: null, blocker: null });
+  /** `ids` is `none`, `perFile` (both files have a TD-1) or `unique`. */
+  constructor({ shapes, hasDoneSection, ids }) {
+    this.ids = ids;
+    this.files = FOLDERS.map((folder, at) => ({
+      folder,
+      path: `${folder}/DEBT.md`,
+      shape: shapes[at],
+      hasDoneSection,
+      isBlank: false,
+      lastId: ids === 'unique' ? at * 50 : 0,
+    }));
   }
 
-  titleOf({ serial, wording }) {
-    const [title, other] = SUBJECTS[serial];
-    return [title, `${title} at last`, other][wording];
+  /** Adds an item on a subject that no other has had. */
+  add(which, how, overrides = {}) {
+    const unused = [...SUBJECTS.keys()].filter((subject) => !this.items.some((item) => item.subject === subject));
+    if (unused.length === 0) return null;
+    const file = overrides.file ?? pick(this.files, how);
+    const item = {
+      subject: pick(unused, which),
+      file,
+      id: 'id' in overrides ? overrides.id : this.newId(file),
+      title: TITLE.first,
+      text: how % 3 === 0 ? null : TEXT.first,
+      hasNote: false,
+      subtasks: 0,
+      status: 'open',
+      statusStyle: pick(['word', 'sentence', 'word', 'twoParts', 'sentence'], how),
+      priority: which % 2 ? 'P2' : null,
+      target: null,
+      owner: null,
+      blocker: null,
+      link: null,
+      isPresent: true,
+      isIgnored: false,
+      isIndented: false,
+      isCut: false,
+      ...overrides,
+    };
+    this.items.push(item);
+    return item;
   }
 
-  renameFile(index) {
-    this.paths[index] = `docs/debt-${++this.#renames}.md`;
+  newId(file) {
+    return this.ids === 'none' ? null : `TD-${++file.lastId}`;
   }
 
-  #checkbox(item) {
-    const { serial, hasNote, done, priority, target, owner, blocker } = item;
-    const idOf = (each) => (this.hasIds && each?.present ? `DEBT-00${each.serial + 1}` : null);
-    const fields = { Priority: priority, Target: target, Owner: owner, 'Depends on': idOf(blocker) };
-    return {
-      title: this.titleOf(item),
-      body: `${SUBJECTS[serial][2]} See ${tagOf(serial)}.${hasNote ? ' Again in May.' : ''}`,
-      id: idOf(item),
-      done,
-      fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
+  rename(file) {
+    file.path = `${file.folder}/debt-${++this.#renames}.md`;
+  }
+
+  itemsIn(file) {
+    return this.items.filter((item) => item.isPresent && item.file === file);
+  }
+
+  /** The item that this one says it depends on. An ID that two items have would not say which. */
+  blockerOf({ blocker }) {
+    const isNamed = blocker?.id && isListed(blocker);
+    return isNamed && this.items.every((other) => other === blocker || other.id !== blocker.id) ? blocker : null;
+  }
+
+  /** Whether a reader could fairly take the item for something else: a note, a section, or a piece of code. */
+  isDisguised(item) {
+    const { file } = item;
+    const neighbours = this.itemsIn(file);
+    if (item.isCut || (isList(file) && neighbours.some(({ isIndented }) => isIndented))) return true;
+    const hasSubtasks = neighbours.some(({ subtasks }) => subtasks > 0);
+    if (file.shape === 'headings') return hasSubtasks;
+    if (file.shape !== 'bullets') return false;
+    return (
+      hasSubtasks ||
+      neighbours.some(({ status }) => status === 'dropped' || (status === 'done' && !file.hasDoneSection))
+    );
+  }
+
+  /** Returns a function that takes back every edit made since. */
+  checkpoint() {
+    const { ids } = this;
+    const items = [...this.items];
+    const copies = [...items, ...this.files].map((each) => [each, { ...each }]);
+    return () => {
+      Object.assign(this, { items, ids });
+      for (const [each, copy] of copies) Object.assign(each, copy);
     };
   }
 
-  #inFile(file) {
-    return this.items.filter((item) => item.present && item.file === file);
-  }
-
-  /** The item as a run's result lists it. */
-  entryIn(result, item) {
-    const entries = result.items.filter(({ path }) => path === this.paths[item.file]);
-    return entries[this.#inFile(item.file).indexOf(item)];
-  }
-
-  /** The files that differ from the last call's, a null for each that is gone. */
+  /** The files that differ from the last call's, with a null for each that is gone. */
   changes() {
-    const texts = this.paths.map((path, file) => [
-      path,
-      checklist(this.#inFile(file).map((item) => this.#checkbox(item))),
-    ]);
-    const [before, after] = [this.#committed, Object.fromEntries(texts)];
+    const fieldsOf = (item) =>
+      item.isCut
+        ? {}
+        : {
+            Priority: item.priority,
+            Target: item.target,
+            Owner: item.owner && `@${item.owner}`,
+            'Depends on': this.blockerOf(item)?.id,
+            Issue: item.link,
+          };
+    const rendered = this.files.map((file) => ({ ...file, ...render(file, this.itemsIn(file), fieldsOf) }));
+    this.lines = new Map(rendered.flatMap(({ starts }) => [...starts]));
+    const [before, after] = [this.#committed, Object.fromEntries(rendered.map(({ path, text }) => [path, text]))];
     this.#committed = after;
     const paths = Object.keys({ ...before, ...after }).filter((path) => before[path] !== after[path]);
     return Object.fromEntries(paths.map((path) => [path, after[path] ?? null]));

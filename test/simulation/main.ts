@@ -1,8 +1,10 @@
-import { fork } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { makeFolder, ROOT } from '../support/cli.js';
 import { TRACKERS } from '../support/team.js';
-import { play, simulate } from './simulate.js';
 
 const { values } = parseArgs({
   options: {
@@ -14,40 +16,28 @@ const { values } = parseArgs({
   },
 });
 
-function show([name, ...choices], world, result) {
-  console.log(`\n${name} ${choices.join(' ')}`);
-  for (const { ref, state, title, priority, target, labels } of world.team.issues()) {
-    console.log(`  ${[ref, state, title, priority, target, ...labels].filter(Boolean).join(' | ')}`);
-  }
-  for (const { message } of result?.findings ?? []) console.log(`  ! ${message}`);
-}
-
-async function runOne(kind) {
-  const seed = Number(values.seed) + TRACKERS.indexOf(kind);
-  const { failure, ...totals } = await simulate(kind, Number(values.histories), seed, { shrink: !values['no-shrink'] });
-  if (failure) {
-    console.log(`${kind}: FAILED in history ${failure.at}. ${failure.message}`);
-    console.log(`  npm run simulate -- --replay '${JSON.stringify(failure.history)}'`);
-    process.exitCode = 1;
-    return;
-  }
-  const { histories, issues, mutations, faults } = totals;
-  console.log(
-    `${kind}: ${histories} histories passed (${issues} issues, ${mutations} writes, ${faults} failed requests)`,
-  );
-}
-
 /** A team takes the place of `fetch`, so each tracker gets a process. */
-function runAll() {
-  const histories = String(Math.ceil(Number(values.histories) / TRACKERS.length));
-  for (const kind of TRACKERS) {
-    const flags = [...process.argv.slice(2), '--tracker', kind, '--histories', histories];
-    fork(fileURLToPath(import.meta.url), flags).once('exit', (code) => {
-      if (code !== 0) process.exitCode = 1;
-    });
-  }
+function batches() {
+  if (values.replay) return [{ replay: JSON.parse(values.replay) }];
+  const trackers = values.tracker ? [values.tracker] : TRACKERS;
+  return trackers.map((tracker) => ({
+    tracker,
+    count: Math.ceil(Number(values.histories) / trackers.length),
+    seed: Number(values.seed) + Math.max(0, TRACKERS.indexOf(tracker)),
+    shrink: !values['no-shrink'],
+  }));
 }
 
-if (values.replay) await play(JSON.parse(values.replay), show);
-else if (values.tracker) await runOne(values.tracker);
-else runAll();
+// Compiled code runs a quarter faster than under tsx, and a long run is not disturbed by edits to the source.
+const build = makeFolder({ 'package.json': '{ "type": "module" }' });
+try {
+  symlinkSync(join(ROOT, 'node_modules'), join(build.path, 'node_modules'));
+  const flags = ['--project', join(ROOT, 'test/simulation'), '--outDir', build.path];
+  execFileSync(join(ROOT, 'node_modules/.bin/tsc'), flags, { stdio: 'inherit' });
+  const script = join(build.path, 'test/simulation/batch.js');
+  const play = (batch) => fork(script, [JSON.stringify(batch)], { execArgv: ['--max-semi-space-size=64'] });
+  const exits = await Promise.all(batches().map((batch) => once(play(batch), 'exit')));
+  if (exits.some(([code]) => code !== 0)) process.exitCode = 1;
+} finally {
+  build.remove();
+}

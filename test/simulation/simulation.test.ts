@@ -1,18 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/cli.js';
 import { TRACKERS } from '../support/team.js';
-import { SAFEGUARDS } from './safeguards.js';
 import { simulate } from './simulate.js';
 
-test.each(TRACKERS)('random histories on %s break no invariant', async (kind) => {
-  const { failure, issues, faults } = await simulate(kind, 40, 1);
+test.each(TRACKERS)('random histories on %s break no invariant', async (tracker) => {
+  const { failure, issues, excused, faults } = await simulate(tracker, 35, 1 + TRACKERS.indexOf(tracker));
   expect(failure).toBeNull();
-  expect(issues).toBeGreaterThan(40);
+  expect(issues).toBeGreaterThan(70);
+  expect(excused).toBeLessThan(issues / 5);
   expect(faults).toBeGreaterThan(0);
-});
-
-test.each(SAFEGUARDS)('simulate:broken still finds the code by which $name', ({ file, sound }) => {
-  expect(readFileSync(join(ROOT, file), 'utf8').split(sound)).toHaveLength(2);
 });

@@ -1,78 +1,106 @@
-import { aTeam } from '../support/team.js';
-import { Backlog, tagOf } from './backlog.js';
+import { Backlog } from './backlog.js';
+import { isDecidable, versionOf } from './evidence.js';
+import { FIELDS, withoutId } from './fields.js';
+import { Installation } from './installation.js';
+import { demand } from './invariants/demand.js';
+import { ItemRecord } from './record.js';
+import { isSubtask, titleOf } from './subjects.js';
 
-export const LAG_MS = 20_000;
-
-/** One team, and the little that has to be remembered in order to judge what debtsync did to it. */
+/** One team with its documents, configuration and tracker, and the truth about which issue is whose. */
 export class World {
-  backlog = new Backlog();
+  /** By id: every issue, as last looked at. */
+  issues = new Map();
   /** By issue id: the item that it was made for. */
-  makers = new Map();
-  /** By issue id: what people made, as they left it. */
-  foreign = new Map();
-  /** What people did to our issues, and must still be so: `{ item, issue, field, holds(issue) }`. */
-  edits = [];
-  /** Items that may rightly end in drift or a conflict. */
-  contested = new Set();
-  /** Items that may rightly have had a second issue, for a reason that the docs give. */
-  excused = new Set();
-  /** Items whose issue has lost its marker or label or is gone, and those of the last kind. */
-  damaged = new Set();
-  deleted = new Set();
-  /** The ids of issues that the ledger is sure to know. */
-  remembered = new Set();
-  /** Items whose state the documents have changed since the last whole run. */
-  toggled = new Set();
+  owners = new Map();
+  /** The ids of issues that people made. */
+  foreign = new Set();
+  /** What people added to our issues beside the synced fields: `{ id, what, holds(issue) }`. */
+  additions = [];
   /** Whether the last run was cut short, perhaps between a write and its marker. */
   isInterrupted = false;
+  /** The findings of the last whole run. */
+  findings = [];
+  #records = new Map();
 
-  constructor({ kind, onRemoved, hasLag, hasWorkflows }) {
-    const github = { lagMs: hasLag ? LAG_MS : 0, isPrivate: false };
-    this.kind = kind;
-    this.team = aTeam(kind, { project: { onRemoved }, sandbox: { github } });
-    this.person = this.team.person;
-    if (hasWorkflows)
-      Object.assign(this.team.sandbox.github.board().automation, { itemAdded: true, itemReopened: true });
+  /** `log` is told each step in words, for a replay. */
+  constructor(tracker, team, settings, log) {
+    this.tracker = tracker;
+    this.team = team;
+    this.person = team.person;
+    this.backlog = new Backlog(settings);
+    this.installation = new Installation(team, settings);
+    this.log = log;
+  }
+
+  recordOf(item) {
+    if (!this.#records.has(item)) this.#records.set(item, new ItemRecord());
+    return this.#records.get(item);
+  }
+
+  get records() {
+    return this.backlog.items.map((item) => this.recordOf(item));
+  }
+
+  issueOf(item) {
+    return this.issues.get(this.recordOf(item).issueId);
+  }
+
+  /** Whether the item's issue is nobody's until a person reclaims it: its project or its token's owner has gone. */
+  isUnclaimed(item) {
+    const { isUntrusted, isRemembered, projects } = this.recordOf(item);
+    return (isUntrusted && !isRemembered) || projects.some((project) => !this.installation.hasHeirOf(project));
+  }
+
+  /** The fields that this tracker has a place for. */
+  get fields() {
+    return Object.keys(FIELDS).filter((field) => field !== 'target' || this.tracker.hasDueDates);
+  }
+
+  /** Makes an edit to the documents, unless nobody could tell afterwards which item is which. */
+  edit(change) {
+    const undo = this.backlog.checkpoint();
+    const stated = (item) => JSON.stringify([item, this.backlog.blockerOf(item)?.id]);
+    const before = this.isInterrupted ? new Map(this.backlog.items.map((item) => [item, stated(item)])) : [];
+    change();
+    if (!isDecidable(this)) return undo();
+    // Our own write, with no marker yet to show it, looks like a person's once the document has moved on.
+    for (const [item, was] of before) if (stated(item) !== was) this.recordOf(item).doubtBaselines();
   }
 
   commit() {
     const files = this.backlog.changes();
-    if (Object.keys(files).length > 0) this.team.write(files);
+    if (Object.keys(files).length === 0) return;
+    for (const [path, text] of Object.entries(files)) this.log?.(`--- ${path}\n${text ?? '(deleted)\n'}`);
+    this.installation.write(files);
   }
 
-  /** Our issues as they are now, each with the item that it was made for. */
-  ours() {
-    const issues = this.team.issues().filter(({ id }) => !this.foreign.has(id));
-    for (const { id, body } of issues) {
-      if (!this.makers.has(id))
-        this.makers.set(
-          id,
-          this.backlog.items.find(({ serial }) => body.includes(tagOf(serial))),
-        );
-    }
-    return issues.map((issue) => ({ ...issue, item: this.makers.get(issue.id) }));
+  /** Reads the tracker, and returns the issues as they were before. */
+  async look() {
+    const before = this.issues;
+    this.issues = new Map((await this.team.issues()).map((issue) => [issue.id, issue]));
+    return before;
   }
 
-  issueOf(item) {
-    return this.ours().find((issue) => issue.item === item);
-  }
-
-  /** A later edit of a field takes the place of an earlier one. */
-  expect(issue, field, holds) {
-    this.release(issue.item, field);
-    this.edits.push({ item: issue.item, issue: issue.id, field, holds });
-  }
-
-  release(item, field) {
-    const before = this.edits.length;
-    this.edits = this.edits.filter((edit) => edit.item !== item || edit.field !== field);
-    return this.edits.length < before;
-  }
-
-  addForeign(id) {
-    this.foreign.set(
-      id,
-      this.team.issues().find((issue) => issue.id === id),
+  /** Works out whom a new issue was made for, from what it says. `folder` is that of the configuration that ran. */
+  attribute(issue, folder) {
+    const title = withoutId(issue.title);
+    // Whether a box under an item is work of its own is for the reader to say.
+    if (isSubtask(title) || title.startsWith('Debt dashboard')) return;
+    const fits = this.backlog.items.filter(
+      (item) =>
+        item.isPresent &&
+        !item.isIgnored &&
+        item.status === 'open' &&
+        titleOf(item) === title &&
+        item.file.path.startsWith(folder) &&
+        issue.body.includes(`\`${item.file.path.slice(folder.length)}\``),
     );
+    const item = fits.length > 1 ? fits.find((each) => FIELDS.body.stated(each) === FIELDS.body.held(issue)) : fits[0];
+    demand(item, 'No junk issue', () => `${issue.ref} "${issue.title}" is no open item's`);
+    const record = this.recordOf(item);
+    this.owners.set(issue.id, item);
+    record.takeIssue(issue, !this.issues.has(record.issueId));
+    record.versions.push(versionOf(item));
+    record.projects.push(...this.installation.readersOf(item.file));
   }
 }

@@ -7,6 +7,7 @@ import {
   isScalar,
   isSeq,
   parseDocument,
+  stringify,
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
@@ -17,6 +18,7 @@ import { listOf } from '../model/words.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import type { Config, Entry } from './config.js';
 import { parseConfig } from './load.js';
+import { parseRepositoryConfig, REPOSITORY_FILE } from './repository-config.js';
 import { YamlEdits } from './yaml-edits.js';
 
 export interface DocumentAnswers {
@@ -27,6 +29,11 @@ export interface DocumentAnswers {
 }
 
 type ConfigLocation = Pick<Config, 'file' | 'root'>;
+
+interface ConfigReader extends ConfigLocation {
+  entriesIn(this: void, text: string): Entry[];
+}
+
 type DocumentList = Entry['documents'];
 
 const pathOf = (document: DocumentList[number]): string => (typeof document === 'string' ? document : document.path);
@@ -52,7 +59,8 @@ function sourceOf(yaml: Document, from: unknown, name: string): unknown {
 function nodesOf(text: string, index: number): { project?: YAMLMap; list?: YAMLSeq } {
   const yaml = parseDocument(text, { merge: true });
   const projects = sourceOf(yaml, yaml.contents, 'projects');
-  const project = isSeq(projects) ? projects.items[index] : undefined;
+  // A repository's own file may hold its project's options at the top level.
+  const project = isSeq(projects) ? projects.items[index] : yaml.contents;
   const defaults = sourceOf(yaml, yaml.contents, 'defaults');
   const list = sourceOf(yaml, project, 'documents') ?? sourceOf(yaml, defaults, 'documents');
   return { project: isMap(project) ? project : undefined, list: isSeq(list) ? list : undefined };
@@ -106,8 +114,12 @@ function answerInList(text: string, list: YAMLSeq, entry: Entry, root: string, a
 }
 
 /** Throws when the result would not parse, or not mean what it should. */
-function answerInProject(text: string, { file, root }: ConfigLocation, name: string, answered: DocumentAnswers[]) {
-  const entriesIn = (source: string) => parseConfig(source, file, root).entries;
+function answerInProject(
+  text: string,
+  { root, entriesIn }: ConfigReader,
+  name: string,
+  answered: readonly DocumentAnswers[],
+) {
   const entries = entriesIn(text);
   const index = entries.findIndex((entry) => entry.name === name);
   const entry = entries[index];
@@ -129,22 +141,38 @@ function answerInProject(text: string, { file, root }: ConfigLocation, name: str
   return result;
 }
 
+function answerSafely(text: string, reader: ConfigReader, name: string, answered: readonly DocumentAnswers[]): string {
+  try {
+    return answerInProject(text, reader, name, answered);
+  } catch (cause) {
+    const entries = answered.map(({ path, answers }) => JSON.stringify({ path, answers }));
+    throw new InputError(
+      `${reader.file} cannot be edited safely. Add ${listOf(entries, entries.length)} to the documents of "${name}".`,
+      { cause },
+    );
+  }
+}
+
 /**
  * A configuration's text with answers stored under their documents. All else stays as it was written, and the result
  * is parsed again to prove that nothing else has changed its meaning.
  */
-export function withAnswers(text: string, config: ConfigLocation, answered: readonly DocumentAnswers[]): string {
-  let result = text;
-  for (const [name, given] of groupBy(answered, ({ project }) => project)) {
-    try {
-      result = answerInProject(result, config, name, given);
-    } catch (cause) {
-      const entries = given.map(({ path, answers }) => JSON.stringify({ path, answers }));
-      throw new InputError(
-        `${config.file} cannot be edited safely. Add ${listOf(entries, entries.length)} to the documents of "${name}".`,
-        { cause },
-      );
-    }
-  }
-  return result;
+export function withAnswers(
+  text: string,
+  { file, root }: ConfigLocation,
+  answered: readonly DocumentAnswers[],
+): string {
+  const reader = { file, root, entriesIn: (source: string) => parseConfig(source, file, root).entries };
+  return [...groupBy(answered, ({ project }) => project)].reduce(
+    (result, [name, given]) => answerSafely(result, reader, name, given),
+    text,
+  );
+}
+
+/** The same for a repository's own file, in either form. One that lists no documents is given the central entry's. */
+export function withRepositoryAnswers(text: string, central: Entry, answered: readonly DocumentAnswers[]): string {
+  const entriesIn = (source: string) => [parseRepositoryConfig(source, central).entry];
+  const isListed = parseRepositoryConfig(text, central).namesDocuments;
+  const listed = isListed ? text : `${text.replace(/[^\n]$/, '$&\n')}${stringify({ documents: central.documents })}`;
+  return answerSafely(listed, { file: REPOSITORY_FILE, root: '/', entriesIn }, central.name, answered);
 }

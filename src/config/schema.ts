@@ -34,6 +34,10 @@ const organization = z.strictObject({
   include: z.array(text).default(['*']).describe('Globs over repository names, without the owner.'),
   exclude: z.array(text).default([]).describe('Globs for the repositories to leave out.'),
   topics: z.array(text).default([]).describe('Take only repositories that have one of these topics.'),
+  onboarding: z
+    .boolean()
+    .default(false)
+    .describe('Sync a repository only once it has a debtsync.yaml, which a pull request offers. Version 2: true.'),
 });
 
 const limits = z.strictObject({
@@ -60,6 +64,10 @@ export const sharedOptions = z.strictObject({
   reading: readingOptions.default({}).describe('Corrections to how all of the documents are read.'),
   branch: text.optional().describe("The branch to sync. By default the repository's default branch."),
   ...hostShape,
+  repositoryConfig: z
+    .boolean()
+    .optional()
+    .describe("Merge the repository's own debtsync.yaml over these options. True in version 2, and with onboarding."),
   writeBack: z.boolean().default(false).describe('Keep one pull request that brings tracker changes home.'),
   tracker: trackerEntry.nullish().describe('Where the issues live. With none, the project is only in the digest.'),
   onRemoved: onRemoved.default('flag').describe('What to do with the open issue of an item that left its document.'),
@@ -102,7 +110,14 @@ export const configFile = z.strictObject({
   defaults: z.record(z.string(), z.unknown()).optional().describe('Options that every project starts from.'),
   projects: z.array(projectEntry).min(1).describe('Each is a set of documents, and the tracker that mirrors them.'),
   limits: z
-    .strictObject({ creates: z.int().min(0).optional().describe('The most issues that all projects may create.') })
+    .strictObject({
+      creates: z.int().min(0).optional().describe('The most issues that all projects may create.'),
+      onboardings: z
+        .int()
+        .min(0)
+        .optional()
+        .describe('The most onboarding pull requests that one run may open. By default 10.'),
+    })
     .default({})
     .describe('Limits on a whole run.'),
   people: people.default({}).describe('Owners as the documents name them, and their accounts.'),

@@ -1,3 +1,5 @@
+import { cut } from './words.js';
+
 /** A zero-width space. Unlike a code span, it also survives being quoted in a reply by e-mail. */
 export const BREAK = '\u200b';
 
@@ -17,3 +19,9 @@ export const literalMarkdown = (text: string, gap = BREAK): string =>
     // Once its `&` is escaped, a character reference shows as a `#` and a number.
     .replace(/&#(?=\d)/g, `$&${gap}`)
     .replace(/[\\`*_[\]<>|~&$]/g, '\\$&');
+
+/** The same on one line of at most about `limit` characters, in which no address becomes a link or closes an issue. */
+export function inertLine(text: string, limit: number): string {
+  const unlinked = text.replace(/:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${BREAK}`);
+  return cut(literalMarkdown(unlinked.replace(/\s+/g, ' ')), limit + 1).replace(/\\+…$/, '…');
+}

@@ -23,6 +23,8 @@ export const RUN_RULES = {
   'tracker-limited': 'warning',
   'write-back': 'warning',
   'repository-gone': 'warning',
+  'repository-config': 'warning',
+  onboarding: 'info',
 } as const satisfies Record<string, Severity>;
 export type RunRule = keyof typeof RUN_RULES;
 

@@ -1,4 +1,5 @@
 import { readWithPlans } from '../documents/read.js';
+import { withSeverities } from '../findings/severities.js';
 import type { Document } from '../model/document.js';
 import { InputError } from '../model/errors.js';
 import type { Finding } from '../model/finding.js';
@@ -7,6 +8,7 @@ import { successorsOf } from '../reconcile/matching/successors.js';
 import type { Base } from '../sources/local/base.js';
 import { LocalSource } from '../sources/local/source.js';
 import { inspectDocuments } from './inspect.js';
+import { ownConfigFindings } from './open-project.js';
 import type { ReadProject, Workspace } from './workspace.js';
 
 export interface CheckedProject {
@@ -42,11 +44,12 @@ async function introducedSince(base: Base, project: ReadProject, findings: Findi
 
 async function checkProject(project: ReadProject, ref: string | undefined): Promise<CheckedProject> {
   const all = await inspectDocuments({ ...project, tracked: {} });
-  if (ref === undefined) return { project, findings: all, known: 0 };
+  const own = withSeverities(ownConfigFindings(project), project.options);
+  if (ref === undefined) return { project, findings: [...own, ...all], known: 0 };
   const { source } = project;
   // No change to this checkout can touch the documents of another repository.
   const findings = source instanceof LocalSource ? await introducedSince(await source.base(ref), project, all) : [];
-  return { project, findings, known: all.length - findings.length };
+  return { project, findings: [...own, ...findings], known: all.length - findings.length };
 }
 
 /** The findings that need no tracker. With `base`, only those that the change since that git ref introduced. */

@@ -16,10 +16,12 @@ import { sendDigests } from './digest.js';
 import { projectsOf } from './discover.js';
 import type { Batch, JobHandlers, Run } from './handlers.js';
 import { KnownRepositories } from './known-repositories.js';
+import { onboard } from './onboarding/onboard.js';
+import { openProject } from './open-project.js';
 import { readProject, type SyncDeps } from './plan/context.js';
 import { planProject } from './plan/job.js';
 import { RunLimit } from './plan/run-limit.js';
-import { openSource, type Project, projectOf, type Services } from './project.js';
+import { mayLackDocuments, type Project, projectOf, type Services } from './project.js';
 import { planUndoJob } from './undo.js';
 
 export interface HandlerDeps extends Services {
@@ -37,7 +39,13 @@ interface Queued {
 
 export function syncDepsOf({ dryRun = false, ...setup }: HandlerDeps): SyncDeps {
   const ledger = dryRun ? new ScratchLedger(setup.ledger) : setup.ledger;
-  return { ...setup, ledger, dryRun, runLimit: new RunLimit(ledger) };
+  return {
+    ...setup,
+    ledger,
+    dryRun,
+    runLimit: new RunLimit(ledger),
+    onboardingLimit: new RunLimit(ledger, 'onboarding-claims'),
+  };
 }
 
 function scopeOf({ entries, root, people, channels, limits }: Config, credentials: readonly string[]): string {
@@ -99,16 +107,18 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
     },
 
     async plan(run, ref) {
-      const project = projectOf(config, ref);
+      const central = projectOf(config, ref);
       if (run.undoes !== undefined) {
-        const undo = await planUndoJob(deps, run, run.undoes, project);
-        return undo && { result: undo.result, batches: queue(run, project, undo) };
+        const undo = await planUndoJob(deps, run, run.undoes, central);
+        return undo && { result: undo.result, batches: queue(run, central, undo) };
       }
-      const source = await openSource(project, deps);
+      const { project, source, notJoined } = await openProject(central, deps);
+      const onboarding = notJoined ? await onboard(deps, run, project, notJoined) : 'synced';
+      if (onboarding !== 'synced') return onboarding && { result: onboarding, batches: [] };
       const asRead = await readProject(deps, run, project, source);
       const known = project.entry.organization && new KnownRepositories(ledger, project.entry);
       const isBare = asRead.documents.length === 0;
-      if (known && isBare && !(await known.has(ref))) return null;
+      if (known && isBare && mayLackDocuments(project) && !(await known.has(ref))) return null;
       const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));

@@ -9,7 +9,7 @@ import { Records } from '../state/records.js';
 import type { ProjectRef } from './handlers.js';
 
 /** Long enough for every channel to have heard, short enough that an archived repository is soon let go. */
-const MISSED_FOR_MS = 7 * DAY_MS;
+export const MISSED_FOR_MS = 7 * DAY_MS;
 
 const memberSchema = z.object({ name: z.string(), missedSince: z.number().nullable() });
 

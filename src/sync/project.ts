@@ -1,8 +1,10 @@
 import type { Config, Entry } from '../config/config.js';
+import type { RepositoryConfig } from '../config/repository-config.js';
 import type { ReadingOptions } from '../documents/options.js';
 import { InputError } from '../model/errors.js';
 import type { Environment, ServiceContext } from '../model/service.js';
-import type { Source, WriteBack } from '../model/source.js';
+import type { Source, SourceFile, WriteBack } from '../model/source.js';
+import type { FileSelection } from '../sources/descriptor.js';
 import { selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
 import { openHost } from '../sources/registry.js';
@@ -23,6 +25,14 @@ export interface Project {
   /** The repository of its documents, or null when they are on disk. */
   repository: string | null;
   tracker: TrackerOptions | null;
+  /** Set when the repository's own `debtsync.yaml` has been merged into `entry`. */
+  ownConfig?: OwnConfig | undefined;
+}
+
+export interface OwnConfig extends Omit<RepositoryConfig, 'entry'> {
+  file: SourceFile;
+  /** The entry as the central configuration has it. */
+  central: Entry;
 }
 
 export const refOf = ({ name }: Entry): ProjectRef => ({ id: name, name, entry: name, repository: null });
@@ -59,11 +69,21 @@ export function documentOptions({ entry, root }: Pick<Project, 'entry' | 'root'>
     special.reduce((sofar, { selects, options }) => (selects(path) ? { ...sofar, ...options } : sofar), shared);
 }
 
-export async function openSource({ entry, root, repository }: Project, services: Services): Promise<Source> {
-  const [patterns, branch] = [patternsOf(entry), entry.branch ?? null];
-  if (repository === null) return new LocalSource({ root, patterns, branch, env: services.env });
-  const areAlternatives = entry.organization !== undefined;
-  return (await openHost(entry.host, services)).source({ repository, branch, patterns, areAlternatives });
+/** An organisation's patterns are places to look, and a repository is free to use none. Its own must all match. */
+export const mayLackDocuments = ({ entry, ownConfig }: Pick<Project, 'entry' | 'ownConfig'>): boolean =>
+  entry.organization !== undefined && !ownConfig?.namesDocuments;
+
+export const selectionIn = (project: Project): FileSelection => ({
+  patterns: patternsOf(project.entry),
+  areAlternatives: mayLackDocuments(project),
+});
+
+/** The documents that `project` selects as it stands. `openProject` first reads the repository's own options. */
+export async function openSource(project: Project, services: Services): Promise<Source> {
+  const { entry, root, repository } = project;
+  const branch = entry.branch ?? null;
+  if (repository === null) return new LocalSource({ root, patterns: patternsOf(entry), branch, env: services.env });
+  return (await openHost(entry.host, services)).source({ repository, branch, ...selectionIn(project) });
 }
 
 /** Null for documents on disk. */

@@ -11,6 +11,7 @@ import { replaceFile } from '../sources/local/replace.js';
 import { LocalSource } from '../sources/local/source.js';
 import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
 import type { JobHandlers, Run } from './handlers.js';
+import { inCheckout } from './open-project.js';
 import { readProject, type SyncDeps } from './plan/context.js';
 import { reconcile } from './plan/reconcile.js';
 import { writeEdits } from './plan/write-back.js';
@@ -74,10 +75,13 @@ export function pullJobs(folders: ReadonlyMap<string, string>) {
     async plan(run, ref) {
       const root = folders.get(ref.entry);
       if (root === undefined) return null;
-      const planned = await planPull(syncDepsOf(deps), run, { ...projectOf(deps.config, ref), root }).catch((error) => {
-        if (error instanceof InputError) refusals.push(error);
-        throw error;
-      });
+      const inFolder = inCheckout(deps.config, projectOf(deps.config, ref), root);
+      const planned = await inFolder
+        .then((project) => planPull(syncDepsOf(deps), run, project))
+        .catch((error) => {
+          if (error instanceof InputError) refusals.push(error);
+          throw error;
+        });
       if (!planned) return null;
       pulls.set(ref.name, planned.pull);
       return { result: { ...emptyResult(ref.name), items: planned.items }, batches: [] };

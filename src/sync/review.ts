@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { withAnswers } from '../config/answers.js';
+import { withAnswers, withRepositoryAnswers } from '../config/answers.js';
 import type { Config } from '../config/config.js';
 import { suggest } from '../config/suggest.js';
 import type { Choice, Question } from '../model/document.js';
@@ -9,6 +9,7 @@ import { groupBy } from '../model/group.js';
 import { decodeText } from '../model/text.js';
 import { listOf } from '../model/words.js';
 import { replaceFile } from '../sources/local/replace.js';
+import { LocalSource } from '../sources/local/source.js';
 import type { ReadProject, Workspace } from './workspace.js';
 
 export interface OpenQuestion extends Question {
@@ -26,12 +27,16 @@ export const questionsIn = ({ projects }: Workspace): OpenQuestion[] =>
     project.documents.flatMap(({ path, questions }) => questions.map((question) => ({ ...question, project, path }))),
   );
 
-/** An answer under an organisation's entry would hold for the same path in all of its repositories. */
-export const canBeStored = ({ project }: OpenQuestion): boolean => !project.entry?.organization;
+/**
+ * A repository's own file holds its answers, and must be on this disk for that. An answer under an organisation's entry
+ * would hold for the same path in all of its repositories.
+ */
+export const canBeStored = ({ project: { ownConfig, source, entry } }: OpenQuestion): boolean =>
+  ownConfig ? source instanceof LocalSource : !entry?.organization;
 
 export const whyNotStored = (repositories: readonly string[]): string =>
-  `The options of ${listOf(repositories)} are those of a whole organisation, which cannot hold one repository's answers. ` +
-  `Give it an entry of its own in projects, with "repository: ${repositories[0]}".`;
+  `The answers of ${listOf(repositories)} belong in the repository's own debtsync.yaml: run "debtsync review" in a checkout that has it. ` +
+  `Without that file, give it an entry of its own in projects, with "repository: ${repositories[0]}".`;
 
 export function choose(question: OpenQuestion, choiceId: string): AnsweredQuestion {
   const choice = question.choices.find(({ id }) => id === choiceId);
@@ -60,18 +65,30 @@ export function chooseByIds(open: readonly OpenQuestion[], ids: readonly [string
   });
 }
 
-/** Edits the configuration file as it is now, which may not be as it was when the questions were read. */
-export async function storeAnswers(config: Config, answered: readonly AnsweredQuestion[]): Promise<void> {
-  const path = basename(config.file);
-  const bytes = await readFile(join(config.root, path));
+/** Edits the file as it is now, which may not be as it was when the questions were read. */
+async function editFile(root: string, path: string, edit: (text: string) => string): Promise<void> {
+  const bytes = await readFile(join(root, path));
   const decoded = decodeText(bytes);
-  const answers = answered.map(({ question, choice }) => ({
-    project: question.project.entry?.name ?? question.project.name,
-    path: question.path,
-    answers: choice.answers,
-  }));
-  const edited = decoded.encode(withAnswers(decoded.text, config, answers));
-  if (!edited)
-    throw new InputError(`${config.file} is in an encoding that cannot hold these answers. Save it as UTF-8.`);
-  await replaceFile(config.root, { path, bytes }, edited);
+  const edited = decoded.encode(edit(decoded.text));
+  if (!edited) throw new InputError(`${path} is in an encoding that cannot hold these answers. Save it as UTF-8.`);
+  await replaceFile(root, { path, bytes }, edited);
+}
+
+/** Resolves to the files that it edited. */
+export async function storeAnswers(config: Config, answered: readonly AnsweredQuestion[]): Promise<string[]> {
+  const files: string[] = [];
+  for (const [{ ownConfig, source, entry, name }, own] of groupBy(answered, ({ question }) => question.project)) {
+    const project = entry?.name ?? name;
+    const answers = own.map(({ question, choice }) => ({ project, path: question.path, answers: choice.answers }));
+    if (ownConfig && source instanceof LocalSource) {
+      await editFile(source.root, ownConfig.file.path, (text) =>
+        withRepositoryAnswers(text, ownConfig.central, answers),
+      );
+      files.push(ownConfig.file.path);
+    } else {
+      await editFile(config.root, basename(config.file), (text) => withAnswers(text, config, answers));
+      files.push(config.file);
+    }
+  }
+  return files;
 }

@@ -10,6 +10,7 @@ import { ChangeLog } from '../state/change-log.js';
 import { CLOCK_SKEW_MS } from './apply/creates.js';
 import type { Run } from './handlers.js';
 import { isAbout } from './history.js';
+import { configuredOrCentral } from './open-project.js';
 import { type SyncDeps, takeOver } from './plan/context.js';
 import type { Project } from './project.js';
 
@@ -99,7 +100,8 @@ export async function planUndoJob(deps: SyncDeps, run: Run, undoes: string, proj
   const changes = await changesToUndo(deps, undoes, project, run.overrides.item);
   if (changes.length === 0 || !project.tracker) return null;
   const { tracker, state } = await takeOver(deps, run, project, project.tracker);
-  const { steps, findings, issues } = await planUndo(undoes, changes, project, tracker);
+  const configured = await configuredOrCentral(project, deps);
+  const { steps, findings, issues } = await planUndo(undoes, changes, configured, tracker);
   const result = {
     ...emptyResult(project.ref.name),
     changes: steps.map(({ change }) => change),

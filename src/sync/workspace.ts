@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import type { Config, Entry } from '../config/config.js';
-import { DEFAULT_FILE, loadConfig } from '../config/load.js';
+import { ConfigError } from '../config/config-error.js';
+import { DEFAULT_FILE } from '../config/load.js';
 import type { ReadingOptions } from '../documents/options.js';
 import { readWithPlans } from '../documents/read.js';
 import { type FindingOptions, findingOptions } from '../findings/options.js';
@@ -13,12 +14,23 @@ import type { People } from '../model/people.js';
 import type { Environment } from '../model/service.js';
 import type { Snapshot, Source } from '../model/source.js';
 import { listOf } from '../model/words.js';
-import { findCheckout, readOrigin } from '../sources/local/checkout.js';
+import { findCheckout, NO_PROVENANCE, readOrigin } from '../sources/local/checkout.js';
 import { findLikelyDocuments } from '../sources/local/likely-documents.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
+import { type LoadedConfig, loadForReading } from './checkout-config.js';
 import { projectsOf } from './discover.js';
-import { documentOptions, openSource, type Project, patternsOf, projectOf, type Services } from './project.js';
+import { inCheckout, openProject } from './open-project.js';
+import {
+  documentOptions,
+  mayLackDocuments,
+  type OwnConfig,
+  openSource,
+  type Project,
+  patternsOf,
+  projectOf,
+  type Services,
+} from './project.js';
 import { isNamed, noSuchRepository, type ProjectSelection, selectProjects } from './selection.js';
 
 /** Which documents to read: `paths`, or else the configured ones, or else the likely ones. */
@@ -37,6 +49,8 @@ interface DocumentSet {
   /** Null without a configuration. */
   entry: Entry | null;
   optionsFor: (path: string) => ReadingOptions;
+  /** The repository's own `debtsync.yaml`, where it is part of `entry`. */
+  ownConfig?: OwnConfig | undefined;
 }
 
 /** A project as read, with all that `inspectDocuments` needs. */
@@ -105,15 +119,25 @@ export async function localFolderOf(config: Config, entry: Entry, { cwd, project
 }
 
 async function selectProject(
-  config: Config,
-  project: Project,
+  { config, ownConfig }: LoadedConfig,
+  central: Project,
   request: ReadRequest,
   services: Services,
 ): Promise<DocumentSet> {
+  const openIn = async (root: string) => {
+    const project = await inCheckout(config, central, root);
+    return { project, source: await openSource({ ...project, repository: null }, services) };
+  };
+  const root = await localFolderOf(config, central.entry, request, services.env);
+  const { project, source } = await (root === null ? openProject(central, { ...services, config }) : openIn(root));
   const { ref, entry } = project;
-  const root = await localFolderOf(config, entry, request, services.env);
-  const source = await openSource(root === null ? project : { ...project, root, repository: null }, services);
-  return { name: ref.name, source, entry, optionsFor: documentOptions(project) };
+  return {
+    name: ref.name,
+    source,
+    entry,
+    optionsFor: documentOptions(project),
+    ownConfig: project.ownConfig ?? ownConfig,
+  };
 }
 
 async function read(
@@ -126,17 +150,17 @@ async function read(
   const snapshot = await source.read();
   const [unreadable] = snapshot.unreadable;
   if (unreadable) throw new InputError(`${unreadable.path} cannot be read: ${unreadable.reason}.`);
-  // An organisation's patterns are places to look, and a repository is free to use none of them.
-  const isInOrganization = !hasPaths && entry?.organization !== undefined;
-  if (snapshot.files.length === 0 && isInOrganization && (request.project ?? entry.name) === entry.name) return [];
-  if (snapshot.files.length === 0 || (hasPaths && snapshot.unmatched.length > 0)) {
+  const isOneOfMany = !hasPaths && entry?.organization !== undefined && (request.project ?? entry.name) === entry.name;
+  const areAlternatives = !hasPaths && entry !== null && mayLackDocuments({ ...set, entry });
+  if (snapshot.files.length === 0 && isOneOfMany && areAlternatives) return [];
+  if ((snapshot.files.length === 0 && !isOneOfMany) || (hasPaths && snapshot.unmatched.length > 0)) {
     throw new InputError(`No file matches ${listOf(snapshot.unmatched)}.`);
   }
   const timezone = entry?.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   return [
     {
       ...set,
-      snapshot: isInOrganization ? { ...snapshot, unmatched: [] } : snapshot,
+      snapshot: areAlternatives ? { ...snapshot, unmatched: [] } : snapshot,
       documents: (await readWithPlans(snapshot.files, optionsFor, source)).documents,
       options: entry?.findings ?? findingOptions.parse({}),
       people: config?.people ?? {},
@@ -145,20 +169,48 @@ async function read(
   ];
 }
 
+/** A repository with a mistake in its own file stops no other. The file stands as its one document, which is unreadable. */
+async function unreadProject(
+  project: Project,
+  { file: path, mistakes }: ConfigError,
+  { today }: ReadRequest,
+  services: Services,
+): Promise<ReadProject> {
+  const { ref, entry } = project;
+  const diagnostics = [...mistakes];
+  return {
+    name: ref.name,
+    source: await openSource(project, services),
+    entry,
+    optionsFor: () => ({}),
+    snapshot: { ...NO_PROVENANCE, files: [], unreadable: [], unmatched: [], isPrivate: null },
+    documents: [{ path, items: [], questions: [], diagnostics, readable: false, reviewOn: null, updatedOn: null }],
+    options: entry.findings,
+    people: {},
+    today: today ?? dayIn(entry.timezone, Date.now()),
+  };
+}
+
 /** A project that is normally read from GitHub is read from its checkout, when the configuration is in one. */
 export async function readWorkspace(request: ReadRequest, services: Services): Promise<Workspace> {
   const { cwd, paths = [], config: file, project } = request;
   const isConfigured = file !== undefined || project !== undefined || existsSync(resolve(cwd, DEFAULT_FILE));
-  const config = isConfigured ? await loadConfig(file, cwd) : null;
-  if (paths.length > 0 || !config) {
-    return { config, projects: await read(await selectPaths(request, config, services.env), config, request, true) };
+  const loaded = isConfigured ? await loadForReading(request, services.env) : null;
+  if (paths.length > 0 || !loaded) {
+    const config = loaded?.config ?? null;
+    const set = await selectPaths(request, config, services.env);
+    return { config, projects: await read(set, config, request, true) };
   }
+  const { config } = loaded;
   const selected = await selectedProjects(config, selectionOf(config, request), services);
+  const readOne = async (each: Project) => {
+    try {
+      return await read(await selectProject(loaded, each, request, services), config, request, false);
+    } catch (error) {
+      if (!(error instanceof ConfigError) || selected.length === 1) throw error;
+      return [await unreadProject(each, error, request, services)];
+    }
+  };
   const limit = pLimit(config.runtime.concurrency);
-  const projects = await Promise.all(
-    selected.map((each) =>
-      limit(async () => read(await selectProject(config, each, request, services), config, request, false)),
-    ),
-  );
-  return { config, projects: projects.flat() };
+  return { config, projects: (await Promise.all(selected.map((each) => limit(readOne, each)))).flat() };
 }

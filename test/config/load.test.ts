@@ -128,6 +128,6 @@ describe('YAML anchors', () => {
     ['anchors that multiply', `a0: &a0 [x]\n${levels.join('')}`],
     ['an anchor within itself', 'projects: &all [*all]'],
   ])('%s cannot fill the memory', (_, text) => {
-    expect(() => parse(text)).toThrow('debtsync.yaml: its aliases (*name) expand to more than 1,000,000 values.');
+    expect(() => parse(text)).toThrow('debtsync.yaml:1: its aliases (*name) expand to more than 1,000,000 values.');
   });
 });

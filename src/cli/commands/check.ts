@@ -1,7 +1,7 @@
-import { basename, posix } from 'node:path';
-import type { Config } from '../../config/config.js';
+import { basename, dirname, posix } from 'node:path';
+import { ConfigError } from '../../config/config-error.js';
 import { readProjects } from '../../library/read.js';
-import type { Finding } from '../../model/finding.js';
+import { type Finding, runFinding } from '../../model/finding.js';
 import { renderAnnotations } from '../../reports/ci/annotations.js';
 import { renderSarif } from '../../reports/ci/sarif.js';
 import { renderCheck, summarizeCheck } from '../../reports/terminal/findings.js';
@@ -25,9 +25,9 @@ async function fromRepositoryRoot({ project: { source, name }, findings }: Check
   return findings.map((finding) => ({ ...finding, path: finding.path && posix.join(prefix, finding.path) }));
 }
 
-async function configPath(config: Config | null): Promise<string> {
-  const checkout = await findCheckout(config?.root ?? '.', process.env);
-  const name = config ? basename(config.file) : '.';
+async function configPath(file: string | undefined): Promise<string> {
+  const checkout = await findCheckout(dirname(file ?? '.'), process.env);
+  const name = basename(file ?? '.');
   return posix.join('prefix' in checkout ? checkout.prefix : '', name);
 }
 
@@ -37,8 +37,22 @@ function withProject({ project: { source, name }, findings }: CheckedProject): F
   return findings.map((finding) => ({ ...finding, path: finding.path ? `${name}:${finding.path}` : name }));
 }
 
+/** Puts a configuration's mistakes on their lines of a pull request. The command still fails, as it does for any bad input. */
+async function annotate({ file, mistakes }: ConfigError, format: string | undefined): Promise<void> {
+  const path = await configPath(file);
+  const findings = mistakes.map(({ line, message }) => ({
+    ...runFinding('repository-config', { path, line }, message, message),
+    severity: 'error' as const,
+  }));
+  if (format === 'github') print(renderAnnotations(findings).join('\n'));
+  if (format === 'sarif') print(renderSarif(findings, { version, fallbackPath: path }));
+}
+
 export const run: CommandHandler = async (input) => {
-  const workspace = await readProjects(input);
+  const workspace = await readProjects(input).catch(async (error: unknown) => {
+    if (error instanceof ConfigError) await annotate(error, input.format);
+    throw error;
+  });
   const { config, projects } = workspace;
   const checked = await checkWorkspace(workspace, input.base);
   const findings = checked.flatMap((each) => each.findings);
@@ -60,7 +74,7 @@ export const run: CommandHandler = async (input) => {
       print([...renderAnnotations(await placed()), summarizeCheck(outcome)].join('\n'));
       break;
     case 'sarif':
-      print(renderSarif(await placed(), { version, fallbackPath: await configPath(config) }));
+      print(renderSarif(await placed(), { version, fallbackPath: await configPath(config?.file) }));
       break;
     default:
       print(renderCheck(outcome, terminalStyle()));

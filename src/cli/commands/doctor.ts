@@ -36,7 +36,7 @@ async function checkSelection(config: Config, selection: ProjectSelection, servi
   const limit = pLimit(config.runtime.concurrency);
   const checkOne = async (project: Project) => ({
     heading: project.ref.name,
-    checkups: await checkProject(project, config.people, services),
+    checkups: await checkProject(project, config, services),
   });
   const groups = await Promise.all(
     (await selectedProjects(config, selection, services)).map((each) => limit(checkOne, each)),

@@ -1,6 +1,7 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises';
 import { basename, dirname, posix, resolve } from 'node:path';
 import { DEFAULT_FILE, parseConfig } from '../../config/load.js';
+import { byItemFolder, exclusionsFor, itemFoldersOf } from '../../documents/files/item-folders.js';
 import { cluesOf } from '../../documents/files/path.js';
 import { readDocuments } from '../../documents/read.js';
 import { dayIn } from '../../model/day.js';
@@ -16,7 +17,6 @@ import { pathFrom } from '../../sources/local/patterns.js';
 import type { Remote } from '../../sources/local/remote.js';
 import { LocalSource } from '../../sources/local/source.js';
 import { type CommandHandler, EXIT } from '../flags.js';
-import { byItemFolder, exclusionsFor, itemFoldersOf } from '../init/item-folders.js';
 import { schemaLocation } from '../init/schema-location.js';
 import { starterText } from '../init/starter.js';
 import { renderInit } from '../init/summary.js';

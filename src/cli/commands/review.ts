@@ -1,9 +1,9 @@
-import { loadConfig } from '../../config/load.js';
 import { readProjects } from '../../library/read.js';
 import { InputError } from '../../model/errors.js';
-import { countOf } from '../../model/words.js';
+import { countOf, listOf } from '../../model/words.js';
 import { renderQuestion } from '../../reports/terminal/question.js';
 import { clean } from '../../reports/wording.js';
+import { loadForReading } from '../../sync/checkout-config.js';
 import {
   type AnsweredQuestion,
   canBeStored,
@@ -39,14 +39,15 @@ async function ask(question: OpenQuestion, prompt: Prompt): Promise<AnsweredQues
 /** Stores the `--answer`s, and then the best guesses or what the person says. */
 export async function review(input: CommandInput, prompt?: Prompt): Promise<ExitCode> {
   const given = (input.answer ?? []).map(splitAnswer);
-  const config = await loadConfig(input.config, input.cwd);
+  const { config } = await loadForReading(input, input.env);
   const readQuestions = async () => questionsIn(await readProjects({ ...input, paths: [] }));
   const { bold, dim } = terminalStyle();
   const placeOf = ({ project, path, line }: OpenQuestion) =>
     clean(`${config.entries.length > 1 ? `${project.name}:` : ''}${path}:${line}`);
   let stored = 0;
+  const files = new Set<string>();
   const store = async (answered: AnsweredQuestion[]) => {
-    await storeAnswers(config, answered);
+    for (const file of await storeAnswers(config, answered)) files.add(file);
     stored += answered.length;
     if (!prompt)
       print(answered.map(({ question, choice }) => `${placeOf(question)}  ${clean(choice.text)}`).join('\n'));
@@ -83,7 +84,7 @@ export async function review(input: CommandInput, prompt?: Prompt): Promise<Exit
     }
     throw new InputError('There is no terminal to ask in. Give --answer ID=CHOICE, or --yes for every best guess.');
   }
-  const saved = stored > 0 ? `Stored ${countOf(stored, 'answer')} in ${config.file}. ` : '';
+  const saved = stored > 0 ? `Stored ${countOf(stored, 'answer')} in ${listOf([...files])}. ` : '';
   const left = open.length > 0 ? `${countOf(open.length, 'question')} left.` : 'No question is open.';
   print(bold(`${asked.size > 0 && prompt ? '\n' : ''}${saved}${left}`));
   return EXIT.done;

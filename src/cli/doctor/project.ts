@@ -1,3 +1,4 @@
+import type { Config } from '../../config/config.js';
 import { readDocuments } from '../../documents/read.js';
 import type { Checkup } from '../../model/checkup.js';
 import { type Item, isFinished } from '../../model/item.js';
@@ -5,7 +6,8 @@ import { handleOf, type People } from '../../model/people.js';
 import type { Snapshot } from '../../model/source.js';
 import { countOf, figure, listOf } from '../../model/words.js';
 import { openHost } from '../../sources/registry.js';
-import { documentOptions, openSource, type Project, type Services } from '../../sync/project.js';
+import { openProject, ownConfigFindings } from '../../sync/open-project.js';
+import { documentOptions, mayLackDocuments, type Project, type Services } from '../../sync/project.js';
 import { openTracker } from '../../trackers/registry.js';
 import { examine } from './examine.js';
 
@@ -35,16 +37,35 @@ async function checkWriteBack({ entry }: Project, { repository }: Snapshot, serv
   return [{ subject, verdict: 'ok', message: `${repository} can be reached. ${needs}` }];
 }
 
+function checkOwnConfig(project: Project): Checkup[] {
+  const subject = project.ownConfig?.file.path;
+  if (subject === undefined) return [];
+  const warnings = ownConfigFindings(project).map(({ message }) => ({ subject, verdict: 'warning', message }) as const);
+  return [{ subject, verdict: 'ok', message: "The repository's own options are in effect." }, ...warnings];
+}
+
+async function checkOnboarding({ entry, ref }: Project, services: Services): Promise<Checkup[]> {
+  const subject = 'onboarding';
+  if (await (await openHost(entry.host, services)).mayPush(ref.name)) {
+    return [{ subject, verdict: 'ok', message: 'It has no debtsync.yaml. "debtsync plan" says whether it needs one.' }];
+  }
+  const message = 'The account cannot push, so it can open no onboarding pull request. Give it write access.';
+  return [{ subject, verdict: 'warning', message }];
+}
+
 /** Empty for an organisation's repository that has no document, which a run leaves out too. */
-async function checkDocuments(project: Project, people: People, services: Services): Promise<Checkup[]> {
-  const source = await openSource(project, services);
+async function checkDocuments(central: Project, config: Config, services: Services): Promise<Checkup[]> {
+  const opened = await openProject(central, { ...services, config });
+  const { project, source } = opened;
   const snapshot = await source.read();
   const { files, unreadable } = snapshot;
-  if (project.entry.organization && files.length + unreadable.length === 0) return [];
+  if (mayLackDocuments(project) && files.length + unreadable.length === 0) return [];
   const items = readDocuments(files, documentOptions(project)).flatMap((document) => document.items);
   return [
     ...(await source.checkUp()),
-    ...(files.length > 0 ? checkItems(items, people) : []),
+    ...checkOwnConfig(project),
+    ...(opened.notJoined ? await examine('onboarding', () => checkOnboarding(project, services)) : []),
+    ...(files.length > 0 ? checkItems(items, config.people) : []),
     ...(await examine('write-back', () => checkWriteBack(project, snapshot, services))),
   ];
 }
@@ -57,8 +78,8 @@ async function checkTracker({ tracker, ref }: Project, people: People, services:
 }
 
 /** Empty for a project that a run would leave out. */
-export async function checkProject(project: Project, people: People, services: Services): Promise<Checkup[]> {
-  const documents = await examine('documents', () => checkDocuments(project, people, services));
+export async function checkProject(project: Project, config: Config, services: Services): Promise<Checkup[]> {
+  const documents = await examine('documents', () => checkDocuments(project, config, services));
   if (documents.length === 0) return [];
-  return [...documents, ...(await examine('tracker', () => checkTracker(project, people, services)))];
+  return [...documents, ...(await examine('tracker', () => checkTracker(project, config.people, services)))];
 }

@@ -1,8 +1,9 @@
-import { BREAK, literalMarkdown } from '../../model/defuse.js';
+import { inertLine } from '../../model/defuse.js';
 import { ServiceError } from '../../model/errors.js';
 import { abridge } from '../../model/group.js';
 import { hashOf } from '../../model/marker.js';
-import { countOf, cut } from '../../model/words.js';
+import { withRegion } from '../../model/region.js';
+import { countOf } from '../../model/words.js';
 
 const VERSION = 1;
 const OPENING = /<!-- debtsync:write-back v(\d+) ([\w,-]*) -->/;
@@ -12,12 +13,6 @@ const CLOSING = '<!-- /debtsync:write-back -->';
 const MOST_LINES = 100;
 const MOST_CHARACTERS = 300;
 const MOST_HASHES = 1000;
-
-/** A document's words, such that they mention nobody, link and close nothing, and open no markup or comment. */
-function defuse(text: string): string {
-  const unlinked = text.replace(/:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${BREAK}`);
-  return cut(literalMarkdown(unlinked.replace(/\s+/g, ' ')), MOST_CHARACTERS + 1).replace(/\\+…$/, '…');
-}
 
 /** One hash for each edit, which identifies it even after the rest of its document has changed. */
 export function editHashesOf(summary: readonly string[]): string[] {
@@ -42,7 +37,7 @@ function offer(summary: readonly string[]): string {
   return [
     'These items changed in the tracker. Merge this to make the documents say the same.',
     '',
-    ...shown.map((line) => `- ${defuse(line)}`),
+    ...shown.map((line) => `- ${inertLine(line, MOST_CHARACTERS)}`),
     ...(rest > 0 ? [`- and ${countOf(rest, 'more edit')}`] : []),
     '',
     'Close it, and these edits are not offered again. Push to its branch, and debtsync leaves it to you.',
@@ -53,9 +48,5 @@ function offer(summary: readonly string[]): string {
 export function describe(summary: readonly string[], body = ''): string {
   const text = summary.length > 0 ? offer(summary) : 'Closed by debtsync: there is nothing left to bring home.';
   const region = `<!-- debtsync:write-back v${VERSION} ${editHashesOf(summary).join()} -->\n${text}\n${CLOSING}`;
-  const opening = OPENING.exec(body);
-  const end = opening ? body.indexOf(CLOSING, opening.index) : -1;
-  if (opening && end >= 0) return body.slice(0, opening.index) + region + body.slice(end + CLOSING.length);
-  // Without both ends, our words cannot be told from a person's.
-  return [body.replace(OPENING, '').trim(), region].filter(Boolean).join('\n\n');
+  return withRegion(body, { opening: OPENING, closing: CLOSING }, region);
 }

@@ -5,6 +5,7 @@ import { cluesOf } from '../../documents/files/path.js';
 import { readFile as readDocument } from '../../documents/pipeline.js';
 import { REPORT_MARK } from '../../model/document.js';
 import type { Environment } from '../../model/service.js';
+import type { SourceFile } from '../../model/source.js';
 import { MAX_BYTES, readFiles } from './files.js';
 import { gitList } from './git.js';
 import { MARKDOWN, NEVER_GLOBS } from './patterns.js';
@@ -59,15 +60,20 @@ async function isAuthored(file: string): Promise<boolean> {
   return stats.size > MAX_BYTES || !(await readFile(file, 'utf8').catch(() => '')).startsWith(REPORT_MARK);
 }
 
-/** A manual has a `tasks` folder too, so only a file with an ID, a priority or a status is taken from one. */
-async function isTrackedItem(root: string, path: string): Promise<boolean> {
+export function mayBeTrackedItem(path: string): boolean {
   const isForeign = path.split('/').some((folder) => FOREIGN_FOLDERS.includes(folder));
-  if (!MARKDOWN.test(path) || isForeign || !cluesOf(path).isNamedForItems) return false;
-  const { files } = await readFiles(root, [path]);
-  const [reading] = files.map((file) => readDocument(file, {}));
-  const { id, status, priority } = reading?.items[0]?.settled ?? {};
-  return reading?.document.isItem === true && (id ?? status ?? priority) !== undefined;
+  return MARKDOWN.test(path) && !isForeign && cluesOf(path).isNamedForItems;
 }
+
+/** A manual has a `tasks` folder too, so only a file with an ID, a priority or a status is taken from one. */
+export function isTrackedItem(file: SourceFile): boolean {
+  const { document, items } = readDocument(file, {});
+  const { id, status, priority } = items[0]?.settled ?? {};
+  return document.isItem === true && (id ?? status ?? priority) !== undefined;
+}
+
+const holdsTrackedItem = async (root: string, path: string): Promise<boolean> =>
+  mayBeTrackedItem(path) && (await readFiles(root, [path])).files.some(isTrackedItem);
 
 /** Paths from `root`, sorted. In a checkout, what git ignores is left out. */
 export async function findLikelyDocuments(root: string, env: Environment = {}): Promise<string[]> {
@@ -83,6 +89,7 @@ export async function findLikelyDocuments(root: string, env: Environment = {}): 
     : await glob('**', { cwd: root, dot: true, ignore, deep: 6, followSymbolicLinks: false });
   const found: string[] = [];
   for (const path of new Set(paths))
-    if (isLikelyDocument(path) ? await isAuthored(join(root, path)) : await isTrackedItem(root, path)) found.push(path);
+    if (isLikelyDocument(path) ? await isAuthored(join(root, path)) : await holdsTrackedItem(root, path))
+      found.push(path);
   return found.sort();
 }

@@ -1,6 +1,7 @@
 import type { TrackerProfile } from '../../model/tracker.js';
 import {
   applyBrakes,
+  type Brake,
   limitBrake,
   lossBrake,
   publicBrake,
@@ -10,7 +11,9 @@ import {
 } from '../../reconcile/brakes.js';
 import type { Plan } from '../../reconcile/plan.js';
 import type { FormerName } from '../../reconcile/renamed.js';
+import type { Step } from '../../reconcile/step.js';
 import { openHost } from '../../sources/registry.js';
+import { consentedCreates } from '../onboarding/consent.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
@@ -20,27 +23,40 @@ export async function arePrivate(context: ProjectContext): Promise<boolean> {
   return (await openHost(context.project.entry.host, context)).isPrivate(repository);
 }
 
+const except = (brake: Brake, agreed: ReadonlySet<Step>): Brake => ({
+  ...brake,
+  holds: (step) => brake.holds(step) && !agreed.has(step),
+});
+
 /** The run's limit comes last, so that creates which another brake holds take none of it. */
-async function withinRunLimit(plan: Plan, { config, run, project, runLimit }: ProjectContext): Promise<Plan> {
-  const count = plan.steps.filter(({ change }) => change.type === 'create' && change.outcome === 'planned').length;
+async function withinRunLimit(
+  plan: Plan,
+  { config, run, project, runLimit }: ProjectContext,
+  agreed: ReadonlySet<Step>,
+): Promise<Plan> {
+  const creates = plan.steps.filter(({ change }) => change.type === 'create' && change.outcome === 'planned');
+  const count = creates.filter((step) => !agreed.has(step)).length;
   if (config.limits.creates === undefined || count === 0) return plan;
   const limit = Math.max(config.limits.creates, run.overrides.allowCreates ?? 0);
-  return applyBrakes(plan, [runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit))]);
+  return applyBrakes(plan, [
+    except(runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit)), agreed),
+  ]);
 }
 
 export async function brake(plan: Plan, context: ProjectContext, tracker: TrackerProfile, former: FormerName | null) {
   const { entry } = context.project;
   const { overrides } = context.run;
   const mayLeak = tracker.isPublic && !entry.allowPublic && !overrides.allowPublic && plan.steps.length > 0;
+  const agreed = await consentedCreates(plan.steps, context);
   const braked = applyBrakes(plan, [
     staleBrake(plan, overrides),
     publicBrake(mayLeak && (await arePrivate(context)) ? tracker.name : null),
     renamedBrake(former, overrides),
     ...plan.losses.map((loss) => lossBrake(loss, overrides)),
-    limitBrake('create', overrides.allowCreates ?? entry.limits.creates),
+    except(limitBrake('create', overrides.allowCreates ?? entry.limits.creates), agreed),
     limitBrake('close', overrides.allowCloses ?? entry.limits.closes),
     limitBrake('reopen', overrides.allowReopens ?? entry.limits.reopens),
     limitBrake('update', overrides.allowUpdates ?? entry.limits.updates),
   ]);
-  return withinRunLimit(braked, context);
+  return withinRunLimit(braked, context, agreed);
 }

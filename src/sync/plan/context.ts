@@ -9,7 +9,7 @@ import { decodeText } from '../../model/text.js';
 import { ProjectState } from '../../state/project-state.js';
 import { openTracker, type TrackerOptions } from '../../trackers/registry.js';
 import type { Run } from '../handlers.js';
-import { type DocumentOptions, documentOptions, type Project, type Services } from '../project.js';
+import { type DocumentOptions, documentOptions, mayLackDocuments, type Project, type Services } from '../project.js';
 import type { RunLimit } from './run-limit.js';
 
 /** What every project of a process is planned with. */
@@ -17,6 +17,7 @@ export interface SyncDeps extends Services {
   config: Config;
   ledger: Ledger;
   runLimit: RunLimit;
+  onboardingLimit: RunLimit;
   /** Open no pull request. The ledger is then a scratch one. */
   dryRun: boolean;
 }
@@ -76,8 +77,7 @@ export function requireDocuments({ snapshot, documents, project }: ProjectContex
     const [diagnostic] = first.diagnostics;
     throw new InputError(`${first.path}:${diagnostic?.line ?? 1}: ${diagnostic?.message ?? 'it cannot be read.'}`);
   }
-  // An organisation's repository is free to have none.
-  if (project.entry.organization) return;
+  if (mayLackDocuments(project)) return;
   const where = project.repository ?? project.root;
   throw new InputError(`Project ${project.ref.name}: no file in ${where} matches ${snapshot.unmatched.join(', ')}.`);
 }

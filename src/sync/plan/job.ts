@@ -1,6 +1,7 @@
 import { withSeverities } from '../../findings/severities.js';
 import { emptyResult, type ProjectResult, unreadPaths } from '../../model/run.js';
 import { inspectDocuments } from '../inspect.js';
+import { ownConfigFindings } from '../open-project.js';
 import { type ProjectContext, requireDocuments } from './context.js';
 import { type Reconciliation, reconcile } from './reconcile.js';
 import { proposeEdits } from './write-back.js';
@@ -35,7 +36,10 @@ export async function planProject(asRead: ProjectContext): Promise<Planned> {
   // While a document is unreadable its drift is unknown, not gone.
   const isWhole = plan?.staleness === null && documents.every(({ readable }) => readable);
   const proposal = isWhole ? await proposeEdits(context, plan.edits) : null;
-  const met = withSeverities([...(plan?.findings ?? []), ...(proposal?.findings ?? [])], options);
+  const met = withSeverities(
+    [...ownConfigFindings(project), ...(plan?.findings ?? []), ...(proposal?.findings ?? [])],
+    options,
+  );
   const result: ProjectResult = {
     ...emptyResult(project.ref.name),
     items,

@@ -8,17 +8,17 @@ import type { Run } from '../handlers.js';
 const KEPT_MS = 7 * DAY_MS;
 const claimSchema = z.object({ run: z.string(), startedAt: z.number(), count: z.number() });
 
-/** Shares a run's limit on creates among its projects, in whichever processes they are planned. */
+/** Shares a run's limit on creates, or on pull requests, among its projects, in whichever processes they are planned. */
 export class RunLimit {
   readonly #claims: Records<z.infer<typeof claimSchema>>;
   readonly #inTurn = pLimit(1);
 
-  constructor(ledger: Ledger) {
-    this.#claims = new Records(ledger, 'create-claims', claimSchema);
+  constructor(ledger: Ledger, table = 'create-claims') {
+    this.#claims = new Records(ledger, table, claimSchema);
   }
 
   /**
-   * Takes `count` creates if they fit, and returns how many the other projects have. The claim is written before the
+   * Takes `count` if they fit, and returns how many the other projects have. The claim is written before the
    * others are read, so two processes at once may both give way, but can never both go ahead.
    */
   claim(run: Run, project: string, count: number, limit: number): Promise<number> {

@@ -6,7 +6,9 @@ import type { Sibling } from '../../reconcile/other-projects.js';
 import { selectorOf } from '../../sources/local/patterns.js';
 import { addressOf } from '../../trackers/registry.js';
 import { projectsOf } from '../discover.js';
-import { openSource, type Project, patternsOf, projectOf, refOf } from '../project.js';
+import { isAlreadySynced } from '../onboarding/onboard.js';
+import { openProject } from '../open-project.js';
+import { type Project, patternsOf, projectOf, refOf } from '../project.js';
 import { type ProjectContext, readProject } from './context.js';
 
 type Contents = Omit<Sibling, 'overlaps' | 'goesFirst'> & { project: Project };
@@ -20,9 +22,11 @@ function skipFailure(error: unknown): [] {
   throw error;
 }
 
-async function contentsOf(context: ProjectContext, project: Project): Promise<Contents[]> {
-  const { documents, snapshot } = await readProject(context, context.run, project, await openSource(project, context));
+async function contentsOf(context: ProjectContext, central: Project): Promise<Contents[]> {
+  const { project, source, notJoined } = await openProject(central, context);
+  const { documents, snapshot } = await readProject(context, context.run, project, source);
   if (documents.some(({ readable }) => !readable) || snapshot.files.length === 0) return [];
+  if (notJoined && !(await isAlreadySynced(context, project))) return [];
   const options = { minPriority: project.entry.minPriority ?? null, unsure: project.entry.findings.unsure };
   const wanted = new Map(
     documents.flatMap(({ items }) =>
@@ -63,9 +67,10 @@ export function overlaps({ project, snapshot }: ProjectContext, entry: Entry): b
 export async function readSiblings(context: ProjectContext, isRelevant: (entry: Entry) => boolean): Promise<Sibling[]> {
   const { config, project } = context;
   const addressIn = ({ tracker }: Project) => tracker && addressOf(tracker);
+  const positionOf = ({ name }: Entry) => config.entries.findIndex((each) => each.name === name);
   const entries = config.entries.filter(
     (entry) =>
-      (entry !== project.entry || entry.organization) &&
+      (entry.name !== project.entry.name || entry.organization) &&
       addressIn(projectOf(config, refOf(entry))) === addressIn(project) &&
       isRelevant(entry),
   );
@@ -74,7 +79,7 @@ export async function readSiblings(context: ProjectContext, isRelevant: (entry: 
     .filter(({ id }) => id !== project.ref.id)
     .map((sibling) => {
       const { entry } = sibling.project;
-      const isEarlier = config.entries.indexOf(entry) < config.entries.indexOf(project.entry);
+      const isEarlier = positionOf(entry) < positionOf(project.entry);
       const sharesFiles = overlaps(context, entry);
       return { ...sibling, overlaps: sharesFiles, goesFirst: sharesFiles && isEarlier };
     });

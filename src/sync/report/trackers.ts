@@ -50,7 +50,8 @@ export async function askTrackers(
   const plans = new Map<string, ProjectResult>();
   const gaps = new Set<string>();
   let failed = false;
-  for (const entry of new Set(projects.flatMap(({ entry }) => (entry?.tracker ? entry : [])))) {
+  const entries = new Map(projects.flatMap(({ entry }) => (entry?.tracker ? [[entry.name, entry] as const] : [])));
+  for (const entry of entries.values()) {
     const missing = missingSecret(entry, env);
     if (missing) gaps.add(`Issues are left out. ${missing}`);
     for (const plan of missing ? [] : await tryToPlan(entry, planEntry)) {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { cluesOf } from '../../documents/files/path.js';
 import type { Document } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
+import { cluesOf } from './path.js';
 
 const isWithin = (path: string, folder: string): boolean => path.startsWith(`${folder}/`);
 
@@ -12,7 +12,7 @@ export function itemFoldersOf(documents: readonly Document[]): string[] {
 }
 
 /** Patterns that leave out what else such folders hold, such as `backlog/docs`. */
-export const exclusionsFor = (documents: readonly Document[]): string[] => [
+export const exclusionsFor = (documents: readonly Pick<Document, 'path'>[]): string[] => [
   ...new Set(documents.flatMap(({ path }) => (cluesOf(path).itemFolder === null ? `!${posix.dirname(path)}` : []))),
 ];
 

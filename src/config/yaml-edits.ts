@@ -2,7 +2,7 @@ import { Document, isCollection, isNode, isPair, type Node, type Pair, visit, ty
 
 const LONGEST_LINE = 120;
 
-interface Splice {
+interface YamlEdit {
   start: number;
   end: number;
   text: string;
@@ -14,7 +14,7 @@ interface Splice {
  */
 export class YamlEdits {
   readonly #text: string;
-  readonly #splices: Splice[] = [];
+  readonly #splices: YamlEdit[] = [];
 
   constructor(text: string) {
     this.#text = text;

@@ -3,7 +3,7 @@ import { groupBy } from './group.js';
 /** Past this many comparisons, the members of a group are paired in order. */
 const MOST_COMPARISONS = 2500;
 
-type Test<Now, Before> = (now: Now, before: Before) => boolean;
+type PairTest<Now, Before> = (now: Now, before: Before) => boolean;
 
 /** Pairs what there is now with what there was before, one sign at a time. It holds the pairs, and what is left. */
 export class Pairing<Now, Before> {
@@ -28,7 +28,7 @@ export class Pairing<Now, Before> {
   }
 
   /** Pairs those with the same signature, the best fits first. A null signature takes no part. */
-  pairBy(signature: (side: Now | Before) => string | null, allows: Test<Now, Before> = () => true): void {
+  pairBy(signature: (side: Now | Before) => string | null, allows: PairTest<Now, Before> = () => true): void {
     if (this.now.size === 0 || this.before.size === 0) return;
     const earlier = groupBy(this.before, signature);
     for (const [shared, group] of groupBy(this.now, signature)) {

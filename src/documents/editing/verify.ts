@@ -39,14 +39,14 @@ function essence(read: ReadItem, set: ItemEdit['set'], isTagged: boolean): unkno
   };
 }
 
-export interface Verdict {
+export interface Verification {
   /** The edits whose items did not come out as asked. */
   missed: Set<ItemEdit>;
   /** Whether anything else reads differently. */
   hasSideEffects: boolean;
 }
 
-export function verify(before: Reading, after: Reading, edits: readonly ItemEdit[]): Verdict {
+export function verify(before: Reading, after: Reading, edits: readonly ItemEdit[]): Verification {
   const byKey = new Map(edits.map((edit) => [edit.item, edit]));
   const expected = before.items.filter(({ item }) => !byKey.get(item.key)?.remove);
   const missed = new Set<ItemEdit>();

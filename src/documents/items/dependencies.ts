@@ -17,7 +17,7 @@ const ONLY_NUMBERS = /^(?:\p{L}{1,10} )?#?\d[\d\s./#–-]*$/u;
 const LONGEST = 2000;
 
 /** An item, a name that should be an item's and is not, or words about something else. */
-type Resolved = { item: Item } | { unknown: string } | 'prose';
+type Dependency = { item: Item } | { unknown: string } | 'prose';
 
 /** The names by which an item may be depended on. A plan's number is in its file's name: `plan-05-cache.md`. */
 function namesOf({ item, main: { headline, shape, group }, settled }: ReadItem): string[] {
@@ -60,12 +60,12 @@ class ItemsByName {
   }
 }
 
-function resolveName(name: string, path: string, byName: ItemsByName): Resolved[] {
+function resolveName(name: string, path: string, byName: ItemsByName): Dependency[] {
   const titled = [`alias ${name}`, `title ${titleKey(name)}`, `link ${name}`]
     .map((each) => byName.anywhere(path, each))
     .find(Boolean);
   if (titled) return [titled];
-  const found = mentionsIn(name).flatMap(({ id, start }): Resolved[] => {
+  const found = mentionsIn(name).flatMap(({ id, start }): Dependency[] => {
     if (/^\D/.test(id)) return [byName.anywhere(path, `id ${idKey(id)}`) ?? (isIdLike(id) ? { unknown: id } : 'prose')];
     if (!ONLY_NUMBERS.test(name)) return [];
     // `#4` and `Phase 2` may well be an issue or a section, so not finding them is no fault.
@@ -79,7 +79,7 @@ function resolveName(name: string, path: string, byName: ItemsByName): Resolved[
   return found.length === 0 && /\p{L}/u.test(name) ? ['prose'] : found;
 }
 
-function resolveLine(line: string, path: string, byName: ItemsByName): Resolved[] {
+function resolveLine(line: string, path: string, byName: ItemsByName): Dependency[] {
   const follow = ({ url }: { url: string }) =>
     url.startsWith('#') ? byName.within(path, `link ${url}`) : byName.anywhere(path, `link ${posix.basename(url)}`);
   const linked = linksIn(spanAt(0, line)).flatMap((link) => follow(link) ?? []);

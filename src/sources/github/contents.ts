@@ -9,20 +9,20 @@ import type { GitHubTreeEntry } from './tree.js';
 const LINK_MODE = '120000';
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
 
-type Contents = Pick<Snapshot, 'files' | 'unreadable'>;
+type FileContents = Pick<Snapshot, 'files' | 'unreadable'>;
 
 /** Git stores a link or an LFS file as a line that points elsewhere. Read as a document, its items would look removed. */
 export async function readContents(
   client: GitHubClient,
   head: Head,
   entries: readonly GitHubTreeEntry[],
-): Promise<Contents> {
+): Promise<FileContents> {
   const known = new Map(head.texts);
   for (const ids of textBatches(entries.filter(({ sha }) => !head.asked.includes(sha)))) {
     for (const [id, bytes] of await fetchTexts(client, head.repository, ids)) known.set(id, bytes);
   }
   const regular = new Set(entries.filter(({ mode }) => mode !== LINK_MODE).map(({ path }) => path));
-  const { files, unreadable }: Contents = { files: [], unreadable: [] };
+  const { files, unreadable }: FileContents = { files: [], unreadable: [] };
   for (const entry of entries) {
     const { path, sha, size, mode } = entry;
     if (size > MAX_BYTES) {

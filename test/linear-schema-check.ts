@@ -65,6 +65,10 @@ async function requestsOfATour() {
     await tracker.closeAsDuplicate(others[0], others[1]);
     for (const { id } of others.slice(2, 5)) maria.merge(id, first.id);
     for (const issue of await tracker.read([first.id, others[0].id])) await tracker.detach(issue);
+    const draft = { title: 'Debt dashboard: shop', text: 'Nothing is held.', state: 'v1.e30', isClosed: false };
+    const dashboard = await tracker.saveDashboard(draft, null);
+    await tracker.outsideEditors(dashboard);
+    await tracker.saveDashboard({ ...draft, isClosed: true }, dashboard);
     maria.purge(first.id);
     await shop.create([full]);
     return sandbox.requests;

@@ -11,7 +11,7 @@ const identityOf = ({ type, item }: Change): string => `${type} ${item}`;
 
 /** A project's plan, and what has become of its changes. */
 export class AppliedPlan {
-  readonly #plan: ProjectResult;
+  #plan: ProjectResult;
   readonly #changes: Change[];
   readonly #earlier: Change[];
   readonly #issues = new Map<string, IssueLink>();
@@ -35,8 +35,23 @@ export class AppliedPlan {
     }
   }
 
+  /** The batch as it is queued. The dashboard shows what has become of the batches before it. */
+  prepare(batch: Batch): Batch {
+    return batch.dashboard ? { ...batch, dashboard: { ...batch.dashboard, result: this.result() } } : batch;
+  }
+
+  /** A dashboard that could not be written is a finding: the issues are still synced. */
+  recordDashboard({ dashboard }: Batch, applied: Pick<Applied, 'reason' | 'issue'> | undefined): void {
+    if (!dashboard || !applied) return;
+    const { reason, issue } = applied;
+    const failures = dashboard.onFailure.map((each) => ({ ...each, message: `${each.message} ${reason}` }));
+    if (reason !== null) this.#plan = { ...this.#plan, findings: [...this.#plan.findings, ...failures] };
+    if (issue) this.#plan = { ...this.#plan, dashboardUrl: issue.url };
+  }
+
   /** Fails whatever the batch has not settled. */
   abandon(batch: Batch, reason: string): void {
+    this.recordDashboard(batch, { reason, issue: null });
     const open = batch.changes.filter((index) => this.#changes[index]?.outcome === 'planned');
     this.record(open.map((change) => ({ change, outcome: 'failed', reason, issue: null })));
   }

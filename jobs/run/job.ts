@@ -45,7 +45,9 @@ const appliedSchema = z.object({
 export const jobResultSchema = z.object({
   fault: faultSchema.optional(),
   discovery: z.object({ projects: z.array(projectRefSchema), lost: z.array(projectResult) }).optional(),
-  plan: z.object({ result: projectResult, batches: z.array(batchSchema) }).nullish(),
+  plan: z
+    .object({ result: projectResult, batches: z.array(batchSchema), plansAgain: z.boolean().optional() })
+    .nullish(),
   applied: z.array(appliedSchema).optional(),
   untold: z.array(faultSchema).optional(),
 });

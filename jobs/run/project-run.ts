@@ -40,6 +40,7 @@ export class ProjectRun {
   readonly #jobs: Dispatcher;
   #plan: AppliedPlan | null = null;
   #unapplied: Batch[] = [];
+  #plansAgain = false;
 
   constructor(project: ProjectRef, deps: RunDeps, request: ProjectRequest, jobs: Dispatcher) {
     this.project = project;
@@ -80,6 +81,7 @@ export class ProjectRun {
     const result = await this.#submit({ kind: 'plan', run, project: this.project, holder });
     if (!result || result.fault) return result?.fault ?? null;
     this.isPlanned = true;
+    this.#plansAgain = result.plan?.plansAgain ?? false;
     this.#plan = result.plan ? new AppliedPlan(result.plan.result, this.#plan) : null;
     // Reversed, so that each batch is taken off the end and its payload can be freed.
     this.#unapplied = planOnly ? [] : (result.plan?.batches.toReversed() ?? []);
@@ -88,8 +90,14 @@ export class ProjectRun {
     return null;
   }
 
-  /** Applies the plan's batches in order. */
+  /** Applies the plan, and a second one if the first asks for that. */
   async apply(holder: string): Promise<JobFault | null> {
+    const fault = await this.#applyBatches(holder);
+    if (fault || !this.#plansAgain || this.#jobs.isStopped) return fault;
+    return (await this.plan(holder)) ?? this.#applyBatches(holder);
+  }
+
+  async #applyBatches(holder: string): Promise<JobFault | null> {
     let failedInARow = 0;
     for (let batch = this.#unapplied.at(-1); batch; batch = this.#unapplied.at(-1)) {
       const result = await this.#submit({
@@ -97,10 +105,11 @@ export class ProjectRun {
         run: this.#request.run,
         project: this.project,
         holder,
-        batch,
+        batch: this.#plan?.prepare(batch) ?? batch,
       });
       this.#plan?.record(result?.applied ?? []);
       if (!result || result.fault?.kind === 'lost') return result?.fault ?? null;
+      if (!result.fault) this.#plan?.recordDashboard(batch, result.applied?.[0]);
       failedInARow = result.fault ? failedInARow + 1 : 0;
       const givesUp = failedInARow >= MOST_FAILED_JOBS || result.fault?.kind === 'throttled';
       for (const ended of this.#unapplied.splice(givesUp ? 0 : -1)) {

@@ -25,6 +25,7 @@ const REPOSITORY_OPTIONS = sharedOptions
     minPriority: true,
     idInTitle: true,
     comments: true,
+    dashboard: true,
     limits: true,
     timezone: true,
   })

@@ -77,6 +77,10 @@ export const sharedOptions = z.strictObject({
     .boolean()
     .default(false)
     .describe('Say why in a comment when an issue is closed or reopened. Version 2: true.'),
+  dashboard: z
+    .boolean()
+    .default(false)
+    .describe('Keep one issue that shows what needs a person, with boxes to tick. Version 2: true.'),
   limits: limits.prefault({}).describe('Past a limit, all changes of that kind are held.'),
   allowPublic: z.boolean().default(false).describe("Let a private repository's documents go to a public tracker."),
   schedule: schedule.optional().describe("This project's own schedule."),

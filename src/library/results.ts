@@ -25,7 +25,10 @@ export interface SyncResult {
   complete: boolean;
   /** What went wrong outside the projects, such as a channel that could not be reached. */
   failures: string[];
-  projects: Pick<ProjectResult, 'name' | 'items' | 'changes' | 'findings' | 'error' | 'webUrl' | 'pullRequestUrl'>[];
+  projects: Pick<
+    ProjectResult,
+    'name' | 'items' | 'changes' | 'findings' | 'error' | 'webUrl' | 'pullRequestUrl' | 'dashboardUrl'
+  >[];
 }
 
 export interface PlanResult extends SyncResult {

@@ -67,8 +67,8 @@ export const runJson = ({ result: { today, projects }, failures, digest, runId }
   runId,
   complete: failures.length === 0 && projects.every(isComplete),
   failures: failures.map(({ message }) => message),
-  projects: projects.map(({ name, items, changes, findings, error, webUrl, pullRequestUrl }) => {
-    return { name, items: items.map(publicItem), changes, findings, error, webUrl, pullRequestUrl };
+  projects: projects.map(({ name, items, changes, findings, error, webUrl, pullRequestUrl, dashboardUrl }) => {
+    return { name, items: items.map(publicItem), changes, findings, error, webUrl, pullRequestUrl, dashboardUrl };
   }),
   digest,
 });

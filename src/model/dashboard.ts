@@ -1,3 +1,4 @@
+import type { Finding } from './finding.js';
 import type { Issue } from './issue.js';
 
 export const DASHBOARD_TITLE = 'Debt dashboard: ';
@@ -31,3 +32,27 @@ export const ticksIn = (text: string): string[] =>
 /** Whether someone has edited, closed or reopened the dashboard between two reads. */
 export const hasChanged = (before: DashboardIssue, now: Issue): boolean =>
   !isDashboard(now) || now.claim.text !== before.claim.text || (now.closure === null) !== (before.closure === null);
+
+export interface Box {
+  /** Plain text that says what a tick does. */
+  label: string;
+  token: string;
+  /** For a box that approves a list: the token of each entry. */
+  covers?: string[] | undefined;
+}
+
+/** What a person can decide on the dashboard. It is plain data, and travels in the job that writes it. */
+export interface Offer {
+  /** The rule under whose heading it stands, or `answered` or `undo`. */
+  rule: string;
+  /** The `findingKey` of the finding that it settles. One with no finding has a `text` of its own. */
+  finding?: string;
+  text?: string;
+  url?: string | null;
+  boxes: Box[];
+  /** What its box covers, by name. */
+  names?: string[];
+}
+
+export const findingKey = ({ rule, item, path, subject }: Finding): string =>
+  JSON.stringify([rule, item, path, subject]);

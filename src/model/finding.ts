@@ -22,6 +22,7 @@ export const RUN_RULES = {
   brake: 'error',
   'tracker-limited': 'warning',
   'write-back': 'warning',
+  dashboard: 'warning',
   'repository-gone': 'warning',
   'repository-config': 'warning',
   onboarding: 'info',

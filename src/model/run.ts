@@ -38,6 +38,8 @@ export interface ProjectResult {
   webUrl: string | null;
   /** The open write-back pull request. */
   pullRequestUrl: string | null;
+  /** The project's dashboard, while people can tick its boxes. */
+  dashboardUrl?: string | null | undefined;
   /** Why the project could not be read or planned. Its lists may then lack entries, so absence proves nothing. */
   error: string | null;
 }

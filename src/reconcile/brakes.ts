@@ -12,8 +12,10 @@ export interface Brake {
   name: string;
   path?: string;
   holds(step: Step): boolean;
-  /** The reason, given how many changes are selected; or null to let them through. */
-  objects(count: number): string | null;
+  /** It lets approved changes through. */
+  yieldsToApproval?: boolean;
+  /** The reason, given how many changes it would hold and how many are approved; or null to let them through. */
+  objects(count: number, approved: number): string | null;
 }
 
 const isCreate = ({ change }: Step) => change.type === 'create';
@@ -75,6 +77,7 @@ export function lossBrake({ path, how, lost, had }: Loss, { allowLostDocuments }
     name: `lost ${path}`,
     path,
     holds: (step) => isClose(step) && step.path === path,
+    yieldsToApproval: how !== 'unreadable',
     objects(count) {
       if (how === 'unreadable')
         return `${path} is not synced until it can be read in full. Its issues stay as they are.`;
@@ -92,8 +95,9 @@ export function limitBrake(kind: keyof typeof LIMITED, limit: number | null | un
   return {
     name: `${kind}s`,
     holds: LIMITED[kind],
-    objects: (count) =>
-      count > (limit ?? Infinity)
+    yieldsToApproval: true,
+    objects: (count, approved) =>
+      count > 0 && count + approved > (limit ?? Infinity)
         ? `${held(count, kind)}: the limit is ${limit} a run. Check "debtsync plan", then ${lift(`--allow-${kind}s ${count}`)}.`
         : null,
   };
@@ -104,6 +108,7 @@ export function runLimitBrake(limit: number, claimed: number): Brake {
   return {
     name: 'run creates',
     holds: isCreate,
+    yieldsToApproval: true,
     objects(count) {
       if (count === 0 || claimed + count <= limit) return null;
       const state = `all projects together may make ${limit} a run, and others have taken ${claimed}`;
@@ -125,14 +130,20 @@ export function applyBrakes<Braked extends Pick<Plan, 'steps' | 'findings'>>(
   let { steps } = plan;
   const findings: Finding[] = [];
   for (const brake of brakes) {
-    const selected = new Set(steps.filter((step) => step.change.outcome === 'planned' && brake.holds(step)));
-    const reason = brake.objects(selected.size);
+    const all = steps.filter((step) => step.change.outcome === 'planned' && brake.holds(step));
+    const selected = new Set(all.filter(({ isApproved }) => !(isApproved && brake.yieldsToApproval)));
+    const reason =
+      all.length > 0 && selected.size === 0 ? null : brake.objects(selected.size, all.length - selected.size);
     if (reason === null) continue;
     findings.push(runFinding('brake', brake.path ? { path: brake.path, line: 1 } : {}, reason, brake.name));
     const uncreated = new Set([...selected].filter(isCreate).map(({ change }) => change.item));
     steps = steps.map((step) =>
       selected.has(step) || (step.change.outcome === 'planned' && needsAnyOf(uncreated, step))
-        ? { ...step, change: { ...step.change, outcome: 'held', reason } }
+        ? {
+            ...step,
+            change: { ...step.change, outcome: 'held', reason },
+            ...(brake.yieldsToApproval && { mayBeApproved: true }),
+          }
         : step,
     );
   }

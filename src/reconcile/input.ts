@@ -5,6 +5,7 @@ import type { Item, Priority } from '../model/item.js';
 import type { Home } from '../model/marker.js';
 import type { People } from '../model/people.js';
 import type { Revision, Snapshot } from '../model/source.js';
+import type { Approvals } from './approvals.js';
 
 /** What a person lifts or narrows for one run by hand. */
 export interface Overrides {
@@ -52,6 +53,8 @@ export interface PlanInput {
   /** Whether a name in a marker is that of a project in this configuration. */
   isConfigured: (project: string) => boolean;
   overrides: Overrides;
+  /** What people have ticked on the dashboard, if there is one. */
+  approvals?: Approvals | undefined;
 }
 
 /** Whether `--item` means this one. */

@@ -1,9 +1,10 @@
 import { type Day, isDay } from '../model/day.js';
 import type { ItemEdit } from '../model/document.js';
 import { runFinding } from '../model/finding.js';
-import { type Closure, type Issue, markerOf, type TrackerField } from '../model/issue.js';
+import { type Closure, type Field, type Issue, markerOf, type TrackerField } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import { fingerprint } from '../model/marker.js';
+import { TOKENS } from './approvals.js';
 import { type BlockersOf, idsOf, linking } from './dependencies.js';
 import { disputeFinding } from './disputes.js';
 import { editsOf, settlementOf } from './edits.js';
@@ -35,10 +36,15 @@ export function dueDateOf(issue: Issue, trackerFields: readonly TrackerField[]):
 const isOverruled = (item: Item, { overrides }: PlanInput): boolean =>
   overrides.prefer === 'doc' && isSelected(item, overrides.item);
 
+/** Whether a person has ticked the box that takes the document's value for this field, as the two sides stand now. */
+const isTicked = (item: Item, issue: Issue, field: Field, input: PlanInput): boolean =>
+  input.approvals?.grants(() => TOKENS.documentValue(item, issue, field, input), item.key) ?? false;
+
 /** The later day to which a person has moved the item's target in the tracker. That is drift, and not yet overdue. */
 export function postponedTo(item: Item, issue: Issue, input: PlanInput): Day | null {
   const day = dueDateOf(issue, input.trackerFields);
-  return day !== null && item.target !== null && day > item.target && !isOverruled(item, input) ? day : null;
+  if (day === null || item.target === null || day <= item.target) return null;
+  return isOverruled(item, input) || isTicked(item, issue, 'target', input) ? null : day;
 }
 
 /** All that the issue holds now, for `--prefer doc`. What is edited after this plan is not overruled. */
@@ -114,7 +120,9 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;
   const isRecreated = at.overrides.recreate && isSelected(item, at.overrides.item) && isRetracted(issue);
-  if (isOverruled(item, at) || isRecreated) intent.overrule = allEditsIn(issue, trackerFields);
+  const isAllOverruled = isOverruled(item, at) || isRecreated;
+  const overruled = trackerFields.filter(({ field }) => isAllOverruled || isTicked(item, issue, field, at));
+  intent.overrule = allEditsIn(issue, overruled);
 
   const { writes, disputes, needed } = merge(intent, issue, trackerFields);
   const steps = needed ? [amendment(issue, intent, writes)] : [];

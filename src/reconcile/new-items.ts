@@ -4,6 +4,7 @@ import { type Issue, markerOf } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import { awaitsAnswer } from '../model/run.js';
 import { countOf, listOf } from '../model/words.js';
+import { TOKENS } from './approvals.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Matching } from './matching/match.js';
 import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
@@ -99,7 +100,8 @@ export function decideNewItems(matching: Matching, claims: Claims, input: PlanIn
 
   for (const [side, issue] of matching.pairs) {
     if (side.finished || !isLost(side, issue)) continue;
-    createUnless(side, lifts(overrides.recreate, side) ? null : goneFinding(side.item, issue));
+    const isTicked = input.approvals?.grants(() => TOKENS.recreate(side.item, issue.handle.id), side.item.key);
+    createUnless(side, isTicked || lifts(overrides.recreate, side) ? null : goneFinding(side.item, issue));
   }
   for (const [side, candidates] of matching.closeCalls) {
     createUnless(side, lifts(overrides.allowSameTitle, side) ? null : closeCallFinding(side.item, candidates));

@@ -2,6 +2,7 @@ import type { Document } from '../model/document.js';
 import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Item } from '../model/item.js';
+import { verdictOn } from './approvals.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Lookalike } from './lookalikes.js';
 import { type Matching, match } from './matching/match.js';
@@ -101,13 +102,17 @@ export function settleClaims(
     const free = all.filter(({ issue }) => !taken.has(issue));
     const blocker = free.find((each) => blocks(each, input));
     const reclaims = overrides.reclaim && isSelected(item.item, overrides.item) && blocker?.issue.claim.kind !== 'none';
-    const own = free.find(hasMovedHere) ?? (reclaims ? blocker : undefined);
+    const verdict = blocker && verdictOn(item.item, [blocker], ({ issue }) => issue.id, input.approvals);
+    const own = free.find(hasMovedHere) ?? (reclaims || verdict === blocker ? blocker : undefined);
     const reader = readers.get(item.item.key);
     if (reader) claims.shared.set(item, reader);
     else if (own) {
       taken.add(own.issue);
-      claims.takenOver.set(item, { ...own.side, adopted: markerOf(own.issue)?.adopted ?? false });
-    } else if (blocker) claims.blocked.set(item, blocker.issue);
+      claims.takenOver.set(item, {
+        ...own.side,
+        adopted: markerOf(own.issue)?.adopted ?? own.issue.claim.kind === 'none',
+      });
+    } else if (blocker && verdict !== 'other') claims.blocked.set(item, blocker.issue);
   }
   return claims;
 }

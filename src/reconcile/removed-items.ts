@@ -1,6 +1,7 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
+import { TOKENS } from './approvals.js';
 import type { Intent } from './intent.js';
 import { findLosses, type Loss, registerOf } from './losses.js';
 import type { PlanContext } from './matched-items.js';
@@ -118,7 +119,9 @@ export function decideRemovedItems(
       const message = `${quoted(identity)} now names ${adopter.side.handle.ref}. Close its old issue, ${handle.ref}.`;
       return { findings: [runFinding('duplicate-issue', adopter.item, message, handle.ref)] };
     }
-    if (absence?.kind === 'left-out' && at.overrides.retract && !side.adopted) return retracting(side, at);
+    const isRetracted = () =>
+      at.overrides.retract || at.approvals?.grants(() => TOKENS.retract(handle.id), identity.key);
+    if (absence?.kind === 'left-out' && !side.adopted && isRetracted()) return retracting(side, at);
     const likely = absence ? undefined : matching.likelyFinished.get(side);
     const mayClose = at.onRemoved(identity.path) === 'close' && !side.adopted && absence?.kind !== 'unread';
     const steps = mayClose ? closing(side, absence || likely?.item.status === 'dropped' ? 'dropped' : 'done', at) : [];

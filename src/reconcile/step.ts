@@ -29,6 +29,10 @@ export interface Step {
   action: Action;
   /** The document that it comes from, or the folder if each file there is one item. */
   path: string;
+  /** A person has agreed to this very change, so no brake that counts changes holds it. */
+  isApproved?: true;
+  /** Such a brake holds it. */
+  mayBeApproved?: true;
 }
 
 /** What is made of one item or issue. */

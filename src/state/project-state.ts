@@ -5,6 +5,7 @@ import type { Ledger } from '../model/ledger.js';
 import { handleOfIssue, identityOf, type KnownIssue } from '../reconcile/matching/sides.js';
 import { identitySchema } from '../trackers/marker-format.js';
 import { addressOf, locationOf, type TrackerOptions, trackerOptions } from '../trackers/registry.js';
+import { type KnownDashboard, knownDashboardSchema } from './dashboard-state.js';
 import { Records } from './records.js';
 
 export const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
@@ -28,6 +29,7 @@ export class ProjectState {
   /** The ids of others' issues that hold back a create. Reading these spares a listing of all. */
   readonly blockers: Records<true>;
   readonly #tokens: Records<FencingToken>;
+  readonly #dashboards: Records<KnownDashboard>;
 
   constructor(ledger: Ledger, key: string) {
     this.key = key;
@@ -35,6 +37,7 @@ export class ProjectState {
     this.creates = new Records(ledger, `creates/${key}`, createSchema);
     this.blockers = new Records(ledger, `blockers/${key}`, z.literal(true));
     this.#tokens = new Records(ledger, 'tenures', tokenSchema);
+    this.#dashboards = new Records(ledger, 'dashboards', knownDashboardSchema);
   }
 
   static of(ledger: Ledger, ref: { id: string; repository: string | null }, tracker: TrackerOptions): ProjectState {
@@ -55,7 +58,22 @@ export class ProjectState {
     return this.#tokens.get(this.key);
   }
 
+  dashboard(): Promise<KnownDashboard | undefined> {
+    return this.#dashboards.get(this.key);
+  }
+
+  /** For reading along with the other known issues. */
+  async dashboardIds(): Promise<string[]> {
+    const id = (await this.dashboard())?.issue;
+    return id ? [id] : [];
+  }
+
+  rememberDashboard(known: KnownDashboard | null): Promise<void> {
+    return this.#dashboards.write([[this.key, known]]);
+  }
+
   async erase(): Promise<void> {
+    await this.rememberDashboard(null);
     await Promise.all([this.#tokens.forget([this.key]), this.links.drop(), this.creates.drop(), this.blockers.drop()]);
   }
 }

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.js';
+import { ConfigError } from '../config/config-error.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import type { Ledger } from '../model/ledger.js';
 import { hashOf } from '../model/marker.js';
@@ -12,6 +13,8 @@ import { credentialOf, openTracker, reachedAs } from '../trackers/registry.js';
 import { type ApplyJobDeps, applyBatch } from './apply/job.js';
 import { batchesOf } from './apply/payload.js';
 import { trackersByCredential } from './credentials.js';
+import { errorOnDashboard, planDashboard } from './dashboard/plan.js';
+import { writeDashboard } from './dashboard/write.js';
 import { sendDigests } from './digest.js';
 import { projectsOf } from './discover.js';
 import type { Batch, JobHandlers, Run } from './handlers.js';
@@ -35,6 +38,7 @@ interface Queued {
   steps: readonly Step[];
   tracker: Tracker;
   state: ProjectState;
+  undoes?: string;
 }
 
 export function syncDepsOf({ dryRun = false, ...setup }: HandlerDeps): SyncDeps {
@@ -76,9 +80,9 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   };
 
   /** The apply jobs for a project's steps. */
-  function queue(run: Run, { ref, tracker: options }: Project, { steps, tracker, state }: Queued): Batch[] {
+  function queue(run: Run, { ref, tracker: options }: Project, { steps, tracker, state, undoes }: Queued): Batch[] {
     if (!options || deps.dryRun) return [];
-    const about = { memory: state.key, project: { id: ref.id, name: ref.name, entry: ref.entry } };
+    const about = { memory: state.key, undoes, project: { id: ref.id, name: ref.name, entry: ref.entry } };
     const batches = batchesOf(steps, tracker.batchSize, about, credentialOf(options, env));
     if (batches.length > 0) trackers.set(state.key, { run: run.id, tracker });
     return batches;
@@ -112,7 +116,12 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
         const undo = await planUndoJob(deps, run, run.undoes, central);
         return undo && { result: undo.result, batches: queue(run, central, undo) };
       }
-      const { project, source, notJoined } = await openProject(central, deps);
+      const opened = await openProject(central, deps).catch((error: unknown) => {
+        if (error instanceof ConfigError) return error;
+        throw error;
+      });
+      if (opened instanceof ConfigError) return errorOnDashboard(deps, run, central, opened);
+      const { project, source, notJoined } = opened;
       const onboarding = notJoined ? await onboard(deps, run, project, notJoined) : 'synced';
       if (onboarding !== 'synced') return onboarding && { result: onboarding, batches: [] };
       const asRead = await readProject(deps, run, project, source);
@@ -122,13 +131,16 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
-      return {
-        result,
-        batches: reconciliation ? queue(run, project, { ...reconciliation, ...reconciliation.plan }) : [],
-      };
+      if (!reconciliation) return { result, batches: [] };
+      const { plan, dashboard, plansAgain = false, tracker, state } = reconciliation;
+      const batches = queue(run, project, { ...reconciliation, ...plan });
+      const isWhole = !plansAgain && plan.staleness === null && run.overrides.item === undefined;
+      const last = dashboard ? await planDashboard(dashboard, result, isWhole) : { result, batches: [] };
+      if (last.batches.length > 0) trackers.set(state.key, { run: run.id, tracker });
+      return { result: last.result, batches: [...batches, ...last.batches], plansAgain };
     },
 
-    apply: (run, batch) => applyBatch(run, batch, { ledger, context, trackerFor }),
+    apply: (run, batch) => (batch.dashboard ? writeDashboard : applyBatch)(run, batch, { ledger, context, trackerFor }),
 
     async report(run, result) {
       for (const [key, kept] of trackers) if (kept.run === run.id) trackers.delete(key);

@@ -1,3 +1,4 @@
+import { isDashboard } from '../model/dashboard.js';
 import { ServiceError } from '../model/errors.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import { homeOf, isFromElsewhere } from '../reconcile/home.js';
@@ -5,6 +6,8 @@ import { isGone } from '../reconcile/matching/sides.js';
 import { ProjectState } from '../state/project-state.js';
 import type { TrackerOptions } from '../trackers/registry.js';
 import { openTracker } from '../trackers/registry.js';
+import { closeDashboard, dashboardsOf } from './dashboard/detach.js';
+import { dashboardTitle } from './dashboard/find.js';
 import type { SyncDeps } from './plan/context.js';
 import { openSource, openWriteBack, type Project } from './project.js';
 import { retryOnThrottle } from './retry-on-throttle.js';
@@ -29,16 +32,19 @@ async function detachIssues(deps: SyncDeps, project: Project, options: TrackerOp
     links.has(issue.id)
       ? (markerOf(issue)?.project ?? id) === id
       : markerOf(issue)?.project === id && !isFromElsewhere(issue, home);
-  const issues = (await retryOnThrottle(context.clock, () => tracker.listAll())).filter(
-    (each) => isOurs(each) && !isGone(each),
-  );
+  const all = await retryOnThrottle(context.clock, () => tracker.listAll());
+  const title = dashboardTitle(project.ref.name);
+  const owner = { names: [{ project: id, home }], title, knownId: (await memory.dashboard())?.issue };
+  const issues = [...dashboardsOf(all, owner), ...all.filter((each) => isOurs(each) && !isGone(each))];
 
   const detached: Detached[] = [];
   for (const listed of issues) {
     onProgress(detached.length, issues.length);
     // The listing may be an hour old by now, and what people have written since must stay.
     const detach = async () => {
-      for (const issue of await tracker.read([listed.id])) await tracker.detach(issue);
+      for (const issue of await tracker.read([listed.id])) {
+        await tracker.detach(isDashboard(issue) ? await closeDashboard(tracker, issue, title) : issue);
+      }
     };
     try {
       if (!dryRun) await retryOnThrottle(context.clock, detach);
@@ -65,7 +71,7 @@ async function closePullRequest(deps: SyncDeps, project: Project): Promise<void>
   }
 }
 
-/** Takes our markers, labels and pull request from a project. It can be run again to finish what failed. */
+/** Takes our markers and labels from a project, and closes its pull request and dashboard. It can be run again to finish what failed. */
 export async function detachProject(deps: SyncDeps, project: Project, onProgress: OnProgress): Promise<Detached[]> {
   if (!deps.dryRun) await retryOnThrottle(deps.context.clock, () => closePullRequest(deps, project));
   return project.tracker ? detachIssues(deps, project, project.tracker, onProgress) : [];

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Outcome } from '../model/change.js';
 import type { ServiceError } from '../model/errors.js';
+import type { Finding } from '../model/finding.js';
 import type { IssueLink } from '../model/item.js';
 import type { ProjectResult, RunResult } from '../model/run.js';
 import type { Run } from '../state/stored-run.js';
@@ -39,6 +40,15 @@ export const batchSchema = z.object({
   changes: z.array(z.number()),
   /** Plain JSON with no secret in it, which `JobHandlers.apply` checks. */
   payload: z.unknown(),
+  /** Only on the batch that writes the dashboard, which comes last and has no changes. */
+  dashboard: z
+    .object({
+      /** To report if it fails, with the reason added. */
+      onFailure: z.array(z.custom<Finding>()),
+      /** Added when the job is queued: the project's result, with what became of the other batches. */
+      result: z.custom<ProjectResult>().optional(),
+    })
+    .optional(),
 });
 export type Batch = z.infer<typeof batchSchema>;
 
@@ -63,8 +73,12 @@ export interface JobHandlers {
   /**
    * Null for an organisation's repository that has no document: it is left out of the run's result.
    * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
+   * `plansAgain` asks for a second plan once the batches are applied. There is never a third.
    */
-  plan(run: Run, project: ProjectRef): Promise<{ result: ProjectResult; batches: Batch[] } | null>;
+  plan(
+    run: Run,
+    project: ProjectRef,
+  ): Promise<{ result: ProjectResult; batches: Batch[]; plansAgain?: boolean } | null>;
   /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later result wins. */
   apply(run: Run, batch: Batch): Promise<{ applied: Applied[]; retry: ServiceError | null }>;
   /** Sends each channel its digest, once for the run. Returns the failures of those that could not be told. */

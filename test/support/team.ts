@@ -55,7 +55,8 @@ export function aTeam(
     project: { ...projectIn(url, kind), repository: 'acme/shop', ...project },
     config,
     root,
-    issues: person.issues,
+    /** Without the dashboard, which is no item's. */
+    issues: () => person.issues().filter(({ title }) => !title.startsWith('Debt dashboard: ')),
     issue: (title) => person.issues().find((issue) => issue.title === title),
 
     /** Commits text as `DEBT.md`, or files by path. A null deletes its file. */

@@ -1,6 +1,7 @@
 import type { Document } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import { type Approvals, verdictOn } from '../approvals.js';
 import { pairByIssueField } from './by-issue-field.js';
 import { findLikelyFinished } from './by-similarity.js';
 import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';
@@ -17,6 +18,7 @@ export interface MatchInput {
   named: ReadonlyMap<string, Issue>;
   /** One that is not among `issues` is taken to be gone. */
   remembered: readonly KnownIssue[];
+  approvals?: Approvals | undefined;
 }
 
 export interface Matching {
@@ -62,6 +64,27 @@ function closeCallsOf(matcher: Matcher<IssueSide>): Matching['closeCalls'] {
   return new Map([...byItem].map(([item, own]) => [item, [...new Set(own.map(({ known }) => known))]]));
 }
 
+/** Pairs those that a person has called the same, and leaves as new items those that they have told apart. */
+function settleCloseCalls(matcher: Matcher<IssueSide>, approvals: Approvals | undefined): Matching['closeCalls'] {
+  const toldApart = new Set<ItemSide>();
+  for (const [item, candidates] of closeCallsOf(matcher)) {
+    const verdict = verdictOn(item.item, candidates, ({ handle }) => handle.id, approvals);
+    if (verdict === 'other') toldApart.add(item);
+    else if (verdict) matcher.pair(item, verdict);
+  }
+  return new Map([...closeCallsOf(matcher)].filter(([item]) => !toldApart.has(item)));
+}
+
+function settleLikelyFinished(matcher: Matcher<IssueSide>, approvals: Approvals | undefined) {
+  const likely = findLikelyFinished(matcher);
+  for (const [issue, item] of likely) {
+    if (verdictOn(item.item, [issue], ({ handle }) => handle.id, approvals) !== issue) continue;
+    matcher.pair(item, issue);
+    likely.delete(issue);
+  }
+  return likely;
+}
+
 /** The issues that a renamed document left behind now belong to its new name. Otherwise it would count as lost. */
 function followRenames(matcher: Matcher<IssueSide>): void {
   const pathOf = ({ identity }: IssueSide) => identity.path;
@@ -91,7 +114,7 @@ export function match(input: MatchInput): Matching {
   );
   for (const item of moved) matcher.now.delete(item);
 
-  const closeCalls = closeCallsOf(matcher);
+  const closeCalls = settleCloseCalls(matcher, input.approvals);
   // An item may still be in a document that we cannot read, so nothing takes its issue away.
   const unreadable = new Set(documents.filter(({ readable }) => !readable).map(({ path }) => path));
   for (const [item, issue] of matcher.pairs) {
@@ -100,7 +123,7 @@ export function match(input: MatchInput): Matching {
     matcher.before.add(issue);
     closeCalls.set(item, [issue]);
   }
-  const likelyFinished = findLikelyFinished(matcher);
+  const likelyFinished = settleLikelyFinished(matcher, input.approvals);
   followRenames(matcher);
   const newItems = [...matcher.now].filter((item) => !closeCalls.has(item));
   const { pairs, before } = matcher;

@@ -41,7 +41,7 @@ function describe(problems: readonly RunProblem[], known: ChannelMemory['alerts'
     const example = alike.some(({ message }) => message !== first.message) ? 'For example: ' : '';
     const lead = what && `${what}. `;
     const text = `${since ? `Since ${since}: ` : ''}${lead}${example}${first.message}`;
-    return projectsEntry(projects, text);
+    return projectsEntry(projects, text, projects.length === 1 ? first.dashboardUrl : null);
   });
 }
 

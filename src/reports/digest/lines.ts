@@ -6,6 +6,7 @@ import { handleOf, type People } from '../../model/people.js';
 import { dueOn, type ProjectResult, targetOf } from '../../model/run.js';
 import { documentUrl } from '../../model/source.js';
 import { countOf, listOf } from '../../model/words.js';
+import { withoutCommands } from '../dashboard/remedies.js';
 import { shorten } from '../wording.js';
 
 /** In characters. No document can make one line crowd out the others. */
@@ -97,7 +98,7 @@ const titled = (item: Item, note: string): string =>
 export const itemEntry = (context: LineContext, item: Item, note: string): DigestEntry =>
   lineAbout(context, item, titled(item, note), null, null);
 
-export function findingEntry(context: LineContext, finding: Finding, item: Item | null): DigestEntry {
+function describeFinding(context: LineContext, finding: Finding, item: Item | null): DigestEntry {
   const { rule, message } = finding;
   if (!item) {
     const body = [...leadOf(context), { text: cutMessage(message) }];
@@ -127,6 +128,17 @@ export function findingEntry(context: LineContext, finding: Finding, item: Item 
   return lineAbout(context, item, says, rule, null);
 }
 
+const withDashboard = (entry: DigestEntry, url: string | null | undefined): DigestEntry =>
+  isLinkable(url) ? { ...entry, line: joined([entry.line, [link('Dashboard', url)]], ' · ') } : entry;
+
+/** Where there is a dashboard, it takes the place of commands, which those who read a digest may have nowhere to run. */
+export function findingEntry(context: LineContext, finding: Finding, item: Item | null): DigestEntry {
+  const { dashboardUrl } = context.project;
+  const message = dashboardUrl ? withoutCommands(finding.message) : finding.message;
+  const entry = describeFinding(context, { ...finding, message }, item);
+  return message === finding.message ? entry : withDashboard(entry, dashboardUrl);
+}
+
 /** A line about a project, or about an item of which only the title is left. */
 export function plainEntry(context: LineContext, text: string, more?: IssueLink): DigestEntry {
   const body = [...leadOf(context), { text: cutMessage(text) }];
@@ -134,11 +146,14 @@ export function plainEntry(context: LineContext, text: string, more?: IssueLink)
   return { line, projects: [context.project.name], rule: null, item: null };
 }
 
-export function projectsEntry(projects: string[], text: string): DigestEntry {
+export function projectsEntry(projects: string[], text: string, dashboardUrl?: string | null): DigestEntry {
   const names = listOf(
     projects.map((name) => shorten(name, LONGEST.name)),
     3,
   );
-  const line = [{ text: names, strong: true }, { text: ` — ${cutMessage(text)}` }];
-  return { line, projects, rule: null, item: null };
+  const line = [
+    { text: names, strong: true },
+    { text: ` — ${cutMessage(dashboardUrl ? withoutCommands(text) : text)}` },
+  ];
+  return withDashboard({ line, projects, rule: null, item: null }, dashboardUrl);
 }

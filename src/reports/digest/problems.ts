@@ -13,6 +13,7 @@ export interface RunProblem {
   message: string;
   /** How many changes it stopped, where that is known. */
   changes: number;
+  dashboardUrl: string | null;
 }
 
 const KINDS = new Map<string, RunProblem['kind']>([
@@ -29,13 +30,14 @@ export const isRunProblem = ({ rule }: Finding): boolean => KINDS.has(rule);
 export const withoutFigures = (message: string): string =>
   message.replace(/\b(?:[\da-f]{4,}[:-]){2,}[\da-f]+\b|(?<![\w/-])\d[\dTZ:.,-]*/gi, '#');
 
-export function runProblemsOf({ name, error, changes, findings }: ProjectResult): RunProblem[] {
+export function runProblemsOf({ name, error, changes, findings, dashboardUrl = null }: ProjectResult): RunProblem[] {
   const problem = (kind: RunProblem['kind'], cause: (string | null)[], message: string, stopped = 0): RunProblem => ({
     kind,
     cause: hashOf(JSON.stringify([kind, ...cause])),
     project: name,
     message,
     changes: stopped,
+    dashboardUrl,
   });
   const reasons = changes.flatMap(({ outcome, reason }) =>
     outcome === 'failed' ? (reason ?? 'No reason was given.') : [],

@@ -41,7 +41,7 @@ function findingBlock({ findings }: ProjectResult, style: Style): string[] {
 }
 
 function projectBlock(project: ProjectResult, note: string, style: Style): string {
-  const { name, error, pullRequestUrl } = project;
+  const { name, error, pullRequestUrl, dashboardUrl } = project;
   const layout = { indent: INDENT, columns: style.columns };
   // A brake's reason is also a finding, just below.
   const said = new Set(project.findings.map(({ message }) => message));
@@ -53,6 +53,7 @@ function projectBlock(project: ProjectResult, note: string, style: Style): strin
     alignRows(changes, layout),
     findingBlock(project, style),
     pullRequestUrl === null ? [] : [`${INDENT}Merge ${clean(pullRequestUrl)} to bring the tracker's changes home.`],
+    dashboardUrl ? [style.dim(`${INDENT}Dashboard: ${clean(dashboardUrl)}`)] : [],
   ];
   const body = parts.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
   return `${style.bold(clean(name))}  ${style.dim(note)}\n${body.join('\n\n')}`;

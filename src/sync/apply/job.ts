@@ -19,7 +19,7 @@ export interface ApplyJobDeps {
   trackerFor: (key: string, token: FencingToken, credential: string) => Promise<Tracker>;
 }
 
-async function tokenOf(state: ProjectState, run: Run): Promise<FencingToken> {
+export async function tokenOf(state: ProjectState, run: Run): Promise<FencingToken> {
   const token = await state.token();
   if (token?.run === run.id) return token;
   const cause = token ? 'A later run has planned this project afresh' : 'The ledger was lost or the project detached';
@@ -32,7 +32,7 @@ async function work(run: Run, batch: Batch, { ledger, context, trackerFor }: App
   const token = await tokenOf(state, run);
   const tracker = await trackerFor(payload.memory, token, batch.credential);
   const project = payload.project ?? { id: token.project, name: token.project, entry: token.project };
-  const logged = { run: run.id, startedAt: run.startedAt, undoes: run.undoes ?? null, project };
+  const logged = { run: run.id, startedAt: run.startedAt, undoes: payload.undoes ?? run.undoes ?? null, project };
   const log = new JobLog(new ChangeLog(ledger), logged, context);
   const checkToken = () => tokenOf(state, run);
   const deps: ApplyDeps = { run: run.id, tracker, state, log, clock: context.clock, checkToken };

@@ -57,6 +57,8 @@ const payloadSchema = z.object({
   memory: z.string(),
   /** For the change log. The first release left it out. */
   project: z.object({ id: z.string(), name: z.string(), entry: z.string() }).optional(),
+  /** The run that these actions take back, when the run that makes them is no undo as a whole. */
+  undoes: z.string().optional(),
   actions: z.array(action),
 });
 export type ApplyPayload = z.infer<typeof payloadSchema>;
@@ -74,7 +76,7 @@ export function readPayload({ payload }: Batch): ApplyPayload {
 export function batchesOf(
   steps: readonly Step[],
   size: number,
-  about: Pick<ApplyPayload, 'memory' | 'project'>,
+  about: Pick<ApplyPayload, 'memory' | 'project' | 'undoes'>,
   credential: string,
 ): Batch[] {
   const due = [...steps.entries()].filter(([, { change }]) => change.outcome === 'planned');

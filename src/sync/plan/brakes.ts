@@ -1,7 +1,6 @@
 import type { TrackerProfile } from '../../model/tracker.js';
 import {
   applyBrakes,
-  type Brake,
   limitBrake,
   lossBrake,
   publicBrake,
@@ -11,36 +10,27 @@ import {
 } from '../../reconcile/brakes.js';
 import type { Plan } from '../../reconcile/plan.js';
 import type { FormerName } from '../../reconcile/renamed.js';
-import type { Step } from '../../reconcile/step.js';
 import { openHost } from '../../sources/registry.js';
 import { consentedCreates } from '../onboarding/consent.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
-export async function arePrivate(context: ProjectContext): Promise<boolean> {
+export async function arePrivate(
+  context: Pick<ProjectContext, 'snapshot' | 'project' | 'env' | 'context'>,
+): Promise<boolean> {
   const { isPrivate, repository } = context.snapshot;
   if (isPrivate !== null || repository === null) return isPrivate === true;
   return (await openHost(context.project.entry.host, context)).isPrivate(repository);
 }
 
-const except = (brake: Brake, agreed: ReadonlySet<Step>): Brake => ({
-  ...brake,
-  holds: (step) => brake.holds(step) && !agreed.has(step),
-});
-
 /** The run's limit comes last, so that creates which another brake holds take none of it. */
-async function withinRunLimit(
-  plan: Plan,
-  { config, run, project, runLimit }: ProjectContext,
-  agreed: ReadonlySet<Step>,
-): Promise<Plan> {
-  const creates = plan.steps.filter(({ change }) => change.type === 'create' && change.outcome === 'planned');
-  const count = creates.filter((step) => !agreed.has(step)).length;
+async function withinRunLimit(plan: Plan, { config, run, project, runLimit }: ProjectContext): Promise<Plan> {
+  const count = plan.steps.filter(
+    ({ change, isApproved }) => change.type === 'create' && change.outcome === 'planned' && !isApproved,
+  ).length;
   if (config.limits.creates === undefined || count === 0) return plan;
   const limit = Math.max(config.limits.creates, run.overrides.allowCreates ?? 0);
-  return applyBrakes(plan, [
-    except(runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit)), agreed),
-  ]);
+  return applyBrakes(plan, [runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit))]);
 }
 
 export async function brake(plan: Plan, context: ProjectContext, tracker: TrackerProfile, former: FormerName | null) {
@@ -48,15 +38,16 @@ export async function brake(plan: Plan, context: ProjectContext, tracker: Tracke
   const { overrides } = context.run;
   const mayLeak = tracker.isPublic && !entry.allowPublic && !overrides.allowPublic && plan.steps.length > 0;
   const agreed = await consentedCreates(plan.steps, context);
-  const braked = applyBrakes(plan, [
+  const steps = plan.steps.map((step) => (agreed.has(step) ? { ...step, isApproved: true as const } : step));
+  const braked = applyBrakes({ ...plan, steps }, [
     staleBrake(plan, overrides),
     publicBrake(mayLeak && (await arePrivate(context)) ? tracker.name : null),
     renamedBrake(former, overrides),
     ...plan.losses.map((loss) => lossBrake(loss, overrides)),
-    except(limitBrake('create', overrides.allowCreates ?? entry.limits.creates), agreed),
+    limitBrake('create', overrides.allowCreates ?? entry.limits.creates),
     limitBrake('close', overrides.allowCloses ?? entry.limits.closes),
     limitBrake('reopen', overrides.allowReopens ?? entry.limits.reopens),
     limitBrake('update', overrides.allowUpdates ?? entry.limits.updates),
   ]);
-  return withinRunLimit(braked, context, agreed);
+  return withinRunLimit(braked, context);
 }

@@ -7,6 +7,7 @@ import { referenceOf } from '../../reconcile/matching/by-issue-field.js';
 
 /** What a plan has read of the tracker so far. A later read of an issue replaces the earlier one. */
 export class FetchedIssues {
+  hasListedAll = false;
   readonly #tracker: Tracker;
   readonly #byId = new Map<string, Issue>();
   readonly #idByReference = new Map<string, string>();
@@ -34,12 +35,15 @@ export class FetchedIssues {
     );
   }
 
-  /** All that a quiet night needs: the issues marked as ours, those that the ledger knows, and those that items name. */
-  async fetchKnown(remembered: readonly string[], documents: readonly Document[]): Promise<void> {
+  /** The issues marked as ours, and those that the ledger knows. With `fetchNamed`, that is all that a quiet night needs. */
+  async fetchKnown(remembered: readonly string[]): Promise<void> {
     this.#add(await this.#tracker.listOurs());
     const unlisted = remembered.filter((id) => !this.#byId.has(id));
     if (unlisted.length > 0) this.#add(await this.#tracker.read(unlisted));
+  }
 
+  /** The issues that items name. */
+  async fetchNamed(documents: readonly Document[]): Promise<void> {
     const items = documents.flatMap((document) => document.items).filter(({ issue }) => issue !== null);
     const references = new Set(items.map(referenceOf));
     for (const { id, ref, url } of this.#byId.values()) {
@@ -55,6 +59,7 @@ export class FetchedIssues {
 
   async fetchAll(narrowing: Narrowing): Promise<void> {
     this.#add(await this.#tracker.listAll(narrowing));
+    this.hasListedAll = true;
   }
 
   #add(issues: readonly Issue[]): void {

@@ -1,5 +1,6 @@
 import { withSeverities } from '../../findings/severities.js';
 import { emptyResult, type ProjectResult, unreadPaths } from '../../model/run.js';
+import { withTickedUndo } from '../dashboard/undo.js';
 import { inspectDocuments } from '../inspect.js';
 import { ownConfigFindings } from '../open-project.js';
 import { type ProjectContext, requireDocuments } from './context.js';
@@ -16,7 +17,7 @@ export async function planProject(asRead: ProjectContext): Promise<Planned> {
   const { project, config, snapshot, source, today } = asRead;
   const options = project.entry.findings;
   if (!project.tracker) requireDocuments(asRead);
-  const reconciliation = project.tracker && (await reconcile(asRead, project.tracker));
+  const reconciliation = project.tracker && (await withTickedUndo(await reconcile(asRead, project.tracker)));
   const context = reconciliation?.context ?? asRead;
   const plan = reconciliation?.plan;
   const { documents } = context;

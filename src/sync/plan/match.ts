@@ -87,7 +87,8 @@ export async function matchProject(
 ): Promise<MatchedProject> {
   const { all: issues, named } = fetched;
   const ours = await findOurs(asRead, issues, settings);
-  const matchIn = (each: ProjectContext) => matchOwnItems(each, { issues, ours, named, remembered });
+  const matchIn = (each: ProjectContext) =>
+    matchOwnItems(each, { issues, ours, named, remembered, approvals: settings.approvals });
   const first = await matchIn(asRead);
   const context = withKeptItems(asRead, first) ?? asRead;
   const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);

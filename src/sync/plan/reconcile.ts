@@ -6,11 +6,15 @@ import type { Tracker, TrackerProfile } from '../../model/tracker.js';
 import { withCauses } from '../../reconcile/causes.js';
 import { homeOf } from '../../reconcile/home.js';
 import { withId } from '../../reconcile/issue-body.js';
-import { isUntitled } from '../../reconcile/matching/sides.js';
+import { isUntitled, type KnownIssue } from '../../reconcile/matching/sides.js';
+import { offersOf } from '../../reconcile/offers.js';
 import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
 import type { Create, ProjectState } from '../../state/project-state.js';
 import type { TrackerOptions } from '../../trackers/registry.js';
+import { answer } from '../dashboard/answers.js';
+import type { DashboardPlan } from '../dashboard/plan.js';
+import { type DashboardReading, readDashboard, readDashboardAgain } from '../dashboard/read.js';
 import { arePrivate, brake } from './brakes.js';
 import { type ProjectContext, requireDocuments, takeOver } from './context.js';
 import { FetchedIssues } from './fetch.js';
@@ -24,7 +28,23 @@ export interface Reconciliation {
   context: ProjectContext;
   tracker: Tracker;
   state: ProjectState;
+  /** Null when the option is off. */
+  dashboard: DashboardPlan | null;
+  /** The run that the plan's steps take back, after a tick on the dashboard. */
+  undoes?: string;
+  /** See `JobHandlers.plan`. */
+  plansAgain?: boolean;
 }
+
+/** What items are matched with. */
+interface MatchSources {
+  profile: TrackerProfile;
+  fetched: FetchedIssues;
+  links: KnownIssue[];
+  creates: Create[];
+}
+
+const lagOf = ({ config }: ProjectContext): number => config.runtime.jobs.listingLagSeconds * 1000;
 
 function howToPull({ project }: ProjectContext): string {
   if (project.entry.writeBack) return 'merge the write-back pull request or edit the document';
@@ -82,8 +102,9 @@ function titlesToList({ matching, newItems, movedItems }: MatchedProject): strin
 }
 
 /** An earlier run sent a create and never heard back. Until the listings must have caught up, absence proves nothing. */
-async function waitForListings({ context: { clock } }: ProjectContext, creates: Iterable<Create>, lagMs: number) {
-  const sentAt = [...creates].reduce((last, { issue, startedAt }) => (issue ? last : Math.max(last, startedAt)), 0);
+async function waitForListings(context: ProjectContext, creates: readonly Create[]) {
+  const [{ clock }, lagMs] = [context.context, lagOf(context)];
+  const sentAt = creates.reduce((last, { issue, startedAt }) => (issue ? last : Math.max(last, startedAt)), 0);
   const wait = Math.min(lagMs, sentAt + lagMs - clock.now());
   if (wait > 0) await clock.sleep(wait);
 }
@@ -101,37 +122,64 @@ async function explained({ steps, items }: Plan, context: ProjectContext, { isPu
   return withCauses(steps, { ...context.snapshot, items, comments });
 }
 
-/** Compares a project's documents with its tracker: fetch, match, fetch more if needed, decide. It writes to no issue. */
-export async function reconcile(asRead: ProjectContext, options: TrackerOptions): Promise<Reconciliation> {
-  const { project, config, run, context: services } = asRead;
-  const lagMs = config.runtime.jobs.listingLagSeconds * 1000;
-  const { tracker, profile, state } = await takeOver(asRead, run, project, options);
-  const [creates, links, blockers] = [await state.creates.all(), await state.links.all(), await state.blockers.all()];
-
-  const fetched = new FetchedIssues(tracker);
-  const matchFetched = () => matchProject(asRead, fetched, [...links.values()], settingsOf(asRead, profile));
-  await fetched.fetchKnown([...links.keys(), ...blockers.keys()], asRead.documents);
+/** Matches the items with the issues, under the dashboard's answers and ticks, and fetches more issues if that needs it. */
+async function fetchAndMatch(
+  asRead: ProjectContext,
+  { profile, fetched, links, creates }: MatchSources,
+  reading: DashboardReading | null,
+) {
+  const answered = answer(asRead, reading);
+  const settings = { ...settingsOf(asRead, profile), approvals: reading?.approvals };
+  const matchFetched = () => matchProject(answered.context, fetched, links, settings);
+  await fetched.fetchNamed(answered.context.documents);
   let matched = await matchFetched();
   const titles = titlesToList(matched);
   if (titles && !hasFormerName(matched)) {
-    if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates.values(), lagMs);
+    if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates);
     await fetched.fetchAll({ titles });
     matched = await matchFetched();
   }
   if (hasFormerName(matched)) {
-    await waitForListings(asRead, creates.values(), lagMs);
+    await waitForListings(asRead, creates);
     await fetched.fetchAll({});
     matched = await matchFetched();
   }
+  return { matched, answered };
+}
+
+/** Compares a project's documents with its tracker: fetch, match, fetch more if needed, decide. It writes to no issue. */
+export async function reconcile(asRead: ProjectContext, options: TrackerOptions): Promise<Reconciliation> {
+  const { project, run, context: services } = asRead;
+  const { tracker, profile, state } = await takeOver(asRead, run, project, options);
+  const [creates, links, blockers] = [await state.creates.all(), await state.links.all(), await state.blockers.all()];
+
+  const at = { ...asRead, tracker, profile, state };
+  const fetched = new FetchedIssues(tracker);
+  const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
+  await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())]);
+  const first = await readDashboard(at, fetched);
+  let { matched, answered } = await fetchAndMatch(asRead, sources, first);
+  if (matched.input.ours.length === 0) requireDocuments(matched.context);
+  const reading = await readDashboardAgain(at, fetched, matched.input.ours, first);
+  if (reading?.issue !== first?.issue) ({ matched, answered } = await fetchAndMatch(asRead, sources, reading));
 
   const { context, input } = matched;
-  if (input.ours.length === 0) requireDocuments(context);
-  const braked = await brake(plan(matched, input), context, profile, matched.formerName);
+  const planned = plan(matched, input);
+  const approved = { ...planned, steps: reading?.approvals.mark(planned.steps) ?? planned.steps };
+  const braked = await brake(approved, context, profile, matched.formerName);
 
   await state.links.write(knownIssueUpdates(links, matched, braked));
   await state.blockers.write(blockerUpdates(blockers, matched));
-  await state.creates.forget(settledCreates(creates, services.clock.now(), lagMs));
+  await state.creates.forget(settledCreates(creates, services.clock.now(), lagOf(asRead)));
   const limitations = profile.limitations.map((text) => runFinding('tracker-limited', {}, text, text));
   const steps = await explained(braked, context, profile);
-  return { plan: { ...braked, steps, findings: [...braked.findings, ...limitations] }, context, tracker, state };
+  const offers = reading ? [...offersOf(braked, matched, input), ...answered.offers] : [];
+  const dashboard = reading && { at, reading, answers: answered.answers, offers };
+  return {
+    plan: { ...braked, steps, findings: [...braked.findings, ...limitations] },
+    context,
+    tracker,
+    state,
+    dashboard,
+  };
 }

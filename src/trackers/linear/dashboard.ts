@@ -22,7 +22,8 @@ const contentOf = ({ workspace }: LinearContext, { title, text }: DashboardDraft
 
 /** Returns the issue as it is with the state attached. */
 async function storeState({ api, workspace }: LinearContext, record: IssueRecord, state: string): Promise<IssueRecord> {
-  const [url, metadata] = [addressesOf(workspace.scope) + record.id, { dashboard: state }];
+  // `after` differs each time, so that the attachment's own time always moves: `outsideEditors` counts from it.
+  const [url, metadata] = [addressesOf(workspace.scope) + record.id, { dashboard: state, after: record.updatedAt }];
   const input = { issueId: record.id, url, title: 'Written by debtsync', metadata };
   const { attachment } = await api.mutateOne(ATTACH, { input });
   // A project that was renamed has left its state at another address.

@@ -37,20 +37,15 @@ const documentsOn = (projects, daysAgo) =>
     }),
   );
 
-/** Runs in the page: from the control's event until the result is laid out. The control is then reset. */
-function timeFilter([name, value, reset]) {
-  const set = (to) => {
-    const control = document.querySelector(`[name=${name}]`);
-    const startedAt = performance.now();
-    control.value = to;
-    control.dispatchEvent(new Event('input', { bubbles: true }));
-    document.querySelector('footer').getBoundingClientRect();
-    return performance.now() - startedAt;
-  };
-  const time = set(value);
+/** Runs in the page. Returns the time from the control's event until the result is painted. */
+async function setFilter([name, value]) {
+  const control = document.querySelector(`[name=${name}]`);
+  const startedAt = performance.now();
+  control.value = value;
+  control.dispatchEvent(new Event('input', { bubbles: true }));
+  await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   if (document.querySelector('#table tbody').rows.length === 0) throw new Error(`Nothing matches ${name}=${value}.`);
-  set(reset);
-  return time;
+  return performance.now() - startedAt;
 }
 
 const FILTERS = {
@@ -86,20 +81,34 @@ export async function benchReport({ repositories }) {
     const megabytes = statSync(file).size / 1e6;
 
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    // tsx wraps inner functions in this to keep their names.
-    await page.addInitScript('globalThis.__name = (inner) => inner');
+
     await page.goto(pathToFileURL(file).href, { timeout: 300_000 });
     const loaded = await page.evaluate(() => performance.getEntriesByType('navigation')[0].loadEventStart);
-    const times = [];
-    for (const [name, filter] of Object.entries(FILTERS)) {
-      const rounds = [];
-      for (let round = 0; round < ROUNDS; round++) rounds.push(await page.evaluate(timeFilter, filter));
-      times.push({ name, ms: median(rounds) });
-    }
-    const rows = [['Opening the page', figure(loaded)], ...times.map(({ name, ms }) => [name, figure(ms)])];
     const scope = await page.locator('#scope').textContent();
+    // The page's own processor time, which other work on the machine changes far less than the clock.
+    const session = await page.context().newCDPSession(page);
+    await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+    const busyMs = async () =>
+      1000 * (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+    const times = [];
+    for (const [name, [control, value, reset]] of Object.entries(FILTERS)) {
+      const rounds = [];
+      for (let round = 0; round < ROUNDS; round++) {
+        await page.evaluate(setFilter, [control, reset]);
+        const before = await busyMs();
+        const ms = await page.evaluate(setFilter, [control, value]);
+        rounds.push({ ms, cpu: (await busyMs()) - before });
+      }
+      await page.evaluate(setFilter, [control, reset]);
+      times.push({ name, ms: median(rounds.map(({ ms }) => ms)), cpu: median(rounds.map(({ cpu }) => cpu)) });
+    }
+    const rows = [
+      ['Opening the page', figure(loaded), ''],
+      ...times.map(({ name, ms, cpu }) => [name, figure(ms), figure(cpu)]),
+    ];
+
     return {
-      text: `### Report\n\n${scope}: ${figure(megabytes, 1)} MB, written in ${figure(seconds)} s.\n\n${table(['In Chromium', 'Time (ms)'], rows)}`,
+      text: `### Report\n\n${scope}: ${figure(megabytes, 1)} MB, written in ${figure(seconds)} s.\n\n${table(['In Chromium', 'Time (ms)', 'CPU (ms)'], rows)}`,
       targets: [
         atMost('Size of the HTML report', megabytes, 10, { unit: ' MB', digits: 1 }),
         atMost("The report's slowest filter", Math.max(...times.map(({ ms }) => ms)), 200, { unit: ' ms' }),

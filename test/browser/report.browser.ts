@@ -67,7 +67,7 @@ async function open(name, { hash = '', ...options } = {}) {
   return page;
 }
 
-const idsIn = (page) => page.locator('#table tbody tr:visible :is(summary, .bare) > .id').allTextContents();
+const idsIn = (page) => page.locator('#table tbody tr:visible summary > .id').allTextContents();
 const countIn = (page) => page.getByRole('status').textContent();
 const focusIn = (page) => page.evaluate(() => document.activeElement.id || document.activeElement.textContent.trim());
 const shoot = (page, name, options = {}) => page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), ...options });
@@ -333,12 +333,20 @@ describe('1,200 items', () => {
   it('are laid out a page at a time, and searched and sorted as a whole', async () => {
     const page = await open('large');
     await shoot(page, 'large', { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1800 } });
-    expect(await countIn(page)).toBe('The first 100 of 1,200 items');
-    expect(await page.locator('#table tbody tr').count()).toBe(100);
+    expect(await countIn(page)).toBe('The first 50 of 1,200 items');
+    expect(await page.locator('#table tbody tr').count()).toBe(50);
+
+    const owners = page.locator('#by-owner');
+    expect(await owners.locator('tbody tr').count()).toBe(25);
+    await owners.getByRole('button', { name: 'Show all 60' }).click();
+    await owners.getByRole('button', { name: 'Owner' }).click();
+    expect(await owners.locator('tbody th').allTextContents()).toEqual(
+      Array.from({ length: 60 }, (_, n) => `@owner${n}`),
+    );
 
     await page.getByRole('button', { name: 'Show more' }).press('Enter');
-    expect(await countIn(page)).toBe('The first 200 of 1,200 items');
-    expect(await page.evaluate(() => document.activeElement.sectionRowIndex)).toBe(100);
+    expect(await countIn(page)).toBe('The first 100 of 1,200 items');
+    expect(await page.evaluate(() => document.activeElement.sectionRowIndex)).toBe(50);
 
     await page.getByRole('button', { name: 'Item', exact: true }).dblclick();
     expect((await idsIn(page))[0]).toBe('TD-1200');

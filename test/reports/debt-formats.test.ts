@@ -135,7 +135,7 @@ describe('the JSON report', () => {
 describe('the HTML report', () => {
   it('links to lines and issues, and loads nothing', () => {
     const page = renderHtml(report);
-    expect(page).toContain(`<a href="${WEB_URL}DEBT.md?plain=1#L3">DEBT.md:3<wbr></a>`);
+    expect(page).toContain(`<a href="${WEB_URL}DEBT.md?plain=1#L3">DEBT.md:3</a>`);
     expect(page).toContain(`<a href="${issue.url}">#7</a>`);
     expect(page).not.toMatch(/\ssrc=|url\(|@import|<link(?! rel="icon" href="data:,")/);
   });

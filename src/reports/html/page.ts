@@ -31,7 +31,7 @@ function itemTable(scope: PageScope): SafeHtml {
   const rows = items
     .slice(0, ROWS_WITHOUT_SCRIPT)
     .map((item, index) =>
-      itemRow(scope, item, columns, { isHidden: index >= PAGE_SIZE || !item.views.includes('open') }),
+      itemRow(scope, item, columns, { hasDetails: true, isHidden: index >= PAGE_SIZE || !item.views.includes('open') }),
     );
   const headings = columns.map(
     (name) => html`<th scope="col"><button type="button" data-sort="${name}">${ITEM_COLUMNS[name][0]}</button></th>`,

@@ -109,6 +109,7 @@ const PANELS = `
 .spark { width: 96px; height: 18px; overflow: visible; vertical-align: middle; }
 .spark path { fill: none; stroke: var(--blue); stroke-width: 1.5; vector-effect: non-scaling-stroke; }
 .spark .area { fill: var(--blue); stroke: none; opacity: .13; }
+.all { margin-top: 10px; }
 .scroll + .caption { margin-top: 12px; }
 th button { height: 24px; padding: 0; border: 0; background: none; color: var(--muted); font-weight: 600; white-space: nowrap; }
 th[aria-sort] button { color: var(--text); }
@@ -170,7 +171,7 @@ const TABLE = `
 #filters { display: flex; flex-wrap: wrap; gap: 10px; align-items: end; margin-bottom: 10px; }
 #filters label { display: grid; gap: 2px; font-size: 12px; }
 #filters label > * { font-size: 14px; }
-#filters select { max-width: 170px; }
+#filters select { width: 170px; }
 #filters .wide { flex: 1 1 200px; }
 #table, #table > * { display: block; }
 #table > * > tr { display: grid; grid-template-columns: var(--columns); gap: 4px 14px; padding: 8px 0; border-bottom: 1px solid var(--rule); }
@@ -182,7 +183,7 @@ const TABLE = `
 #table .details { display: none; margin-top: 4px; padding: 10px 14px; border-radius: 6px; background: var(--page); }
 #table tr:has([open]) > .details { display: block; }
 #table time + span { font-size: 13px; white-space: nowrap; }
-#table summary, .bare { display: block; position: relative; padding-left: 16px; }
+#table summary { display: block; position: relative; padding-left: 16px; }
 #table summary::before {
   content: ""; position: absolute; top: 7px; left: 2px; width: 6px; height: 6px; rotate: -45deg;
   border: solid var(--muted); border-width: 0 1.5px 1.5px 0;
@@ -228,7 +229,7 @@ const NARROW = `
   .compare :is(th, td) { padding-left: 8px; }
   .compare th:first-child { min-width: 96px; }
   #filters label { flex: 1 1 40%; grid-template-columns: minmax(0, 1fr); }
-  #filters select { max-width: 100%; }
+  #filters select { width: 100%; }
   dt:not(:first-child) { margin-top: 6px; }
 }`;
 

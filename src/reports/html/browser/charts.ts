@@ -1,7 +1,7 @@
 import { groupBy } from '../../../model/group.js';
 import { countOf, figure } from '../../../model/words.js';
-import { countViews } from '../../debt/tallies.js';
-import { describeTrend, type TrendPoint, trendOf } from '../../debt/trend.js';
+
+import { describeTrend, type TrendPoint } from '../../debt/trend.js';
 import type { PageScope } from './data.js';
 import { facetOf, filterUrl } from './filters.js';
 import { emptyNote, type HtmlContent, html, type SafeHtml } from './markup.js';
@@ -45,8 +45,7 @@ export function trendLines(name: 'open' | 'overdue', points: readonly TrendPoint
 export const readingOf = ({ day, open, overdue, unknown }: TrendPoint): string =>
   `${day}: ${figure(open)} open, ${figure(overdue)} overdue${unknown ? ` (${countOf(unknown, 'project')} incomplete)` : ''}`;
 
-export function trendChart({ projects, data }: PageScope): SafeHtml {
-  const trend = trendOf(projects, data.today);
+export function trendChart({ trend }: PageScope): SafeHtml {
   const { points } = trend;
   if (points.length === 0) return emptyNote(describeTrend(trend));
   const step = gridStep(Math.max(...points.map(({ open }) => open)));
@@ -85,7 +84,7 @@ export function sparkline(values: readonly number[], days: number): HtmlContent 
 
 /** A column for each of the last twelve months: what was added above the line, and what was paid below it. */
 export function flowChart(scope: PageScope): SafeHtml {
-  const { items, data } = scope;
+  const { items, data, counts } = scope;
   const [year = 0, month = 0] = data.today.split('-').map(Number);
   const [added, paid] = ['added', 'paid'].map((name) => {
     const facet = facetOf(name, data);
@@ -113,7 +112,7 @@ export function flowChart(scope: PageScope): SafeHtml {
     });
     return html`<li>${bars}<span class="muted">${each.name}</span></li>`;
   });
-  const counts = countViews(items);
+
   const recent = (view: 'added' | 'paid') =>
     html`<a class="count key ${view}" href="${filterUrl(scope, { view })}"><b>${figure(counts[view])}</b> ${view}</a>`;
   return html`<p class="legend">Last 30 days: ${recent('added')} ${recent('paid')}</p><ul class="flow">${columns}</ul>`;

@@ -11,7 +11,15 @@ import { breakable, itemUrl, ownerName } from './item-table.js';
 import { html, type SafeHtml } from './markup.js';
 
 export const TREND_DAYS = 90;
-export const MOST_OWNERS = 200;
+/** Hundreds of rows make choosing a project slow, so the rest wait until they are asked for. */
+export const COMPARED_ROWS = 25;
+
+export interface ComparisonView {
+  /** A column's name, after a `-` for the largest first. */
+  sort: string;
+  showsAll: boolean;
+}
+export const FIRST_VIEW: ComparisonView = { sort: '-overdue', showsAll: false };
 
 export const COMPARED = { open: 'Open', overdue: 'Overdue', drifted: 'Drifted', added: 'Added', paid: 'Paid' };
 
@@ -33,13 +41,11 @@ export function isCountKnown(view: keyof typeof COMPARED, project: PageProject):
   return !project.isUnread && (view !== 'drifted' || project.hasIssues);
 }
 
-/** `sort` is a column's name, after a `-` for the largest first. */
 export function comparisonTable(
   scope: PageScope,
   label: string,
   groups: readonly ComparedGroup[],
-  sort: string,
-  most: number,
+  { sort, showsAll }: ComparisonView,
 ): SafeHtml {
   const { today } = scope.data;
   const rows = groups.map((group) => {
@@ -62,7 +68,7 @@ export function comparisonTable(
       b.open - a.open,
   );
 
-  const { shown, rest } = abridge(rows, most);
+  const { shown, rest } = abridge(rows, showsAll ? rows.length : COMPARED_ROWS);
   const body = shown.map((row) => {
     const counts = (Object.keys(COMPARED) as (keyof typeof COMPARED)[]).map((view) => {
       if (row[view] > 0)
@@ -82,11 +88,12 @@ export function comparisonTable(
       return html`<th scope="col"${order}><button type="button" data-sort="${name}">${heading}</button></th>`;
     },
   );
-  return html`<div class="scroll tall"><table class="compare"><thead><tr>${headings}</tr></thead><tbody>${body}</tbody></table></div>
-    <p class="caption">Added and paid are for the last 30 days, the trend for ${TREND_DAYS}. A dash means not known.${rest > 0 && ` Sort to see the other ${figure(rest)}.`}</p>`;
+  return html`<div class="scroll tall"><table class="compare"><thead><tr>${headings}</tr></thead><tbody>${body}</tbody></table>
+    ${rest > 0 && html`<button type="button" class="all scripted">Show all ${figure(rows.length)}</button>`}</div>
+    <p class="caption">Added and paid are for the last 30 days, the trend for ${TREND_DAYS}. A dash means not known.${rest > 0 && ` These are the first ${COMPARED_ROWS} of ${figure(rows.length)}.`}</p>`;
 }
 
-export function projectTable(scope: PageScope, sort: string): SafeHtml {
+export function projectTable(scope: PageScope, view: ComparisonView): SafeHtml {
   const items = new Map(byProject(scope.items, scope.projects));
   const groups = scope.projects.map((project): ComparedGroup => {
     const { name, isUnread } = project;
@@ -100,11 +107,11 @@ export function projectTable(scope: PageScope, sort: string): SafeHtml {
       trend: ageOf(project) === 0 ? [] : dailyCounts(project, knownDays(project)).map(([, open]) => open),
     };
   });
-  return comparisonTable(scope, 'Project', groups, sort, groups.length);
+  return comparisonTable(scope, 'Project', groups, view);
 }
 
 /** An owner's trend is of the items that are theirs now, or were when they were closed. */
-export function ownerTable(scope: PageScope, sort: string): SafeHtml {
+export function ownerTable(scope: PageScope, view: ComparisonView): SafeHtml {
   const byName = new Map(scope.projects.map((project) => [project.name, project]));
   const days = Array.from({ length: TREND_DAYS + 1 }, (_, index) => dayBefore(scope.data.today, TREND_DAYS - index));
   const groups = byOwner(scope.items).map(([owner, items]): ComparedGroup => {
@@ -121,5 +128,5 @@ export function ownerTable(scope: PageScope, sort: string): SafeHtml {
     const heading = html`<a href="${filterUrl(scope, { view: 'open', owner })}">${ownerName(name)}</a>`;
     return { name: name.replace(/^@/, ''), heading, filter: { owner }, items, trend, projects };
   });
-  return comparisonTable(scope, 'Owner', groups, sort, MOST_OWNERS);
+  return comparisonTable(scope, 'Owner', groups, view);
 }

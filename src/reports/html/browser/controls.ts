@@ -1,11 +1,11 @@
 import { countOf, figure } from '../../../model/words.js';
 import { NO_OWNER, VIEW_LABELS, type ViewName } from '../../debt/phrases.js';
-import { countViews, prioritiesIn } from '../../debt/tallies.js';
-import { trendOf } from '../../debt/trend.js';
+import { prioritiesIn } from '../../debt/tallies.js';
+
 import { readingOf } from './charts.js';
 import type { PageItem, PageScope } from './data.js';
 import { ownerValue } from './filters.js';
-import { columnsOf, itemRow, PAGE_SIZE } from './item-table.js';
+import { columnsOf, itemDetails, itemRow, PAGE_SIZE } from './item-table.js';
 import { html } from './markup.js';
 
 export function find<Kind extends Element>(selector: string, kind: new () => Kind): Kind {
@@ -27,10 +27,10 @@ export function offerThemes(): void {
 }
 
 /** The chart is a slider over its days, for the mouse, a finger and the keyboard. */
-export function readOutChart({ projects, data }: PageScope): void {
+export function readOutChart({ trend: { points } }: PageScope): void {
   const slider = document.querySelector<HTMLElement>('#day');
   if (!slider) return;
-  const { points } = trendOf(projects, data.today);
+
   const last = points.length - 1;
   const show = (wanted: number) => {
     const index = Math.max(0, Math.min(last, wanted));
@@ -66,8 +66,7 @@ export function readOutChart({ projects, data }: PageScope): void {
 }
 
 /** Fills each list with the values that the chosen project has. */
-export function offerChoices({ items }: PageScope): void {
-  const counts = countViews(items);
+export function offerChoices({ items, counts }: PageScope): void {
   const owners = [...new Set(items.flatMap((item) => item.owners))].sort(new Intl.Collator('en').compare);
   const any = ['', 'Any'];
   const choices = {
@@ -120,6 +119,11 @@ export function pageRows(first: PageScope): (scope: PageScope, items: PageItem[]
     // Reading goes on where it stopped, not at the button, which is now far below or gone.
     body.rows[length]?.setAttribute('tabindex', '-1');
     body.rows[length]?.focus();
+  });
+  body.addEventListener('click', ({ target }) => {
+    const row = target instanceof Element && target.closest('summary')?.closest('tr');
+    const item = row && !row.querySelector('.details') && shown.items[row.sectionRowIndex];
+    if (row && item) row.insertAdjacentHTML('beforeend', itemDetails(shown.scope, item).text);
   });
   addEventListener('beforeprint', () => extendTo(shown.items.length));
 

@@ -2,8 +2,8 @@ import type { Day } from '../../../model/day.js';
 import type { Severity } from '../../../model/finding.js';
 import { documentUrl } from '../../../model/source.js';
 import type { STATUS_NAMES } from '../../debt/phrases.js';
-import type { CountedItem } from '../../debt/tallies.js';
-import type { ProjectSeries } from '../../debt/trend.js';
+import { type CountedItem, countViews, type ViewCounts } from '../../debt/tallies.js';
+import { type ProjectSeries, type Trend, trendOf } from '../../debt/trend.js';
 
 export interface PageItem extends CountedItem {
   /** Names the item in an address, and stays the same from report to report. */
@@ -72,12 +72,14 @@ export interface PageScope {
   project: string;
   projects: PageProject[];
   items: PageItem[];
+  counts: ViewCounts;
+  trend: Trend;
 }
 
 export function scopeTo(data: PageData, project: string): PageScope {
-  if (project === '') return { data, project, projects: data.projects, items: data.items };
-  const projects = data.projects.filter(({ name }) => name === project);
-  return { data, project, projects, items: data.items.filter((item) => item.project === project) };
+  const projects = data.projects.filter(({ name }) => project === '' || name === project);
+  const items = data.items.filter((item) => project === '' || item.project === project);
+  return { data, project, projects, items, counts: countViews(items), trend: trendOf(projects, data.today) };
 }
 
 export function placeUrl(

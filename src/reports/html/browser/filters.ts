@@ -77,7 +77,10 @@ export function sortKeyOf(item: PageItem, column: string): string {
 
 /** Returns a function from an address's filters to the items that pass them, in order. */
 export function indexItems(data: PageData): (filters: URLSearchParams) => PageItem[] {
-  const texts = new Map(data.items.map((item) => [item, searchTextOf(item, data)]));
+  const texts = new Map<PageItem, string>();
+  const textOf = (item: PageItem) => texts.get(item) ?? texts.set(item, searchTextOf(item, data)).get(item) ?? '';
+  // The text is prepared in slices once the page is up, so that neither opening it nor the first search waits.
+  for (let at = 0; at < data.items.length; at += 500) setTimeout(() => data.items.slice(at, at + 500).map(textOf), 50);
   const { compare } = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
   const orders = new Map<string, PageItem[]>();
   const sortedBy = (sort: string) => {
@@ -95,7 +98,7 @@ export function indexItems(data: PageData): (filters: URLSearchParams) => PageIt
       const facet = facetOf(name, data);
       if (facet) items = items.filter((item) => facet(item).includes(value));
     }
-    const words = foldText(filters.get('q') ?? '').split(/\s+/);
-    return items.filter((item) => words.every((word) => texts.get(item)?.includes(word)));
+    const words = foldText(filters.get('q') ?? '').match(/\S+/g) ?? [];
+    return items.filter((item) => words.every((word) => textOf(item).includes(word)));
   };
 }

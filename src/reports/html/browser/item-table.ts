@@ -5,10 +5,10 @@ import { dueOf, STATUS_NAMES } from '../../debt/phrases.js';
 import { placeOf } from '../../wording.js';
 import { type PageData, type PageFinding, type PageItem, type PageScope, placeUrl } from './data.js';
 import { filterUrl, sortKeyOf } from './filters.js';
-import { type HtmlContent, html, link, SafeHtml } from './markup.js';
+import { type HtmlContent, html, link, SafeHtml, serialize } from './markup.js';
 
 /** Laying out thousands of rows takes seconds, so the rest wait until they are asked for. */
-export const PAGE_SIZE = 100;
+export const PAGE_SIZE = 50;
 
 /** Each column's heading and width. */
 export const ITEM_COLUMNS = {
@@ -45,7 +45,7 @@ export const itemLink = (scope: PageScope, item: PageItem): SafeHtml =>
   html`<a href="${itemUrl(scope, item)}">${itemName(item)}</a>`;
 
 /** A long path or name may break after a slash, before it breaks anywhere. */
-export const breakable = (text: string): HtmlContent => text.split(/(?<=\/)/).map((part) => html`${part}<wbr>`);
+export const breakable = (text: string): HtmlContent => new SafeHtml(serialize(text).replaceAll('/', '/<wbr>'));
 
 /** A long path is cut to its file's name. */
 export const shortPath = (path: string): string => (path.length > 28 ? path.replace(/^.*\//, '…/') : path);
@@ -65,10 +65,10 @@ export function itemLinks(scope: PageScope, positions: readonly number[], most: 
   return [...shown.map((item) => itemLink(scope, item)), ...(rest > 0 ? [`and ${figure(rest)} more`] : [])];
 }
 
-export function itemDetails(scope: PageScope, item: PageItem): HtmlContent {
+export function itemDetails(scope: PageScope, item: PageItem): SafeHtml {
   const facts: [string, HtmlContent[]][] = [
     ...item.facts.map(([label, value]): [string, HtmlContent[]] => [label, [new SafeHtml(value)]]),
-    ['Document', shortPath(item.path) === item.path ? [] : [breakable(item.path)]],
+    ['Document', [breakable(placeOf(item))]],
     ['Added', item.addedOn ? [item.addedOn] : []],
     ['Closed', item.closedOn ? [item.closedOn] : []],
     ['Waits for', itemLinks(scope, item.waitsFor, 10)],
@@ -81,7 +81,7 @@ export function itemDetails(scope: PageScope, item: PageItem): HtmlContent {
   const rows = facts.flatMap(([label, values]) =>
     values.length > 0 ? html`<dt>${label}</dt> ${values.map((value) => html`<dd dir="auto">${value}</dd> `)}` : [],
   );
-  if (item.text === '' && rows.length === 0) return null;
+
   return html`<td class="details">${item.text && html`<div class="text" dir="auto">${new SafeHtml(item.text)}</div>`}<dl>${rows}</dl></td>`;
 }
 
@@ -99,18 +99,17 @@ export function driftNote({ data }: PageScope, item: PageItem): HtmlContent {
   return html`<td class="drift"><span class="badge warning">Drift</span> ${facts}${links}</td>`;
 }
 
+/** Without `hasDetails`, the page's script adds them when the row is opened. */
 export function itemRow(
   scope: PageScope,
   item: PageItem,
   columns: readonly ItemColumn[],
-  { isHidden = false, isOpened = false } = {},
+  { isHidden = false, isOpened = false, hasDetails = false } = {},
 ): SafeHtml {
-  const details = itemDetails(scope, item);
+  const details = (hasDetails || isOpened) && itemDetails(scope, item);
   const cells: Record<ItemColumn, HtmlContent> = {
     priority: priorityBadge(item.priority),
-    item: details
-      ? html`<details${isOpened && html` open`}><summary>${itemName(item)}</summary></details>`
-      : html`<span class="bare">${itemName(item)}</span>`,
+    item: html`<details${isOpened && html` open`}><summary>${itemName(item)}</summary></details>`,
     status: html`<span class="status ${item.status}">${STATUS_NAMES[item.status]}</span>`,
     owner: item.owners.map(
       (owner, index) => html`${index > 0 && ' '}${ownerName(index < item.owners.length - 1 ? `${owner},` : owner)}`,

@@ -14,7 +14,7 @@ import {
 } from './data.js';
 import { facetOf, foldText, indexItems } from './filters.js';
 import { html } from './markup.js';
-import { DEFAULT_ORDER, overview } from './panels.js';
+import { overview } from './panels.js';
 
 export interface PackedPage extends Pick<PageData, 'today' | 'projects'> {
   items: PackedRows<PageItem>;
@@ -45,16 +45,39 @@ export function withDefaults(filters: URLSearchParams, { items }: PageData): URL
   return full;
 }
 
-export function showScope(scope: PageScope, orders: Record<string, string>): void {
-  const { project, projects, items, data } = scope;
-  const unknown = html`<p class="gap">This report has no project "${project}". <a href="#">Show all projects</a></p>`;
-  find('#overview', HTMLElement).innerHTML = (
-    project && projects.length === 0 ? unknown : overview(scope, orders)
-  ).text;
-  find('#subject', HTMLElement).textContent = project || subjectOf(projects);
-  find('#scope', HTMLElement).textContent = scopeOf(inView(items, 'all'), data.today);
-  readOutChart(scope);
-  offerChoices(scope);
+/** Returns a function that shows one project, or all, above the table. Each is worked out only once. */
+export function scopeSwitch(data: PageData): (project: string) => PageScope {
+  const known = new Map<string, { scope: PageScope; panels: string; summary: string }>();
+  const draw = (project: string) => {
+    const scope = scopeTo(data, project);
+    const unknown = html`<p class="gap">This report has no project "${project}". <a href="#">Show all projects</a></p>`;
+    const panels = project && scope.projects.length === 0 ? unknown : overview(scope);
+    return { scope, panels: panels.text, summary: scopeOf(inView(scope.items, 'all'), data.today) };
+  };
+  return (project) => {
+    const drawn = known.get(project) ?? draw(project);
+    known.set(project, drawn);
+    find('#overview', HTMLElement).innerHTML = drawn.panels;
+    find('#subject', HTMLElement).textContent = project || subjectOf(data.projects);
+    find('#scope', HTMLElement).textContent = drawn.summary;
+    readOutChart(drawn.scope);
+    offerChoices(drawn.scope);
+    return drawn.scope;
+  };
+}
+
+/** Sorts or extends a table of projects or owners. What it shows now is read from the table itself. */
+export function redrawComparison(scope: PageScope, holder: Element, button: HTMLElement): void {
+  const sorted = find(`#${holder.id} [aria-sort] button`, HTMLElement);
+  const current = `${sorted.parentElement?.ariaSort === 'descending' ? '-' : ''}${sorted.dataset.sort}`;
+  const column = button.dataset.sort;
+  const [first, second] = column === 'name' ? [column, `-${column}`] : [`-${column}`, `${column}`];
+  const sort = column === undefined ? current : current === first ? second : first;
+  const showsAll = column === undefined || !holder.querySelector('.all');
+  const { scrollLeft, scrollTop } = find(`#${holder.id} .scroll`, HTMLElement);
+  holder.innerHTML = (holder.id === 'by-project' ? projectTable : ownerTable)(scope, { sort, showsAll }).text;
+  find(`#${holder.id} .scroll`, HTMLElement).scrollTo(scrollLeft, column === undefined ? scrollTop : 0);
+  find(`#${holder.id} [aria-sort] button`, HTMLElement).focus({ preventScroll: true });
 }
 
 /** Says what narrows the table besides the controls, and what lies outside the chosen view. */
@@ -72,8 +95,8 @@ export function showHints(filters: URLSearchParams, unknown: string[], elsewhere
 export function start(): void {
   offerThemes();
   const data = unpackPage(JSON.parse(find('#data', HTMLScriptElement).text) as PackedPage);
-  const orders: Record<string, string> = {};
-  let scope = scopeTo(data, addressed().get('project') ?? '');
+  const showScope = scopeSwitch(data);
+  let scope = showScope(addressed().get('project') ?? '');
   const [select, showRows] = [indexItems(data), pageRows(scope)];
   const [search, heading] = [find('[name=q]', HTMLInputElement), find('#items', HTMLElement)];
   let isTyping = false;
@@ -81,12 +104,12 @@ export function start(): void {
   const render = () => {
     const filters = withDefaults(addressed(), data);
     const project = filters.get('project') ?? '';
-    if (project !== scope.project) {
-      scope = scopeTo(data, project);
-      showScope(scope, orders);
-    }
+    if (project !== scope.project) scope = showScope(project);
     const items = select(filters);
-    const others = filters.has('q') ? select(new URLSearchParams({ ...Object.fromEntries(filters), view: 'all' })) : [];
+    const others =
+      filters.has('q') && filters.get('view') !== 'all'
+        ? select(new URLSearchParams({ ...Object.fromEntries(filters), view: 'all' }))
+        : [];
     showHints(filters, showFilters(filters), others.length - items.length);
     showRows(scope, items, filters.has('item'));
     for (const button of document.querySelectorAll<HTMLElement>('#table [data-sort]')) {
@@ -115,18 +138,9 @@ export function start(): void {
   const narrowsItems = () =>
     [...addressed().keys()].some((name) => name === 'q' || (name !== 'project' && facetOf(name, data)));
 
-  const sortBy = (button: HTMLElement) => {
-    const column = button.dataset.sort ?? '';
-    const compared = button.closest('#by-project, #by-owner');
-    if (!compared) {
-      const sort = addressed().get('sort');
-      return change('sort', sort === column ? `-${column}` : sort === `-${column}` ? '' : column);
-    }
-    const [first, second] = column === 'name' ? [column, `-${column}`] : [`-${column}`, column];
-    const order = (orders[compared.id] ?? DEFAULT_ORDER) === first ? second : first;
-    orders[compared.id] = order;
-    compared.innerHTML = (compared.id === 'by-project' ? projectTable : ownerTable)(scope, order).text;
-    find(`#${compared.id} [data-sort=${column}]`, HTMLElement).focus();
+  const sortBy = (column: string) => {
+    const sort = addressed().get('sort');
+    change('sort', sort === column ? `-${column}` : sort === `-${column}` ? '' : column);
   };
 
   addEventListener('input', ({ target }) => {
@@ -135,11 +149,13 @@ export function start(): void {
   });
   addEventListener('click', (event) => {
     if (!(event.target instanceof Element) || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    const control = event.target.closest<HTMLElement>('a[href^="#"], [data-sort], #clear');
+    const control = event.target.closest<HTMLElement>('a[href^="#"], [data-sort], .all, #clear');
     if (!control) return;
     event.preventDefault();
     const hash = control.getAttribute('href');
-    if (control.dataset.sort) sortBy(control);
+    const compared = control.closest('#by-project, #by-owner');
+    if (compared && hash === null) redrawComparison(scope, compared, control);
+    else if (control.dataset.sort) sortBy(control.dataset.sort);
     else if (hash === null) go(new URLSearchParams(scope.project ? { project: scope.project } : {}));
     else if (hash === '#items') goToItems();
     else {
@@ -159,7 +175,6 @@ export function start(): void {
     render();
   });
 
-  showScope(scope, orders);
   render();
   if (narrowsItems()) goToItems();
 }

@@ -18,11 +18,8 @@ export function serialize(content: HtmlContent): string {
   return clean(String(content)).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** A template's own indentation is dropped, since a row's would be repeated many times. */
 export function html(template: TemplateStringsArray, ...values: HtmlContent[]): SafeHtml {
-  return new SafeHtml(
-    template.map((piece, index) => serialize(values[index - 1]) + piece.replace(/\n\s*/g, '\n')).join(''),
-  );
+  return new SafeHtml(template.reduce((text, piece, index) => text + serialize(values[index - 1]) + piece));
 }
 
 /** An address may come from a document, so only the web's are followed. */

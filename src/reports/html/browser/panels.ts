@@ -1,11 +1,11 @@
 import { abridge, groupBy } from '../../../model/group.js';
 import { countOf, figure } from '../../../model/words.js';
 import { HEADLINES, NO_OWNER, NO_PRIORITY, VIEW_LABELS, type ViewName } from '../../debt/phrases.js';
-import { countViews, inView, overdueByOwner, prioritiesIn } from '../../debt/tallies.js';
+import { inView, overdueByOwner, prioritiesIn } from '../../debt/tallies.js';
 import { dayBefore } from '../../debt/trend.js';
 import { placeOf } from '../../wording.js';
 import { flowChart, trendChart } from './charts.js';
-import { ownerTable, projectTable } from './comparison.js';
+import { FIRST_VIEW, ownerTable, projectTable } from './comparison.js';
 import { type PageItem, type PageScope, placeUrl } from './data.js';
 import { filterUrl, type ItemFilter } from './filters.js';
 import {
@@ -21,7 +21,7 @@ import {
 import { emptyNote, type HtmlContent, html, link, type SafeHtml } from './markup.js';
 
 /** A panel shows the first of its list. The table has everything. */
-export const PANEL_ROWS = 30;
+export const PANEL_ROWS = 20;
 
 export const andMore = (rest: number): HtmlContent => rest > 0 && html`<li class="muted">and ${figure(rest)} more</li>`;
 
@@ -32,7 +32,7 @@ export const noneNote = (scope: PageScope, text: string): SafeHtml =>
   emptyNote(isUnread(scope) ? 'Not known, since a document could not be read.' : text);
 
 export function tiles(scope: PageScope): SafeHtml {
-  const counts = countViews(scope.items);
+  const { counts } = scope;
   const shown = HEADLINES.filter((view) => view !== 'unsure' || counts.unsure > 0).map((view) => {
     const isUnknown = isUnread(scope) || (view === 'drifted' && !scope.projects.some(({ hasIssues }) => hasIssues));
     const count = counts[view] === 0 && isUnknown ? html`<span title="Not known">–</span>` : figure(counts[view]);
@@ -105,7 +105,7 @@ export const viewBars = (scope: PageScope, views: readonly ViewName[]): SafeHtml
   );
 
 export function targetsMet(scope: PageScope): SafeHtml {
-  const { onTime, late, overdue } = countViews(scope.items);
+  const { onTime, late, overdue } = scope.counts;
   const all = onTime + late + overdue;
   if (all === 0) return noneNote(scope, 'No target has been met or missed yet.');
   return html`<p class="share"><b>${Math.round((100 * onTime) / all)}%</b> <span class="muted">of finished or passed targets</span></p>
@@ -188,14 +188,12 @@ export function findingList(scope: PageScope): SafeHtml {
   return html`<ul class="rows scroll">${groups}</ul>`;
 }
 
-export const DEFAULT_ORDER = '-overdue';
-
 /** Everything above the table of items. */
-export function overview(scope: PageScope, orders: Readonly<Record<string, string>> = {}): SafeHtml {
+export function overview(scope: PageScope): SafeHtml {
   const panel = (width: string, heading: string, content: SafeHtml) =>
     html`<section class="${width}"><h2>${heading}</h2>${content}</section>`;
   const compared = (id: string, heading: string, table: typeof ownerTable) =>
-    html`<section><h2>${heading}</h2><div id="${id}">${table(scope, orders[id] ?? DEFAULT_ORDER)}</div></section>`;
+    html`<section><h2>${heading}</h2><div id="${id}">${table(scope, FIRST_VIEW)}</div></section>`;
   return html`<div>${tiles(scope)}</div>
     ${panel('two-thirds', 'Open debt over time', trendChart(scope))}
     ${panel('third', 'Open by priority', priorityBars(scope))}

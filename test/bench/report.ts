@@ -52,7 +52,8 @@ const FILTERS = {
   Search: ['q', 'billing pool', ''],
   Owner: ['owner', ':@owner7', ''],
   Overdue: ['view', 'overdue', 'open'],
-  'One project': ['project', 'service-0', ''],
+  // The page keeps what it has drawn, so each round takes another project.
+  'One project': ['project', 'service-N', ''],
   'Back to all projects': ['project', '', 'service-0'],
 };
 
@@ -96,7 +97,7 @@ export async function benchReport({ repositories }) {
       for (let round = 0; round < ROUNDS; round++) {
         await page.evaluate(setFilter, [control, reset]);
         const before = await busyMs();
-        const ms = await page.evaluate(setFilter, [control, value]);
+        const ms = await page.evaluate(setFilter, [control, value.replace('N', round % repositories)]);
         rounds.push({ ms, cpu: (await busyMs()) - before });
       }
       await page.evaluate(setFilter, [control, reset]);

@@ -210,7 +210,7 @@ describe('several projects', () => {
 
   it('stand side by side, and can be sorted', async () => {
     const page = await open('teams');
-    await shoot(page, 'teams-top', { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1120 } });
+    await shoot(page, 'teams-top', { fullPage: true, clip: { x: 0, y: 0, width: 1200, height: 1020 } });
     expect(await rowsOf(page)).toEqual([
       ['shop', '16', '6', '1', '1', '2', '260 days'],
       ['payments', '2', '1', '–', '2', '0', '5 days'],

@@ -215,6 +215,7 @@ dd { grid-column: 2; }
 const NARROW = `
 @media screen and (max-width: 999px) {
   #table > * > tr { display: flex; flex-wrap: wrap; gap: 2px 12px; align-items: baseline; }
+  .tile { flex-basis: max(96px, 18%); }
   #table td:empty { display: none; }
   #table .item { order: -1; width: 100%; font-weight: 600; }
   #table .drift, #table .details { width: 100%; }

@@ -1,7 +1,7 @@
 import type { Day } from '../../model/day.js';
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
-import { type Span, splitSpan, trimmed } from '../markdown/span.js';
+import { blanked, type Span, splitSpan, trimmed } from '../markdown/span.js';
 import { findDate } from './dates.js';
 import { type Fact, fact, has } from './fact.js';
 import { labelledTags } from './labelled-tags.js';
@@ -43,8 +43,9 @@ function oneTag(span: Span, context: Context): Tag | null {
 
 /** What the text between brackets says, and whether it says nothing else: `P1, @maria, due 2026-03-01`. */
 export function bracketFacts(inside: Span, context: Context): { facts: Fact[]; isAll: boolean } {
-  const [first] = labelledTags(inside, context);
-  if (first?.start === inside.start && first.end === inside.end) return { facts: first.facts, isAll: true };
+  const labelled = labelledTags(inside, context);
+  if (labelled.length > 0 && !/[^\s,;|·，；]/.test(blanked(inside, labelled).text))
+    return { facts: labelled.flatMap(({ facts }) => facts), isAll: true };
   const pieces = splitSpan(inside, BETWEEN_TAGS).map(trimmed);
   if (pieces.some(({ text }) => /^(?:etc\b|e\.g\.|…|\.{3})/.test(text))) return { facts: [], isAll: false };
   const named = pieces.map((piece) => oneTag(piece, context));

@@ -13,6 +13,8 @@ export interface Content {
   body: string;
 }
 
+const LONGEST_BRIEF_VALUE = 40;
+
 class ContentReader {
   readonly fields: Field[] = [];
   readonly passages: Field[] = [];
@@ -114,8 +116,9 @@ class ContentReader {
       return list.length;
     }
     if (isEmpty && isProperty(field.role) && next.type === 'paragraph' && !this.#opensWithField(next)) {
-      if (!BRIEF.includes(field.role)) this.#extend(field, [next]);
-      return Number(!BRIEF.includes(field.role));
+      const isValue = !BRIEF.includes(field.role) || next.end - next.start <= LONGEST_BRIEF_VALUE;
+      if (isValue) this.#extend(field, [next]);
+      return Number(isValue);
     }
     const runsOn =
       isEmpty ||

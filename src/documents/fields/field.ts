@@ -50,7 +50,7 @@ const LATER = new RegExp(
 );
 /** A known name needs no colon when it is bold and stands alone, or before a dash and a few words. */
 const COLONLESS =
-  /^(?<mark>\*\*|__)(?<bold>[^*_]{1,48})\k<mark>(?:$|\s[—–-]\s)|^(?<bare>\p{L}{3,12})\s[—–-]\s(?=.{1,30}$)/u;
+  /^(?<mark>\*\*|__)(?<bold>[^*_]{1,48})\k<mark>(?:$|\s[—–-]\s|\s(?=@))|^(?<bare>\p{L}{3,12})\s[—–-]\s(?=.{1,30}$)/u;
 const MOST_WORDS = { bold: 6, bare: 4 };
 const MOST_BEFORE_DATE = 2;
 const LONGEST_SHARED_LINE = 2000;

@@ -10,11 +10,12 @@ import { tokensOf } from './status.js';
 import { ownerTag, statusTag, type Tag, tagOf } from './tags.js';
 import { toolTags } from './tool-tags.js';
 
-const BRACKET = /[[(【（]([^[\]()【】（）]{1,120})[\])】）]/g;
+const BRACKET = /[[(【（]([^[\]()【】（）]{1,400})[\])】）]/g;
 const PAUSE = /\s[—–]\s?|\s(?:--?|[-=]>)\s|\s[|·→]\s|[:：]\s/g;
-const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/]{1,4}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
+const LAST_WORD = /(?<=\s)(?:(?<!@\S{1,60}[\s,&/+]{1,120}(?:and )?)@|#?P[0-4]\b|[A-Z]{3,12}\b)/g;
 const FULL_STOP = /[.!]\s{1,6}(?=\p{Lu}\p{L})/gu;
-const HASHTAG = /(?<=\s)[#+]\p{L}[\p{L}\p{N}_/-]*/gu;
+const HASHTAG = /(?<=\s)(?:[#+]\p{L}[\p{L}\p{N}_/-]*)/gu;
+const REFERENCES = /^(?:\s+(?:\(\s*)?(?:#\d+|https?:\/\/\S+)(?:\s*\))?)+[\s.]*$/;
 const MOST_TRIES = 20;
 
 /** Looks for one kind of tag after another. Each that is found is blanked out before the next is looked for. */
@@ -48,6 +49,10 @@ class TagSearch {
     return !/[^\s.]/.test(this.#from(end).text.replace(HASHTAG, ''));
   }
 
+  #isBeforeReferences({ end }: Range): boolean {
+    return REFERENCES.test(this.#from(end).text.slice(0, 400));
+  }
+
   /** A status further on than the title is about something else, unless it ends the line. */
   #isInPlace(range: Range): boolean {
     return range.start <= this.#near || this.#isLast(range);
@@ -74,7 +79,8 @@ class TagSearch {
     const view = this.#view;
     for (const { 0: text, index } of [...view.text.matchAll(BRACKET)].reverse()) {
       const whole = part(view, index, index + text.length);
-      if (!this.#isInPlace(whole) || /\w/.test(view.text.charAt(index - 1))) continue;
+      const isOwners = /^.\s*@/.test(text) && this.#isBeforeReferences(whole);
+      if (!(this.#isInPlace(whole) || isOwners) || /\w/.test(view.text.charAt(index - 1))) continue;
       const { facts, isAll } = bracketFacts(part(whole, 1, text.length - 1), this.#context);
       const isOne = facts.every((each) => each.whole.start === facts[0]?.whole.start);
       // A status that begins a phrase cannot be lifted out of it, so the whole bracket is a remark.
@@ -144,7 +150,11 @@ class TagSearch {
       const code = /\d/.test(word) ? this.#priority(part(rest, word.length - 2, word.length)) : null;
       const tag = owner ?? shouted ?? (code && { ...code, start: rest.start });
       if (!tag || GOVERNS.test(this.#before(tag.start))) continue;
-      if (this.#isLast(tag) || (owner && /^\s+(?:[—–|(]|-\s)/.test(this.#from(tag.end).text))) this.#take(tag);
+      if (
+        this.#isLast(tag) ||
+        (owner && (this.#isBeforeReferences(tag) || /^\s+(?:[—–|(]|-\s)/.test(this.#from(tag.end).text)))
+      )
+        this.#take(tag);
     }
   }
 }

@@ -115,7 +115,9 @@ const word: PrefixReader = (rest, prefix, context) => {
     status ??
     owner ??
     (priority && { end: priority.at.end, facts: [fact('priority', priority.value, 'tag', priority.at)] });
-  if (!tag || !(isCode || isSeparated(rest, tag.end))) return null;
+  const isAssigned =
+    tag === owner && /^@\p{Ll}[^/]*?\s\p{Lu}\p{Ll}/u.test(rest.text.slice(0, (owner?.end ?? 0) - rest.start + 3));
+  if (!tag || !(isCode || isAssigned || isSeparated(rest, tag.end))) return null;
   prefix.facts.push(...tag.facts);
   return tag.end;
 };

@@ -15,7 +15,8 @@ export interface Tag extends Range {
   staysInBody?: boolean;
 }
 
-const HANDLES = new RegExp(String.raw`^\s{0,4}${HANDLE}(?:[\s,&/]{1,4}(?:and\s)?${HANDLE}){0,9}`, 'u');
+/** Where the handles are links, their addresses are long runs of spaces. */
+const HANDLES = new RegExp(String.raw`^\s{0,4}${HANDLE}(?:[\s,&/+]{1,120}(?:and\s{1,4})?${HANDLE}){0,9}`, 'u');
 
 export const tagOf = (range: Range, ...facts: Fact[]): Tag => ({ start: range.start, end: range.end, facts });
 

@@ -13,7 +13,7 @@ export const en: Language = {
     priority: 'priority, prio, pri, p, priority level, urgency, importance',
     severity: 'severity, sev, criticality, severity level',
     owner: `owner(s), assignee(s), assigned, assigned to, responsible, dri, lead, who, team, maintainer(s), champion, poc,
-      point of contact, owned by, (action/task/debt/item) owner, accountable, driver, ownership, responsibility, squad, person in charge, pic, taken by, claimed by`,
+      point of contact, owned by, (action/task/debt/item) owner, accountable, driver, ownership, responsibility, squad, (tech/technical/feature/team) lead, person in charge, pic, taken by, claimed by`,
     target: `target, due, due (date/by/on), deadline, ddl, eta, by when, when, timeline, timeframe, quarter, end date, fix by,
       target (date/quarter/window/resolution/delivery/completion/release/version/sprint/milestone/fix/phase), resolve by,
       target (resolution/completion/fix/release) date, (expected/estimated/planned) (completion/resolution/release/delivery/date),

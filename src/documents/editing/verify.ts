@@ -19,7 +19,7 @@ const tagsOf = ({ main }: ReadItem) => factsNamed(main.facts, 'status').filter((
 
 /** All that must be the same after an edit. Lines, anchors and the count in a repeated key follow from the text above. */
 function essence(read: ReadItem, set: ItemEdit['set'], isTagged: boolean): unknown {
-  const item = { ...read.item, line: 0, anchor: null, key: '' };
+  const item = { ...read.item, line: 0, lastLine: 0, anchor: null, key: '' };
   const statuses = tagsOf(read);
   const roles = (Object.keys(set) as (keyof typeof set)[]).flatMap((name) => ROLES[name]);
   // Without a column of its own, the status stands in another's cell.

@@ -4,6 +4,7 @@ import { DOCUMENT_EDITS } from './events/documents.js';
 import { RUNS } from './events/runs.js';
 import { answerQuestions, SETTLEMENTS } from './events/settling.js';
 import { TRACKER_EDITS } from './events/tracker.js';
+import { undoNight } from './events/undo.js';
 import { checkAtRest } from './invariants/results.js';
 import { sync } from './run.js';
 import { SHAPES } from './shapes.js';
@@ -46,6 +47,14 @@ export const histories = (tracker) =>
     hasSameTitles: fc.boolean(),
     first: fc.tuple(fc.oneof(fc.constant('sync'), nameIn(RUNS)), choice, choice),
     events: fc.array(fc.tuple(name, choice, choice), { maxLength: 24, size: 'max' }),
+    undo: fc.option(
+      fc.tuple(
+        fc.array(fc.tuple(nameIn(DOCUMENT_EDITS), choice, choice), { minLength: 2, maxLength: 6 }),
+        choice,
+        choice,
+      ),
+      { freq: 2 },
+    ),
   });
 
 /** One run catches up, and one more does what had to wait for it: a link to an issue that was made meanwhile. */
@@ -60,7 +69,7 @@ async function runUntilQuiet(world) {
 }
 
 /** Throws when an invariant is broken. `log` is told the documents, the steps and the tracker's state as they change. */
-export async function play({ items, hasSameTitles, first, events, ...settings }, log = null) {
+export async function play({ items, hasSameTitles, first, events, undo, ...settings }, log = null) {
   const tracker = TRACKERS[settings.tracker];
   const world = new World(tracker, await tracker.open(settings), settings, log);
   for (const [which, how] of items) DOCUMENT_EDITS.add(world, which, how);
@@ -75,6 +84,7 @@ export async function play({ items, hasSameTitles, first, events, ...settings },
     await answerQuestions(world);
     await runUntilQuiet(world);
   }
+  if (undo) await undoNight(world, ...undo);
   return world;
 }
 

@@ -17,7 +17,7 @@ const withFault = (pattern, fault) => async (world, which, how) => {
 };
 
 /** The process dies after its `count`th write: no job of it hears another reply. */
-async function runUntilKilled(team, count) {
+export async function runUntilKilled(team, count, options = {}) {
   const { sandbox } = team;
   let left = count;
   let die;
@@ -35,7 +35,7 @@ async function runUntilKilled(team, count) {
     die(null);
     return new Promise(() => {});
   }
-  const result = await Promise.race([team.run({ fetch }), death]);
+  const result = await Promise.race([team.run({ ...options, fetch }), death]);
   // Jobs that were between two requests must reach the next one before another run takes over `fetch`.
   for (let turns = 0; turns < 20; turns++) await setImmediate();
   return result;

@@ -1,3 +1,5 @@
+import type { Value } from './value.js';
+
 export const CHANGE_TYPES = [
   'create',
   'update',
@@ -23,6 +25,8 @@ export interface Change {
   fields: string[];
   /** For the close of an item that has left its document: `dropped` if the user ignored or skipped it. */
   status?: 'done' | 'dropped' | undefined;
+  /** For an undo: what each field goes back to. */
+  restores?: Record<string, Value> | undefined;
   outcome: Outcome;
   /** Why it was held, or how it failed. */
   reason: string | null;

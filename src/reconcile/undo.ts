@@ -122,5 +122,6 @@ export function decideUndo(action: UndoAction, ref: string, { amendment, kept }:
   if (!amendment) return { findings };
   const step = stepOf(typeOf(amendment.issue, amendment.writes), item, fieldsOf(amendment.writes), action);
   if (amendment.isRetraction) step.change.status = 'dropped';
+  else step.change.restores = Object.fromEntries(amendment.writes.map(({ field, value }) => [field, value]));
   return { steps: [step], findings };
 }

@@ -4,7 +4,7 @@ import { abridge, groupBy } from '../model/group.js';
 import type { IssueLink } from '../model/item.js';
 import { isComplete, type ProjectResult, type RunResult } from '../model/run.js';
 import { countOf } from '../model/words.js';
-import { bySeverity, tallyChanges, tallyFindings, verbOf } from './wording.js';
+import { bySeverity, shorten, tallyChanges, tallyFindings, verbOf } from './wording.js';
 
 export interface ChangeGroup {
   outcome: Outcome;
@@ -18,9 +18,15 @@ export interface ChangeGroup {
 /** What needs a person comes last, next to the summary. */
 const OUTCOMES: Outcome[] = ['applied', 'planned', 'held', 'failed'];
 
-function detailOf({ type, fields }: Change): string {
-  if (type !== 'update') return '';
-  return fields.map((field) => field.replace(/^field:/, '')).join(', ') || 'marker only';
+function detailOf({ type, fields, status, restores }: Change): string {
+  if (type !== 'update') return status === 'dropped' ? 'as not planned' : '';
+  const detail = (field: string) => {
+    const value = field === 'body' || field === 'dependsOn' ? undefined : restores?.[field];
+    return (
+      field.replace(/^field:/, '') + (value === undefined ? '' : ` → ${shorten(String(value ?? '') || 'none', 60)}`)
+    );
+  };
+  return fields.map(detail).join(', ') || 'marker only';
 }
 
 /** A project's changes by outcome, type and reason, with at most about `limit` of each spelt out. */

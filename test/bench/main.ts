@@ -2,6 +2,7 @@ import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os';
 import { parseArgs } from 'node:util';
 import { TRACKERS } from '../support/team.js';
 import { figure, targetTable } from './figures.js';
+import { benchHistory } from './history.js';
 import { benchLimits } from './limits.js';
 import { benchMatching } from './matching.js';
 import { benchOrganization } from './organization.js';
@@ -19,6 +20,7 @@ const SECTIONS = {
   scale: benchScale,
   organization: benchOrganization,
   limits: benchLimits,
+  history: benchHistory,
   report: benchReport,
 };
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import type { Ledger } from '../../model/ledger.js';
 import { fileNameOf, lockPath, unusable } from '../state-folder.js';
@@ -12,12 +12,19 @@ import { TableFile } from './table-file.js';
 const LOCK_STALE_MS = 10_000;
 const LOCK_POLL_MS = 10;
 
+interface WriteGroup {
+  /** By table. */
+  lines: Map<string, [string, string | null][]>;
+  written: Promise<void>;
+}
+
 /** A file for each table, shared safely by the processes of one machine. Nothing is created until the first write. */
 export class FileLedger implements Ledger {
   readonly #stateDir: string;
   readonly #folder: string;
   readonly #tables = new Map<string, TableFile>();
   readonly #inOrder = pLimit(1);
+  #gathering: WriteGroup | null = null;
 
   constructor(stateDir: string) {
     this.#stateDir = stateDir;
@@ -38,19 +45,52 @@ export class FileLedger implements Ledger {
     });
   }
 
+  /** Writes that are asked for together share one lock, and wait for the disk together. */
   async write(table: string, entries: Readonly<Record<string, string | null>>): Promise<void> {
     const line = Object.entries(entries);
-    if (line.length > 0) await this.#with(table, (file) => this.#locked(() => file.write(line)));
+    if (line.length === 0) return;
+    this.#gathering ??= this.#gather();
+    const { lines, written } = this.#gathering;
+    lines.set(table, [...(lines.get(table) ?? []), ...line]);
+    await written;
   }
 
   async drop(table: string): Promise<void> {
-    await this.#with(table, async (file) => existsSync(this.#folder) && this.#locked(() => file.drop()));
+    // A later write must not join a group that is written before the drop.
+    this.#gathering = null;
+    await this.#with(table, async (file) => {
+      if (existsSync(this.#folder)) await this.#locked(() => file.drop());
+      this.#tables.delete(table);
+    });
+  }
+
+  #gather(): WriteGroup {
+    const lines: WriteGroup['lines'] = new Map();
+    const written = this.#inTurn(async () => {
+      await setImmediate();
+      if (this.#gathering?.lines === lines) this.#gathering = null;
+      await this.#locked(async () => {
+        const writes = [...lines].map(([table, line]) => this.#fileOf(table).write(line));
+        // The lock is held until every write has ended, also when one has failed.
+        await Promise.allSettled(writes);
+        await Promise.all(writes);
+      });
+    });
+    return { lines, written };
+  }
+
+  #fileOf(table: string): TableFile {
+    const file = this.#tables.get(table) ?? new TableFile(join(this.#folder, `${fileNameOf(table)}.jsonl`));
+    this.#tables.set(table, file);
+    return file;
   }
 
   #with<T>(table: string, task: (file: TableFile) => Promise<T>): Promise<T> {
-    const file = this.#tables.get(table) ?? new TableFile(join(this.#folder, `${fileNameOf(table)}.jsonl`));
-    this.#tables.set(table, file);
-    return this.#inOrder(task, file).catch((error) => {
+    return this.#inTurn(() => task(this.#fileOf(table)));
+  }
+
+  #inTurn<T>(task: () => Promise<T>): Promise<T> {
+    return this.#inOrder(task).catch((error) => {
       throw unusable(this.#stateDir, error);
     });
   }

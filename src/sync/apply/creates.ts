@@ -24,10 +24,10 @@ async function record(made: readonly Made[], { state, log, run, clock }: ApplyDe
   const rows = made.map(([task, issue]) => ({ task, issue: handleOfIssue(issue) }));
   // The link goes first: a create that is marked as answered is no longer waited for.
   await Promise.all([
+    log.confirm(rows.map(({ task, issue }) => ({ subject: subjectOf(task), error: null, issue }))),
     state.links.write(
       rows.map(({ task, issue }) => [issue.id, { issue, identity: task.intent.identity, adopted: false }]),
     ),
-    log.confirm(rows.map(({ task, issue }) => ({ subject: subjectOf(task), error: null, issue }))),
   ]);
   await state.creates.write(rows.map(({ task, issue }) => [keyOf(task), { run, startedAt: clock.now(), issue }]));
 }
@@ -60,7 +60,7 @@ async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
       cause,
     } as const;
   });
-  await Promise.all([announce(tasks), log.note(notes)]);
+  await Promise.all([log.note(notes), announce(tasks)]);
   const results = await deps
     .checkToken()
     .then(() => tracker.create(drafts))

@@ -169,10 +169,13 @@ export function withAnswers(
   );
 }
 
+/** A file of nothing but comments has no mapping to add to. */
+const withFirstList = (text: string, documents: DocumentList): string =>
+  nodesOf(text, 0).project ? withOwnList(text, 0, documents) : `${text.trimEnd()}\n${stringify({ documents })}`;
+
 /** The same for a repository's own file, in either form. One that lists no documents is given the central entry's. */
 export function withRepositoryAnswers(text: string, central: Entry, answered: readonly DocumentAnswers[]): string {
   const entriesIn = (source: string) => [parseRepositoryConfig(source, central).entry];
-  const isListed = parseRepositoryConfig(text, central).namesDocuments;
-  const listed = isListed ? text : `${text.replace(/[^\n]$/, '$&\n')}${stringify({ documents: central.documents })}`;
+  const listed = parseRepositoryConfig(text, central).namesDocuments ? text : withFirstList(text, central.documents);
   return answerSafely(listed, { file: REPOSITORY_FILE, root: '/', entriesIn }, central.name, answered);
 }

@@ -185,7 +185,7 @@ async function unreadProject(
     optionsFor: () => ({}),
     snapshot: { ...NO_PROVENANCE, files: [], unreadable: [], unmatched: [], isPrivate: null },
     documents: [{ path, items: [], questions: [], diagnostics, readable: false, reviewOn: null, updatedOn: null }],
-    options: entry.findings,
+    options: { ...entry.findings, rules: { 'no-items': 'off' } },
     people: {},
     today: today ?? dayIn(entry.timezone, Date.now()),
   };

@@ -58,8 +58,11 @@ test('a run opens no more than its limit, and the next goes on', async () => {
 });
 
 describe.each(['github', 'linear'])('merging, on %s,', (kind) => {
-  test('lets the listed issues past both limits on creates, and no others', async () => {
-    const debts = manyDebts(9);
+  test.each([
+    [4, 'create held'],
+    [1, 'create'],
+  ])('lets the listed issues past both limits, which count only the %i added since', async (added, outcome) => {
+    const debts = manyDebts(5 + added);
     const options = { kind, project: { limits: { creates: 2 } }, config: { limits: { creates: 3 } } };
     const acme = anOrganization({ web: { 'DEBT.md': checklist(debts.slice(0, 5)) } }, options);
     await acme.run();
@@ -68,7 +71,7 @@ describe.each(['github', 'linear'])('merging, on %s,', (kind) => {
     acme.maria('web').commit({ 'DEBT.md': checklist(debts) });
     acme.team.loseLedger();
     const { did } = await acme.team.sync();
-    expect(did).toEqual([...Array(5).fill('create'), ...Array(4).fill('create held')]);
+    expect(did).toEqual([...Array(5).fill('create'), ...Array(added).fill(outcome)]);
   });
 
   test('is not needed by a repository that is already synced, even with the ledger lost', async () => {

@@ -96,10 +96,7 @@ test.each([
   await acme.team.nextNight();
   acme.maria('web').commit({ 'DEBT.md': checklist([{ ...cache, done: true }]) });
   await acme.run();
-  const [undoes] = (await new ChangeLog(acme.team.ledger).runs(acme.team.clock.now()))
-    .map(({ id }) => id)
-    .sort()
-    .reverse();
+  const [{ run: undoes }] = await new ChangeLog(acme.team.ledger).runs(acme.team.clock.now());
   acme.maria('web').commit({ 'debtsync.yaml': text });
   const { projects, mutations } = await acme.run({ undoes });
   expect(projects).toMatchObject([{ changes: [{ type: 'reopen', outcome: 'applied' }] }]);

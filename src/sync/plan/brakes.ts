@@ -1,6 +1,7 @@
 import type { TrackerProfile } from '../../model/tracker.js';
 import {
   applyBrakes,
+  type Brake,
   limitBrake,
   lossBrake,
   publicBrake,
@@ -12,6 +13,7 @@ import type { Plan } from '../../reconcile/plan.js';
 import type { FormerName } from '../../reconcile/renamed.js';
 import { openHost } from '../../sources/registry.js';
 import { consentedCreates } from '../onboarding/consent.js';
+import type { Project } from '../project.js';
 import type { ProjectContext } from './context.js';
 
 /** Documents that come from no known repository are taken to be as public as their owner makes them. */
@@ -23,6 +25,16 @@ export async function arePrivate(
   return (await openHost(context.project.entry.host, context)).isPrivate(repository);
 }
 
+/** Without `--project`, the command that a brake suggests would lift it for a whole organisation. */
+function applyWithin(plan: Plan, { ref }: Project, brakes: readonly Brake[]): Plan {
+  const narrowed = (brake: Brake): Brake => ({
+    ...brake,
+    objects: (...counts) =>
+      brake.objects(...counts)?.replace(/"debtsync sync [^"]*/, `$& --project ${ref.name}`) ?? null,
+  });
+  return applyBrakes(plan, ref.repository === null ? brakes : brakes.map(narrowed));
+}
+
 /** The run's limit comes last, so that creates which another brake holds take none of it. */
 async function withinRunLimit(plan: Plan, { config, run, project, runLimit }: ProjectContext): Promise<Plan> {
   const count = plan.steps.filter(
@@ -30,7 +42,7 @@ async function withinRunLimit(plan: Plan, { config, run, project, runLimit }: Pr
   ).length;
   if (config.limits.creates === undefined || count === 0) return plan;
   const limit = Math.max(config.limits.creates, run.overrides.allowCreates ?? 0);
-  return applyBrakes(plan, [runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit))]);
+  return applyWithin(plan, project, [runLimitBrake(limit, await runLimit.claim(run, project.ref.id, count, limit))]);
 }
 
 export async function brake(plan: Plan, context: ProjectContext, tracker: TrackerProfile, former: FormerName | null) {
@@ -39,12 +51,14 @@ export async function brake(plan: Plan, context: ProjectContext, tracker: Tracke
   const mayLeak = tracker.isPublic && !entry.allowPublic && !overrides.allowPublic && plan.steps.length > 0;
   const agreed = await consentedCreates(plan.steps, context);
   const steps = plan.steps.map((step) => (agreed.has(step) ? { ...step, isApproved: true as const } : step));
-  const braked = applyBrakes({ ...plan, steps }, [
+  const creates = limitBrake('create', overrides.allowCreates ?? entry.limits.creates);
+  const braked = applyWithin({ ...plan, steps }, context.project, [
     staleBrake(plan, overrides),
     publicBrake(mayLeak && (await arePrivate(context)) ? tracker.name : null),
     renamedBrake(former, overrides),
     ...plan.losses.map((loss) => lossBrake(loss, overrides)),
-    limitBrake('create', overrides.allowCreates ?? entry.limits.creates),
+    // What the team agreed to uses none of the limit, so an item that was added since is not held for it.
+    { ...creates, objects: (count, approved) => creates.objects(count, approved - agreed.size) },
     limitBrake('close', overrides.allowCloses ?? entry.limits.closes),
     limitBrake('reopen', overrides.allowReopens ?? entry.limits.reopens),
     limitBrake('update', overrides.allowUpdates ?? entry.limits.updates),

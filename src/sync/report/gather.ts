@@ -3,6 +3,7 @@ import { InputError, ServiceError } from '../../model/errors.js';
 import type { DebtHistory } from '../../model/history.js';
 import type { ProjectResult } from '../../model/run.js';
 import type { Environment } from '../../model/service.js';
+import { listOf } from '../../model/words.js';
 import { buildReport } from '../../reports/debt/report.js';
 import type { ReadProject, ReadRequest, Workspace } from '../workspace.js';
 import { advance } from './advance.js';
@@ -55,15 +56,22 @@ async function historiesOf(reported: readonly ReportedProject[], { env, paths, r
 export async function gatherReport({ config, projects }: Workspace, request: ReportRequest, planEntry: PlanEntry) {
   // Named files need not be any project's, so they are reported as they stand.
   const { plans, gaps, failed } = request.paths?.length ? NO_NEWS : await askTrackers(projects, request.env, planEntry);
+  // As in the report that a run publishes, unless it is the one repository that was asked for.
+  const hasJoined = ({ name }: ReadProject) =>
+    projects.length === 1 || !plans.get(name)?.findings.some(({ rule }) => rule === 'onboarding');
+  const waiting = projects.flatMap((project) => (hasJoined(project) ? [] : project.name));
+  const leftOut = waiting.length > 0 ? [`Repositories that have not joined are left out: ${listOf(waiting)}.`] : [];
   const reported = await Promise.all(
-    projects.map(async (project) => ({ project, result: await resultOf(project, plans.get(project.name)) })),
+    projects
+      .filter(hasJoined)
+      .map(async (project) => ({ project, result: await resultOf(project, plans.get(project.name)) })),
   );
   const results = reported.map(({ result }) => result);
   const today = projects[0]?.today ?? request.today ?? dayIn(config?.timezone ?? 'UTC', Date.now());
   const past = await historiesOf(request.withHistory ? reported : [], request);
   const report = buildReport(
     { today, projects: results },
-    { histories: past.histories, gaps: [...gaps, ...past.gaps] },
+    { histories: past.histories, gaps: [...gaps, ...leftOut, ...past.gaps] },
   );
   return { report, findings: results.flatMap(({ findings }) => findings), gaps: report.gaps, failed };
 }

@@ -6,6 +6,7 @@ const VERSION_2_DEFAULTS = {
   idInTitle: true,
   comments: true,
   repositoryConfig: true,
+  fillBlanks: true,
   limits: { updates: 50, reopens: 10 },
 };
 

@@ -26,6 +26,9 @@ const REPOSITORY_OPTIONS = sharedOptions
     idInTitle: true,
     comments: true,
     dashboard: true,
+    addTo: true,
+    fillBlanks: true,
+    snoozeDays: true,
     limits: true,
     timezone: true,
   })

@@ -55,6 +55,14 @@ const limits = z.strictObject({
     .describe('The most issues that one run may reopen. Version 2: 10. Null for no limit.'),
 });
 
+const addTo = z.strictObject({
+  path: text.optional().describe('One of the documents, or a folder of them. By default the one with most open items.'),
+  section: text
+    .regex(/^.*$/, 'must be one line.')
+    .optional()
+    .describe('Part of the name of a heading, which is added if it is missing. By default beside the open items.'),
+});
+
 /** What `defaults` can hold. */
 export const sharedOptions = z.strictObject({
   documents: z
@@ -81,6 +89,12 @@ export const sharedOptions = z.strictObject({
     .boolean()
     .default(false)
     .describe('Keep one issue that shows what needs a person, with boxes to tick. Version 2: true.'),
+  addTo: addTo.default({}).describe('Where an issue with the add-to-debt label is written.'),
+  fillBlanks: z
+    .boolean()
+    .default(false)
+    .describe("Bring home the tracker's value for a field that says TBD, or is required and missing. Version 2: true."),
+  snoozeDays: z.int().min(1).max(3650).default(14).describe('How long the snooze label quiets an item.'),
   limits: limits.prefault({}).describe('Past a limit, all changes of that kind are held.'),
   allowPublic: z.boolean().default(false).describe("Let a private repository's documents go to a public tracker."),
   schedule: schedule.optional().describe("This project's own schedule."),

@@ -85,3 +85,17 @@ export interface ItemEdit {
   /** Take the item out instead, as a backlog does with what has shipped. */
   remove: boolean;
 }
+
+/** The values that only the tracker may have, and that a document can state. */
+export type TrackerValues = Omit<ItemEdit['set'], 'status'>;
+
+/** An issue that is to become an item. Anyone may have written its title and text. */
+export interface Addition {
+  /** `#12` or `ENG-12`. */
+  ref: string;
+  title: string;
+  text: string;
+  values: TrackerValues;
+  /** Whether the whole world can read the issue. */
+  isPublic: boolean;
+}

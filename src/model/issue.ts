@@ -44,6 +44,14 @@ export type Closure =
   | { by: 'automation'; at: string }
   | { by: 'duplicate'; at: string; survivor: (IssueHandle & { status: string }) | null };
 
+/** What a person asks to have added to the documents, by a label on an issue. Anyone may have written it. */
+export interface DebtOffer {
+  /** The issue's whole text. */
+  text: string;
+  /** Whether the whole world can read the issue. */
+  isPublic: boolean;
+}
+
 export interface Issue extends IssueHandle {
   createdAt: string;
   createdByUs: boolean;
@@ -61,6 +69,8 @@ export interface Issue extends IssueHandle {
   values: Readonly<Record<string, Value>>;
   /** Tracker fields whose present value was set by the tracker's own workflows or by our create, not by a person. */
   automated: readonly string[];
+  /** Only on an issue that has the add-to-debt label. */
+  offer?: DebtOffer;
 }
 
 export const markerOf = (issue: Issue): Marker | null => (issue.claim.kind === 'marked' ? issue.claim.marker : null);

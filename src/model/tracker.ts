@@ -68,7 +68,7 @@ export interface Tracker {
   readonly batchSize: number;
   /** Asked once and remembered. */
   describe(): Promise<TrackerProfile>;
-  /** The cheap listing of a quiet night: issues marked as ours, open and closed, and the dashboard. */
+  /** The cheap listing of a quiet night: issues marked as ours, open and closed, the dashboard, and open offers. */
   listOurs(): Promise<Issue[]>;
   /** Every issue that could be an item's, marked or not. It comes before any create. */
   listAll(options?: Narrowing): Promise<Issue[]>;

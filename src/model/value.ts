@@ -12,6 +12,7 @@ export type Value = string | null | readonly string[];
  * | `owners` | handles under `people`; or the tracker's own name for someone not listed |
  * | `dependsOn` | ids of the blocking issues |
  * | `overdue` | `'overdue'` or null |
+ * | `snooze` | `'snoozed'` or null in the tracker; in a baseline's document side, the day the label was first seen |
  * | `field:Effort` | the text of that document field |
  */
 export type Field =
@@ -24,6 +25,7 @@ export type Field =
   | 'milestone'
   | 'dependsOn'
   | 'overdue'
+  | 'snooze'
   | `field:${string}`;
 
 export const isSet = (value: Value | undefined): value is readonly string[] => Array.isArray(value);

@@ -22,12 +22,13 @@ const isCreate = ({ change }: Step) => change.type === 'create';
 /** A retraction was asked for by name, and needs no second permission. */
 const isClose = ({ change, action }: Step) => change.type === 'close' && action.kind !== 'undo';
 
-/** What each limit counts. Marking what has become overdue is no edit, and many items may fall due on one day. */
+/** What each limit counts. The overdue and snooze labels follow the calendar, and many may be due on one day. */
 const LIMITED = {
   create: isCreate,
   close: isClose,
   reopen: ({ change }: Step) => change.type === 'reopen',
-  update: ({ change }: Step) => change.type === 'update' && change.fields.some((field) => field !== 'overdue'),
+  update: ({ change }: Step) =>
+    change.type === 'update' && change.fields.some((field) => field !== 'overdue' && field !== 'snooze'),
 };
 
 const lift = (flag: string) => `run "debtsync sync ${flag}"`;

@@ -1,5 +1,5 @@
 import { dayIn, isDay } from '../model/day.js';
-import type { ItemEdit } from '../model/document.js';
+import type { ItemEdit, TrackerValues } from '../model/document.js';
 import { type Issue, markerOf, membersOf } from '../model/issue.js';
 import { type Item, isFinished, PRIORITIES, STATUSES } from '../model/item.js';
 import { handleOf, type People } from '../model/people.js';
@@ -29,6 +29,21 @@ export function settlementOf(item: Item, dispute: Dispute, people: People): Item
   if (trackerField.field === 'priority' && priority) return { priority };
   if (trackerField.field === 'target' && typeof held === 'string' && isDay(held)) return { target: held };
   return trackerField.field === 'owners' ? ownersAfter(item, dispute, people) : {};
+}
+
+/** What people have set on the issue, of all that a document can state. What we or a workflow wrote is left out. */
+export function trackerValuesOf(issue: Issue, { trackerFields, people }: PlanInput): TrackerValues {
+  const values: TrackerValues = {};
+  for (const { id, field } of trackerFields) {
+    const [held, ours] = [issue.values[id], markerOf(issue)?.baselines[id]?.tracker];
+    if (!held || held === ours || issue.automated.includes(id)) continue;
+    const priority = PRIORITIES.find((each) => each === held);
+    const owners = membersOf(held).filter((name) => Object.hasOwn(people, name) && !membersOf(ours).includes(name));
+    if (field === 'priority' && priority) values.priority ??= priority;
+    if (field === 'target' && typeof held === 'string' && isDay(held)) values.target ??= held;
+    if (field === 'owners' && owners.length > 0) values.owners ??= owners;
+  }
+  return values;
 }
 
 /** Whether the issue has all that the item says, so that deleting the item loses nothing. */

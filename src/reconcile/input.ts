@@ -46,6 +46,7 @@ export interface PlanInput {
   minPriority: Priority | null;
   unsure: 'create' | 'ask';
   idInTitle: boolean;
+  snoozeDays: number;
   /** What a person does to bring a tracker's change into the document, as a phrase: `run "debtsync pull"`. */
   howToPull: string;
   /** Whether someone's open issue with the same title holds back a create. */

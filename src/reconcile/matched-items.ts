@@ -14,6 +14,7 @@ import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
 import { hasProse } from './matching/words.js';
 import { type Dispute, merge } from './merge.js';
 import { untitledFinding } from './new-items.js';
+import { snoozedSince } from './snooze.js';
 import { amendment, type Decision, quoted } from './step.js';
 import { isRetracted } from './undo.js';
 
@@ -119,6 +120,7 @@ export function decidePair(side: ItemSide, known: IssueSide, at: PlanContext): D
   const blockers = isOpen && !lostTitle ? (at.blockersOf?.(item) ?? null) : null;
   const blockerIds = blockers && idsOf(blockers);
   if (blockerIds) intent.values.dependsOn = blockerIds;
+  if (isOpen) intent.values.snooze = snoozedSince(issue, at);
   const isRecreated = at.overrides.recreate && isSelected(item, at.overrides.item) && isRetracted(issue);
   const isAllOverruled = isOverruled(item, at) || isRecreated;
   const overruled = trackerFields.filter(({ field }) => isAllOverruled || isTicked(item, issue, field, at));

@@ -4,6 +4,7 @@ import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import { type IssueLink, type Item, isFinished } from '../model/item.js';
 import type { Tracked } from '../model/run.js';
+import { type Captures, capturesIn } from './capture.js';
 import { blockersIn, linking } from './dependencies.js';
 import { isSelected, type PlanInput } from './input.js';
 import { intentOf, sourceOf, valuesOf } from './intent.js';
@@ -17,6 +18,7 @@ import { draftOf } from './merge.js';
 import { isLost, type NewItems } from './new-items.js';
 import type { Claims } from './other-projects.js';
 import { type Absence, decideRemovedItems } from './removed-items.js';
+import { snoozedUntil } from './snooze.js';
 import { stalenessOf } from './staleness.js';
 import { type Decision, fieldsOf, quoted, type Step, stepOf } from './step.js';
 
@@ -35,6 +37,7 @@ export interface Plan {
   findings: Finding[];
   /** What would bring the documents in line with the tracker. */
   edits: ItemEdit[];
+  captures: Captures;
   /** Every item, with the issue that it was matched to. */
   items: Item[];
   tracked: Record<string, Tracked>;
@@ -109,7 +112,7 @@ function trackedItems({ matching, claims }: Matched, steps: readonly Step[], inp
       if (!issue) return others.has(item) ? [] : item;
       tracked[item.key] = trackedOf(item, issue, reopened.has(item.key), input);
       const { ref, url } = (issue.closure?.by === 'duplicate' && issue.closure.survivor) || issue;
-      return { ...item, sure: true, issue: { ref, url } };
+      return { ...item, sure: true, issue: { ref, url }, snoozedUntil: snoozedUntil(item, issue, input) };
     }),
   );
   return { items, tracked };
@@ -156,6 +159,7 @@ export function plan(matched: Matched, input: PlanInput): Plan {
     steps: all.filter(({ change }) => isMeant(change.item)).sort((a, b) => rank(a) - rank(b)),
     findings: [...decisions.flatMap((decision) => decision.findings ?? []), ...newItems.findings],
     edits: decisions.flatMap((decision) => decision.edits ?? []).filter(({ item }) => isMeant(item)),
+    captures: capturesIn(matching, input),
     items,
     tracked,
     departed: removed.links,

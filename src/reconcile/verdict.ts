@@ -82,6 +82,8 @@ function judgeStatus(comparison: Comparison): Verdict {
 
 function judgeValues(comparison: Comparison): Verdict {
   if (isEmpty(comparison.wanted)) return judgeUnstated(comparison);
+  // Only a person puts the snooze label on. We note the day, and later take it off.
+  if (comparison.field === 'snooze') return comparison.held && documentChanged(comparison) ? 'record' : 'keep';
   return comparison.field === 'status' ? judgeStatus(comparison) : judgeThreeWay(comparison);
 }
 

@@ -7,7 +7,7 @@ import type { SourceFile } from '../model/source.js';
 import { isSelected } from '../reconcile/input.js';
 import { renderDiff } from '../reports/terminal/diff.js';
 import { plainStyle } from '../reports/terminal/style.js';
-import { replaceFile } from '../sources/local/replace.js';
+import { createFile, replaceFile } from '../sources/local/replace.js';
 import { LocalSource } from '../sources/local/source.js';
 import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
 import type { JobHandlers, Run } from './handlers.js';
@@ -24,7 +24,8 @@ export interface ProjectPull {
   root: string;
   /** One line for each item that is edited. */
   edits: string[];
-  files: { before: SourceFile; after: SourceFile }[];
+  /** `before` is null for a new file. */
+  files: { before: SourceFile | null; after: SourceFile }[];
   /** The differences that are left to settle by hand. */
   findings: Finding[];
 }
@@ -34,16 +35,17 @@ async function planPull(deps: SyncDeps, run: Run, project: Project) {
   if (!tracker) return null;
   const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });
   const { plan, context } = await reconcile(await readProject(deps, run, project, source), tracker);
-  const written = writeEdits(context, plan.edits);
+  const written = writeEdits(context, plan);
   const edited = new Set(plan.edits.map(({ item }) => item));
   const selected = new Set(plan.items.filter((item) => isSelected(item, run.overrides.item)).map(({ key }) => key));
   const left = plan.findings.filter(
     ({ rule, item }) =>
       item !== null && selected.has(item) && (rule === 'conflict' || (rule === 'drift' && !edited.has(item))),
   );
-  const files = context.snapshot.files.flatMap((before) =>
-    written.files.filter(({ path }) => path === before.path).map((after) => ({ before, after })),
-  );
+  const files = written.files.map((after) => ({
+    before: context.snapshot.files.find(({ path }) => path === after.path) ?? null,
+    after,
+  }));
   const pull = { name: ref.name, root, edits: written.summary, files, findings: [...written.findings, ...left] };
   return { pull, items: plan.items };
 }
@@ -100,7 +102,8 @@ export function pullJobs(folders: ReadonlyMap<string, string>) {
 
 export async function writePulled(pulls: readonly ProjectPull[]): Promise<void> {
   for (const { root, files } of pulls)
-    for (const { before, after } of files) await replaceFile(root, before, after.bytes);
+    for (const { before, after } of files)
+      await (before ? replaceFile(root, before, after.bytes) : createFile(root, after));
 }
 
 export const pullJson = (pulls: readonly ProjectPull[]) => ({
@@ -108,7 +111,7 @@ export const pullJson = (pulls: readonly ProjectPull[]) => ({
   projects: pulls.map(({ name, edits, files, findings }) => ({
     name,
     edits,
-    files: files.map(({ before, after }) => ({ path: before.path, diff: renderDiff(before, after, plainStyle) })),
+    files: files.map(({ before, after }) => ({ path: after.path, diff: renderDiff(before, after, plainStyle) })),
     findings,
   })),
 });

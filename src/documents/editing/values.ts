@@ -10,6 +10,7 @@ import { witnessesOf } from '../items/settle.js';
 import { bare, plain, unstruck } from '../markdown/inline.js';
 import { markupIn } from '../markdown/markup.js';
 import { blanked, contains, part, type Span } from '../markdown/span.js';
+import { blankTagOf } from './blanks.js';
 import { addField, addTag, fillField, nameFor, removeTag, wrappedLike } from './fields.js';
 import type { HouseStyle } from './house-style.js';
 import { dayLike, rewritePriority } from './spelling.js';
@@ -44,6 +45,8 @@ function editValue<Name extends 'priority' | 'target' | 'owners'>(
   const { main } = read;
   const field = main.fields.find(({ role }) => role === how.role);
   if (field) return [fillField(field, how.text, style)];
+  const blank = blankTagOf(main, how.role, style.context);
+  if (blank) return [replace(blank, how.text)];
   const takesFields = main.shape === 'headings' || main.fields.some(({ form }) => form === 'field');
   return [takesFields ? addField(main, how.role, how.text, style) : addTag(main, how.tag)];
 }

@@ -18,3 +18,10 @@ export async function replaceFile(root: string, before: SourceFile, bytes: Uint8
     throw new InputError(`${before.path} was not edited: ${messageOf(error)}.`);
   }
 }
+
+/** Writes a new file, and never over one that is there. */
+export async function createFile(root: string, { path, bytes }: SourceFile): Promise<void> {
+  await writeFile(resolve(root, path), bytes, { flag: 'wx' }).catch((error: unknown) => {
+    throw new InputError(`${path} was not written: ${messageOf(error)}.`);
+  });
+}

@@ -74,6 +74,7 @@ function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile):
     minPriority: entry.minPriority ?? null,
     unsure: entry.findings.unsure,
     idInTitle: entry.idInTitle,
+    snoozeDays: entry.snoozeDays,
     howToPull: howToPull(context),
     holdsSameTitle: entry.findings.rules['same-title'] !== 'off',
     isConfigured: (name) =>

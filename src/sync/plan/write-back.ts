@@ -5,13 +5,20 @@ import { type Finding, runFinding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { type Item, nameOf } from '../../model/item.js';
 import type { Proposal } from '../../model/source.js';
+import type { Captures } from '../../reconcile/capture.js';
+import type { Plan } from '../../reconcile/plan.js';
 import { openWriteBack } from '../project.js';
+import { notAdded, ownAdditions, writeAdditions } from './additions.js';
+import { withBlanksFilled } from './blanks.js';
+import { arePrivate } from './brakes.js';
 import type { ProjectContext } from './context.js';
 
 export interface WriteBackEdits extends Proposal {
   /** The edits that could not be written safely. */
   findings: Finding[];
 }
+
+type PlannedEdits = Pick<Plan, 'edits' | 'captures'>;
 
 /** It holds the document's own words and the new values, and so can stand in a public pull request. */
 function summaryOf(item: Item, { set, remove }: ItemEdit): string {
@@ -22,10 +29,9 @@ function summaryOf(item: Item, { set, remove }: ItemEdit): string {
 }
 
 /** The documents with the tracker's changes written into them. Only files that change are returned. */
-export function writeEdits(
-  { snapshot, documents, optionsFor }: ProjectContext,
-  edits: readonly ItemEdit[],
-): WriteBackEdits {
+export function writeEdits(context: ProjectContext, { edits: drift, captures }: PlannedEdits): WriteBackEdits {
+  const { snapshot, documents, optionsFor } = context;
+  const edits = withBlanksFilled(context, drift, captures.unstated);
   const items = new Map(documents.flatMap((document) => document.items).map((item) => [item.key, item]));
   const byPath = groupBy(edits, ({ item }) => items.get(item)?.path);
   const home: WriteBackEdits = { files: [], summary: [], findings: [] };
@@ -44,20 +50,35 @@ export function writeEdits(
       home.findings.push(runFinding('write-back', item ?? {}, message));
     }
   }
-  return home;
+  const additions = ownAdditions(context, captures.additions);
+  const { files, summary, findings } = writeAdditions(context, { ...captures, additions }, home.files);
+  return { files, summary: [...home.summary, ...summary], findings: [...home.findings, ...findings] };
+}
+
+/** The words of an issue that is not public stay out of a pull request that is. */
+async function withoutPrivateIssues(context: ProjectContext, captures: Captures) {
+  const hidden = ownAdditions(context, captures.additions).filter(({ isPublic }) => !isPublic);
+  if (hidden.length === 0 || (await arePrivate(context))) return { captures, withheld: [] };
+  const reason = 'the issue is private, and the pull request would be public. Run "debtsync pull" in a checkout';
+  return {
+    captures: { ...captures, additions: captures.additions.filter(({ isPublic }) => isPublic) },
+    withheld: hidden.map((addition) => notAdded(addition, reason)),
+  };
 }
 
 /** Keeps the project's pull request in step. Its failure is a finding: the issues are still synced. */
 export async function proposeEdits(
   context: ProjectContext,
-  edits: readonly ItemEdit[],
+  plan: PlannedEdits,
 ): Promise<{ url: string | null; findings: Finding[] }> {
   const { project, snapshot, run, dryRun } = context;
   // A run for one item knows nothing of the other drift that the pull request holds.
   const isWhole = run.overrides.item === undefined;
   const writeBack = project.entry.writeBack && isWhole ? await openWriteBack(project, context) : null;
   if (!writeBack || !snapshot.revision) return { url: null, findings: [] };
-  const { findings, ...proposal } = writeEdits(context, edits);
+  const { captures, withheld } = await withoutPrivateIssues(context, plan.captures);
+  const { findings: unwritten, ...proposal } = writeEdits(context, { ...plan, captures });
+  const findings = [...unwritten, ...withheld];
   if (dryRun) return { url: null, findings };
   try {
     const pullRequest = await writeBack.propose(proposal, snapshot.revision);

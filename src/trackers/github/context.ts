@@ -30,7 +30,9 @@ export async function loadContext(
   people: People,
 ): Promise<GitHubContext> {
   const set = labelSetOf(options);
-  const names = [set.ours, set.overdue, ...set.priorities].flatMap((label) => label?.name ?? []);
+  const names = [set.ours, set.overdue, set.snooze, set.addToDebt, ...set.priorities].flatMap(
+    (label) => label?.name ?? [],
+  );
   const repository = await readRepository(client, options.repository, names);
   const labels = new Labels(client, repository, set);
   const accounts = await readAccounts(client, repository, people);

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import { githubConnection, githubRepository } from '../../services/github/options.js';
+import { requestLabels } from '../label-options.js';
 
 const name = z.string().trim().min(1);
 const labelName = name.max(50);
@@ -48,6 +49,7 @@ export const githubTrackerOptions = z.strictObject({
     .union([z.partialRecord(z.enum(PRIORITIES), labelName), off])
     .default({})
     .describe('The label for each priority, by default "priority: P0" and so on, or false for none.'),
+  ...requestLabels(labelName),
   board: board.optional().describe('A Projects board on which each issue gets a card.'),
   ...githubConnection.shape,
 });

@@ -127,6 +127,8 @@ export class IssueReader {
       values,
       automated: [],
     };
+    const { addToDebt } = labels.set;
+    if (addToDebt && carries(node, addToDebt)) issue.offer = { text: node.body, isPublic: repository.isPublic };
     return { issue: board?.withCard(issue, node) ?? issue, node, body };
   }
 

@@ -58,8 +58,12 @@ export class GitHubTracker implements Tracker {
   }
 
   async listOurs(): Promise<Issue[]> {
-    const { reader } = await this.#open();
-    return reader.list({ labels: [this.#options.label] });
+    const { context, reader } = await this.#open();
+    const { ours, addToDebt } = context.labels.set;
+    const offered = addToDebt && context.labels.idsOf(addToDebt).length > 0 ? [addToDebt.name] : [];
+    // GitHub lists the issues that have any one of the labels.
+    const issues = await reader.list({ labels: [ours.name, ...offered] });
+    return issues.filter(({ listed, closure }) => listed || closure === null);
   }
 
   async listAll(options?: Narrowing): Promise<Issue[]> {

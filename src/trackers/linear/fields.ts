@@ -125,14 +125,15 @@ const milestone = ({ id, milestones }: NonNullable<LinearWorkspace['project']>):
 export const carried = ({ labels }: LinearWorkspace, name: string, record: IssueRecord | null): string[] =>
   record?.labelIds.filter((id) => id === labels.find(name)?.id) ?? [];
 
-const overdue = (workspace: LinearWorkspace, name: string): LinearField => ({
-  id: OVERDUE,
-  field: 'overdue',
+/** A label that is either there or not. While it is, the field holds `present`. */
+const flag = (workspace: LinearWorkspace, name: string, field: 'overdue' | 'snooze', present: string): LinearField => ({
+  id: field,
+  field,
   name: `the label ${name}`,
   shape: (value) => value,
   read(record) {
     if (workspace.labels.isUnavailable(name)) return undefined;
-    return carried(workspace, name, record).length > 0 ? 'overdue' : null;
+    return carried(workspace, name, record).length > 0 ? present : null;
   },
   input: async ({ value }, record) =>
     value
@@ -161,7 +162,8 @@ export function fieldsFor(workspace: LinearWorkspace): LinearField[] {
     assignee(workspace),
     blockers,
     ...(project ? [milestone(project)] : []),
-    ...(options.overdueLabel === false ? [] : [overdue(workspace, options.overdueLabel)]),
+    ...(options.overdueLabel === false ? [] : [flag(workspace, options.overdueLabel, OVERDUE, 'overdue')]),
+    ...(options.snoozeLabel === false ? [] : [flag(workspace, options.snoozeLabel, 'snooze', 'snoozed')]),
   ];
 }
 
@@ -181,7 +183,12 @@ export async function inputOf(
   record: IssueRecord | null,
 ): Promise<LinearIssueInput> {
   const input: LinearIssueInput = {};
-  for (const write of writes)
-    Object.assign(input, await trackerFields.find(({ id }) => id === write.trackerField)?.input(write, record));
+  for (const write of writes) {
+    const part = await trackerFields.find(({ id }) => id === write.trackerField)?.input(write, record);
+    const { addedLabelIds, removedLabelIds, ...others } = part ?? {};
+    Object.assign(input, others);
+    if (addedLabelIds) input.addedLabelIds = [...(input.addedLabelIds ?? []), ...addedLabelIds];
+    if (removedLabelIds) input.removedLabelIds = [...(input.removedLabelIds ?? []), ...removedLabelIds];
+  }
   return input;
 }

@@ -12,6 +12,7 @@ const UNMARKED_WITHIN_MS = 14 * DAY_MS;
 const MOST_TITLES = 250;
 
 const UNARCHIVED = { archivedAt: { null: true } };
+const OPEN = { and: [UNARCHIVED, { state: { type: { nin: ['completed', 'canceled', 'duplicate'] } } }] };
 /** Linear does not say whether `every` holds of an empty list. */
 const UNMARKED = {
   or: [{ attachments: { length: { eq: 0 } } }, { attachments: { every: { url: { notStartsWith: MARKER_SITE } } } }],
@@ -19,7 +20,8 @@ const UNMARKED = {
 
 const markedAt = (address: string) => ({ attachments: { some: { url: { startsWith: address } } } });
 const createdWithin = (ms: number, now: number) => ({ createdAt: { gte: new Date(now - ms).toISOString() } });
-const labelled = ({ options }: LinearWorkspace) => ({ labels: { some: { name: { eqIgnoreCase: options.label } } } });
+const withLabel = (name: string) => ({ labels: { some: { name: { eqIgnoreCase: name } } } });
+const labelled = ({ options }: LinearWorkspace) => withLabel(options.label);
 
 const recentlyUnmarked = (now: number) => [
   { creator: { isMe: { eq: true } } },
@@ -29,17 +31,21 @@ const recentlyUnmarked = (now: number) => [
 
 export const inTeam = ({ team }: LinearWorkspace) => ({ team: { id: { eq: team.id } } });
 
-/** This project's issues, in whatever team they are now, and recent ones that a crash left without a marker. */
+function offered(workspace: LinearWorkspace): Variables[] {
+  const name = workspace.options.addToDebtLabel;
+  return name && workspace.labels.find(name) ? [{ and: [inTeam(workspace), withLabel(name), OPEN, UNMARKED] }] : [];
+}
+
+/** This project's issues, in whatever team they are now, recent ones that a crash left without a marker, and offers. */
 export function oursFilter(workspace: LinearWorkspace, now: number): Variables {
   const unmarked = [inTeam(workspace), labelled(workspace), ...recentlyUnmarked(now)];
-  return { or: [markedAt(addressesOf(workspace.scope)), { and: unmarked }] };
+  return { or: [markedAt(addressesOf(workspace.scope)), { and: unmarked }, ...offered(workspace)] };
 }
 
 /** Without this, each of the many projects that may share a team would read all the others' issues before a create. */
 function relevantTo(titles: readonly string[], workspace: LinearWorkspace): Variables[] {
-  const isOpen = { and: [UNARCHIVED, { state: { type: { nin: ['completed', 'canceled', 'duplicate'] } } }] };
   const sameTitle = titles.length > MOST_TITLES ? [] : [{ title: { in: titles.map((title) => titleOf(title)) } }];
-  const unmarked = { and: [UNMARKED, { or: [isOpen, labelled(workspace)] }] };
+  const unmarked = { and: [UNMARKED, { or: [OPEN, labelled(workspace)] }] };
   return titles.length === 0 ? [unmarked] : [unmarked, { and: [markedAt(MARKER_SITE), ...sameTitle] }];
 }
 

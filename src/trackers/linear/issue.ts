@@ -55,6 +55,13 @@ function dashboardOn(record: IssueRecord, { scope }: LinearWorkspace): { claim: 
   };
 }
 
+/** An issue in a Linear project is not offered to the documents of another. */
+function isOffered(record: IssueRecord, workspace: LinearWorkspace): boolean {
+  const { options, project } = workspace;
+  if (project && record.project && record.project.id !== project.id) return false;
+  return options.addToDebtLabel !== false && carried(workspace, options.addToDebtLabel, record).length > 0;
+}
+
 /** Only members of the workspace can attach anything, so no marker here is forged. */
 export function issueOf(record: IssueRecord, workspace: LinearWorkspace, trackerFields: readonly LinearField[]): Issue {
   const found = markerOn(record, workspace.scope);
@@ -79,5 +86,6 @@ export function issueOf(record: IssueRecord, workspace: LinearWorkspace, tracker
     listed: (found ?? dashboard)?.listed ?? false,
     values: valuesOf(trackerFields, record),
     automated: closure?.by === 'automation' ? ['state'] : asMade,
+    ...(isOffered(record, workspace) && { offer: { text: record.description ?? '', isPublic: false } }),
   };
 }

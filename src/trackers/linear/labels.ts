@@ -13,10 +13,14 @@ type LabelData = z.infer<typeof WORKSPACE.answer>;
 const namesOf = ({ label, labels, overdueLabel }: LinearTrackerOptions): string[] =>
   [label, ...labels, overdueLabel].filter((name) => name !== false);
 
+/** People make these when they first need them, so one that is missing is no problem. */
+const requestNamesOf = ({ snoozeLabel, addToDebtLabel }: LinearTrackerOptions): string[] =>
+  [snoozeLabel, addToDebtLabel].filter((name) => name !== false);
+
 /** Another team may have a label of the same name, which this team cannot use. */
 export const labelFilter = (options: LinearTrackerOptions) => ({
   and: [
-    { or: namesOf(options).map((name) => ({ name: { eqIgnoreCase: name } })) },
+    { or: [...namesOf(options), ...requestNamesOf(options)].map((name) => ({ name: { eqIgnoreCase: name } })) },
     { or: [{ team: { null: true } }, { team: { key: { eqIgnoreCase: options.team } } }] },
   ],
 });
@@ -43,7 +47,10 @@ export class TeamLabels {
     this.isRestricted = team?.securitySettings.labelManagement === 'owner' && !viewer.admin;
     this.#options = options;
     this.#logger = logger;
-    this.#groups = issueLabels.nodes.flatMap(({ name, isGroup }) => (isGroup ? name : []));
+    const needed = new Set(namesOf(options).map((name) => name.toLowerCase()));
+    this.#groups = issueLabels.nodes.flatMap(({ name, isGroup }) =>
+      isGroup && needed.has(name.toLowerCase()) ? name : [],
+    );
     this.#refused = new Set(this.#groups.map((name) => name.toLowerCase()));
     this.#existing = new NameIndex(usable(issueLabels), {
       list: async () => usable((await api.query(LABELS_BY_NAME, { labels: labelFilter(options) })).issueLabels),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { linearConnection } from '../../services/linear/options.js';
+import { requestLabels } from '../label-options.js';
 
 /** The position of each is the number by which Linear knows it. */
 export const LEVELS = ['none', 'urgent', 'high', 'medium', 'low'] as const;
@@ -32,6 +33,7 @@ export const linearTrackerOptions = z
       .union([labelName, z.literal(false)])
       .default('overdue')
       .describe('The label that an issue carries while it is overdue, or false for none.'),
+    ...requestLabels(labelName),
     states: z
       .strictObject({
         open: stateName("The state for an open item. By default the team's own default, unless that is Triage."),

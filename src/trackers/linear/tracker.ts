@@ -65,10 +65,12 @@ export class LinearTracker implements Tracker {
     const linear = await this.#open();
     const records = await listRecords(linear.api, oursFilter(linear.workspace, this.#setup.context.clock.now()));
     const { labels, options } = linear.workspace;
-    // Our label is made before the first issue, so Linear has refused it, or someone has deleted it since.
-    if (records.length > 0 && !labels.find(options.label)) labels.isRestricted = true;
     const issues = records.map((record) => this.#issueOf(linear, record));
-    return issues.filter(({ listed, claim }) => listed || claim.kind === 'orphan' || claim.kind === 'dashboard');
+    // Our label is made before the first issue, so Linear has refused it, or someone has deleted it since.
+    if (issues.some(({ claim }) => claim.kind !== 'none') && !labels.find(options.label)) labels.isRestricted = true;
+    return issues.filter(
+      ({ listed, claim, offer }) => listed || offer || claim.kind === 'orphan' || claim.kind === 'dashboard',
+    );
   }
 
   async listAll(narrowing: Narrowing = {}): Promise<Issue[]> {

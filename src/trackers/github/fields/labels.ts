@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
-import type { Value } from '../../../model/issue.js';
+import type { Field, Value } from '../../../model/issue.js';
 import { PRIORITIES, type Priority } from '../../../model/item.js';
 import type { GitHubClient } from '../../../services/github/client.js';
 import type { IssueNode } from '../issue-node.js';
@@ -20,13 +20,16 @@ export interface GitHubLabel {
 export interface LabelSet {
   ours: GitHubLabel;
   overdue: GitHubLabel | null;
+  snooze: GitHubLabel | null;
+  addToDebt: GitHubLabel | null;
   /** Most urgent first. */
   priorities: (GitHubLabel & { priority: Priority })[];
 }
 
 const COLORS: Record<Priority, string> = { P0: 'b60205', P1: 'd93f0b', P2: 'fbca04', P3: '0e8a16', P4: 'c5def5' };
 
-export function labelSetOf({ label, overdueLabel, priorityLabels }: GitHubTrackerOptions): LabelSet {
+export function labelSetOf(options: GitHubTrackerOptions): LabelSet {
+  const { label, overdueLabel, priorityLabels, snoozeLabel, addToDebtLabel } = options;
   const forPriority = (priority: Priority, name = `priority: ${priority}`) => ({
     priority,
     name,
@@ -36,6 +39,8 @@ export function labelSetOf({ label, overdueLabel, priorityLabels }: GitHubTracke
   return {
     ours: { name: label, color: '5319e7', description: 'Kept in step with a debt document' },
     overdue: overdueLabel ? { name: overdueLabel, color: 'e11d21', description: 'Past its target date' } : null,
+    snooze: snoozeLabel ? { name: snoozeLabel, color: 'cfd3d7', description: 'Left out of digests for now' } : null,
+    addToDebt: addToDebtLabel ? { name: addToDebtLabel, color: '1d76db', description: 'For the debt document' } : null,
     priorities: priorityLabels ? PRIORITIES.map((priority) => forPriority(priority, priorityLabels[priority])) : [],
   };
 }
@@ -88,13 +93,14 @@ export class Labels {
   }
 }
 
-function overdueField(labels: Labels, label: GitHubLabel): GitHubField {
+/** A label that is either there or not. While it is, the field holds `present`. */
+function flagField(labels: Labels, label: GitHubLabel, id: string, field: Field, present: string): GitHubField {
   return {
-    id: OVERDUE_LABEL,
-    field: 'overdue',
+    id,
+    field,
     name: `the label "${label.name}"`,
     shape: (value) => value,
-    read: (node) => (carries(node, label) ? 'overdue' : null),
+    read: (node) => (carries(node, label) ? present : null),
     createMissing: async (value) => (value === null ? undefined : labels.createMissing(label)),
     initial: () => ({ labelIds: labels.idsOf(label) }),
     mutations: ({ value }, { id }) => [labels.mutationFor(value === null ? 'remove' : 'add', label, id)],
@@ -130,9 +136,10 @@ function priorityField(labels: Labels): GitHubField {
 }
 
 export function labelFields(labels: Labels): GitHubField[] {
-  const { priorities, overdue } = labels.set;
+  const { priorities, overdue, snooze } = labels.set;
   return [
     ...(priorities.length > 0 ? [priorityField(labels)] : []),
-    ...(overdue ? [overdueField(labels, overdue)] : []),
+    ...(overdue ? [flagField(labels, overdue, OVERDUE_LABEL, 'overdue', 'overdue')] : []),
+    ...(snooze ? [flagField(labels, snooze, 'snooze-label', 'snooze', 'snoozed')] : []),
   ];
 }

@@ -32,6 +32,15 @@ test('a repository with likely documents gets one pull request, and no issue', a
   expect((await acme.run()).mutations).toEqual([]);
 });
 
+test.each([
+  ['a likely name and no items', { 'docs/roadmap.md': '# Soon\n' }, ['DEBT.md']],
+  ['the listed name and no items', { 'DEBT.md': '# Debt\n' }, ['DEBT.md']],
+  ['only finished items', { 'TODO.md': checklist([{ ...cache, done: true }]) }, ['DEBT.md']],
+  ['a path that the entry excludes', { 'old/TODO.md': checklist([cache]) }, ['DEBT.md', '!old']],
+])('a document with %s is no reason to ask, and no failure', async (_name, web, documents) => {
+  expect(await anOrganization({ web }, { project: { documents } }).run()).toMatchObject({ projects: [], mutations: [] });
+});
+
 test('a folder of item files is offered as a folder', async () => {
   const task = (id) => `---\nid: task-${id}\ntitle: Split module ${id}\nstatus: To Do\n---\n\nIt is too large.\n`;
   const acme = anOrganization({ web: { 'backlog/tasks/task-1.md': task(1), 'backlog/tasks/task-2.md': task(2) } });

@@ -3,6 +3,7 @@ import { withSeverities } from '../../findings/severities.js';
 import { type Finding, runFinding } from '../../model/finding.js';
 import { markerOf } from '../../model/issue.js';
 import { emptyResult, type ProjectResult } from '../../model/run.js';
+import type { SourceFile } from '../../model/source.js';
 import { countOf } from '../../model/words.js';
 import type { Host, Onboarding, OnboardingPullRequest, RemoteSource } from '../../sources/descriptor.js';
 import { openHost } from '../../sources/registry.js';
@@ -74,14 +75,22 @@ async function follow(context: OnboardingContext, pullRequest: OnboardingPullReq
   return awaiting(context, pullRequest.url, preview);
 }
 
-/** The file to offer and what it would lead to. Null if the candidates hold nothing to track. */
-async function prepareOffer({ project, source, config }: OnboardingContext, candidates: Candidates) {
-  const isRead = readsOwnConfig(config, project);
-  const file = fileFor(isRead ? await proposeDocuments(project, source, candidates) : null);
-  return { file, preview: await previewOf(isRead ? underFile(project, file) : project, source) };
+interface Offer {
+  file: SourceFile;
+  preview: Preview;
 }
 
-async function offer(context: OnboardingContext, { file, preview }: Awaited<ReturnType<typeof prepareOffer>>) {
+/** The file to offer and what it would lead to. Null if the candidates hold nothing to track. */
+async function prepareOffer({ project, source, config }: OnboardingContext, candidates: Candidates): Promise<Offer | null> {
+  const isRead = readsOwnConfig(config, project);
+  const documents = isRead ? await proposeDocuments(project, source, candidates) : null;
+  if (documents?.length === 0) return null;
+  const file = fileFor(documents);
+  const preview = await previewOf(isRead ? underFile(project, file) : project, source);
+  return preview.documents.some(({ items, questions }) => items.length + questions.length > 0) ? { file, preview } : null;
+}
+
+async function offer(context: OnboardingContext, { file, preview }: Offer) {
   const { project, repository, config, run, source } = context;
   const { revision } = await source.read();
   if (!revision?.branch || run.overrides.item !== undefined) return null;
@@ -96,9 +105,6 @@ async function offer(context: OnboardingContext, { file, preview }: Awaited<Retu
   const url = await context.pullRequests.open({ title: TITLE, body, file }, { ...revision, branch: revision.branch });
   return awaiting(context, url, preview);
 }
-
-const hasSomethingToTrack = (preview: Preview): boolean =>
-  preview.kind === 'ready' && preview.documents.some(({ items, questions }) => items.length + questions.length > 0);
 
 const withoutFile = (repository: string): string =>
   `${repository} is not synced, because its ${REPOSITORY_FILE} was removed. Its issues stay. Put the file back to go on.`;
@@ -126,7 +132,7 @@ async function decide(context: OnboardingContext): Promise<'synced' | Finding | 
   }
   if (candidates.listed.length > 0 && (await isInTracker(context, project))) return 'synced';
   const prepared = await prepareOffer(context, candidates);
-  return hasSomethingToTrack(prepared.preview) ? offer(context, prepared) : null;
+  return prepared && offer(context, prepared);
 }
 
 /**

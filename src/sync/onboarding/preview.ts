@@ -10,17 +10,17 @@ import { selectorOf } from '../../sources/local/patterns.js';
 import { withOwnConfig } from '../open-project.js';
 import { documentOptions, type Project, patternsOf, selectionIn } from '../project.js';
 
+interface ReadyPreview {
+  kind: 'ready';
+  documents: Document[];
+  /** The items that would get an issue. */
+  wanted: Item[];
+  /** Sentences on what in the file will not work as its author hopes. */
+  warnings: string[];
+}
+
 /** What merging the onboarding pull request would lead to. */
-export type Preview =
-  | { kind: 'broken'; error: ConfigError }
-  | {
-      kind: 'ready';
-      documents: Document[];
-      /** The items that would get an issue. */
-      wanted: Item[];
-      /** Sentences on what in the file will not work as its author hopes. */
-      warnings: string[];
-    };
+export type Preview = ReadyPreview | { kind: 'broken'; error: ConfigError };
 
 /** The pull request's branch, and the paths that it changes. */
 export interface BranchEdits {
@@ -53,7 +53,7 @@ function warningsOn({ entry, ownConfig }: Project, { files, unreadable }: FileSe
   ];
 }
 
-export async function previewOf(project: Project, base: RemoteSource, branch?: BranchEdits): Promise<Preview> {
+export async function previewOf(project: Project, base: RemoteSource, branch?: BranchEdits): Promise<ReadyPreview> {
   const contents = await mergedFiles(project, base, branch);
   const documents = readDocuments(contents.files, documentOptions(project));
   const options = { minPriority: project.entry.minPriority ?? null, unsure: project.entry.findings.unsure };

@@ -6,7 +6,7 @@ import { ConfigError, type Mistake } from './config-error.js';
 import { isMapping, type Mapping, merged, withoutEmpty } from './defaults.js';
 import { type Problem, problemsOf, wording } from './problems.js';
 import { configFile, projectEntry, sharedOptions } from './schema.js';
-import { patternProblems } from './untrusted-patterns.js';
+import { objectionTo, patternProblems } from './untrusted-patterns.js';
 import { YamlFile } from './yaml-file.js';
 
 /** At the repository's root. */
@@ -91,6 +91,15 @@ function inWholeFile(file: Mapping, central: Entry): StatedOptions {
   return { options, path, problems: error ? problemsOf(error) : [] };
 }
 
+/** Only the patterns that the file itself states: the central entry's are trusted. */
+function unsafePatternsIn({ documents, addTo }: Pick<Entry, 'documents' | 'addTo'>, stated: Mapping): Problem[] {
+  const message = stated.addTo && addTo.path ? objectionTo(addTo.path) : null;
+  return [
+    ...(stated.documents ? patternProblems(documents) : []),
+    ...(message ? [{ path: ['addTo', 'path'], message }] : []),
+  ];
+}
+
 function withinLimits(own: Entry['limits'], central: Entry['limits']) {
   const limits = { ...own };
   const problems: Problem[] = [];
@@ -120,9 +129,7 @@ export function parseRepositoryConfig(text: string, central: Entry, file = REPOS
   const inherited = keep({ ...central, ...central.findings }, isPermitted);
   const parsed = REPOSITORY_OPTIONS.safeParse(merged(inherited, stated.options), { error: wording });
   const namesDocuments = 'documents' in stated.options;
-  const invalid = parsed.success
-    ? patternProblems(namesDocuments ? parsed.data.documents : [])
-    : problemsOf(parsed.error);
+  const invalid = parsed.success ? unsafePatternsIn(parsed.data, stated.options) : problemsOf(parsed.error);
   const problems = [...stated.problems, ...placed(invalid)];
   if (!parsed.success || problems.length > 0) throw yaml.errorFor(problems);
 

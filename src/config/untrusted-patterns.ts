@@ -15,7 +15,7 @@ function isCostly(pattern: string): boolean {
   return isCrowded || countIn(pattern, /\*+/g) > 4 || countIn(pattern, /\*{2,}/g) > 2;
 }
 
-/** Why a repository may not use this entry of `documents`, or null if it may. */
+/** Why a repository may not use this pattern, or null if it may. */
 export function objectionTo(pattern: string): string | null {
   if (pattern.length > LONGEST_PATTERN) return `must be at most ${LONGEST_PATTERN} characters long.`;
   const path = pattern.replace(/^!/, '');

@@ -103,6 +103,14 @@ it('an id that two projects have needs --project', async () => {
   expect(shop.config()).toBe(`${withEntries(['a', 'Speed: none'])}  - { name: api, documents: [docs] }\n`);
 });
 
+it("a repository's own file takes its answers", async () => {
+  const shop = aShop({ 'debtsync.yaml': '# Ours\ndocuments: [docs]\n' });
+  expect((await shop.run('review', '--answer', `${SPEED}=none`)).stdout).toContain(
+    'in debtsync.yaml. 1 question left.',
+  );
+  expect(shop.config()).toBe('# Ours\ndocuments: [docs, { path: docs/a.md, answers: { Speed: none } }]\n');
+});
+
 it("one repository's answer is not stored for a whole organisation", async () => {
   const acme = await anInstallation('linear', {}, { project: { organization: { name: 'acme' } } });
   acme.sandbox.github.as('maria').commit({ 'DEBT.md': DEBT });

@@ -80,6 +80,7 @@ test.each([
   ['many aliases of long text', `a: &a ${'x'.repeat(20_000)}\nb: [${'*a,'.repeat(2000)}]`, 'expand to more than'],
   ['deep nesting', '['.repeat(20_000) + ']'.repeat(20_000), 'debtsync.yaml:1: '],
   ['great length', '#'.repeat(50_001), 'longer than 50,000 characters'],
+  ['a costly place to add to', 'addTo:\n  path: +(a|aa)b', ':2: addTo.path is too complex a glob'],
   ['many globs', `documents: [${'a/*.md,'.repeat(51)}]`, 'of which 50 globs'],
 ])('%s is a mistake with a place', (_name, text, message) => {
   expect(() => parse(text)).toThrow(message);

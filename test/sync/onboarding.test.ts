@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { readDocuments } from '../../src/documents/read.js';
+import { describe as describePreview } from '../../src/sync/onboarding/description.js';
 import { checklist, DEBTS, manyDebts } from '../support/documents.js';
 import { anOrganization } from '../support/organization.js';
 
@@ -38,7 +40,10 @@ test.each([
   ['only finished items', { 'TODO.md': checklist([{ ...cache, done: true }]) }, ['DEBT.md']],
   ['a path that the entry excludes', { 'old/TODO.md': checklist([cache]) }, ['DEBT.md', '!old']],
 ])('a document with %s is no reason to ask, and no failure', async (_name, web, documents) => {
-  expect(await anOrganization({ web }, { project: { documents } }).run()).toMatchObject({ projects: [], mutations: [] });
+  expect(await anOrganization({ web }, { project: { documents } }).run()).toMatchObject({
+    projects: [],
+    mutations: [],
+  });
 });
 
 test('a folder of item files is offered as a folder', async () => {
@@ -144,6 +149,16 @@ test('the description follows the branch, through a mistake, and keeps what peop
   expect(mended).toMatch(/^Ask Sam first.*No file matches gone.md.*1 issue would/s);
   expect(mended).toContain(retry.title);
   expect(await bodyAfter({ 'notes/work.md': checklist([retry, cache]) })).toContain('2 issues would');
+});
+
+test("the description shows the reader's questions, as text", () => {
+  const choices = [{ id: 'bullets', text: 'the 3 bullets', lines: [], examples: [], answers: {} }];
+  const question = { id: 'q', text: 'Under "@sam", are the 3 bullets items?', line: 5, guess: 'bullets', choices };
+  const [read] = readDocuments([{ path: 'DEBT.md', bytes: Buffer.from('# Debt') }]);
+  const documents = [{ ...read, questions: [question] }];
+  expect(describePreview({ kind: 'ready', documents, wanted: [], warnings: [] }, null)).toContain(
+    '- DEBT.md:5: Under "@\u200bsam", are the 3 bullets items? Best guess: the 3 bullets.',
+  );
 });
 
 test('it pings nobody, and merging it closes nothing', async () => {

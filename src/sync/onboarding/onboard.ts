@@ -81,13 +81,18 @@ interface Offer {
 }
 
 /** The file to offer and what it would lead to. Null if the candidates hold nothing to track. */
-async function prepareOffer({ project, source, config }: OnboardingContext, candidates: Candidates): Promise<Offer | null> {
+async function prepareOffer(
+  { project, source, config }: OnboardingContext,
+  candidates: Candidates,
+): Promise<Offer | null> {
   const isRead = readsOwnConfig(config, project);
   const documents = isRead ? await proposeDocuments(project, source, candidates) : null;
   if (documents?.length === 0) return null;
   const file = fileFor(documents);
   const preview = await previewOf(isRead ? underFile(project, file) : project, source);
-  return preview.documents.some(({ items, questions }) => items.length + questions.length > 0) ? { file, preview } : null;
+  return preview.documents.some(({ items, questions }) => items.length + questions.length > 0)
+    ? { file, preview }
+    : null;
 }
 
 async function offer(context: OnboardingContext, { file, preview }: Offer) {

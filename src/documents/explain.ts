@@ -44,14 +44,15 @@ function originsOf({ settled }: ReadItem, page: Page): Origin[] {
 }
 
 /** Why each item was taken, where each of its values came from, and what was passed over. */
-export function explain({ items, passed, context }: Reading): Explanation {
-  if (!context) return { taken: [], passed: [] };
+export function explain({ items, detection, context }: Reading): Explanation {
+  if (!context || !detection) return { taken: [], passed: [] };
+  const { reasons, passed } = detection.explain();
   const { page } = context;
   return {
     taken: items.map((read) => ({
       key: read.item.key,
       shape: read.main.shape,
-      reason: read.main.reason,
+      reason: reasons.get(read.main) ?? '',
       origins: originsOf(read, page),
       repeats: read.repeats
         .map(({ statement, tie }) => ({ line: page.lineAt(statement.extent.start), tie }))

@@ -3,27 +3,24 @@ import type { SourceFile } from '../model/source.js';
 import { decodeText } from '../model/text.js';
 import type { Context } from './context.js';
 import { readDateline } from './dateline.js';
+import { type Detection, detect } from './detect/detect.js';
+import { KEPT } from './detect/select.js';
 import { type Calendar, orderIn } from './fields/dates.js';
 import { factsNamed } from './fields/fact.js';
 import { findIdFamilies } from './fields/ids.js';
-import type { Passed } from './fields/statement.js';
-import { namesWork } from './fields/topic.js';
+import type { Statement } from './fields/statement.js';
 import { keptBeside, readFileItem } from './files/file-item.js';
 import { buildItems, type ReadItem } from './items/build.js';
-import { merge } from './items/merge.js';
-import { attachNotes } from './items/notes.js';
-import { objectionsTo } from './items/select.js';
 import { witnessesOf } from './items/settle.js';
 import { withImpliedLayout } from './layout/implied.js';
 import { readFrontMatter } from './markdown/front-matter.js';
 import { findIgnores } from './markdown/ignores.js';
 import { oversize, refusalOf } from './markdown/limits.js';
-import { outlineOf } from './markdown/outline.js';
+import { outlineOf, type Section } from './markdown/outline.js';
 import { Page } from './markdown/page.js';
 import { parseBlocks } from './markdown/parse.js';
 import { findSwallowed } from './markdown/swallowed.js';
 import type { ReadingOptions } from './options.js';
-import { collect } from './shapes/collect.js';
 import { learnLegend } from './vocabulary/legend.js';
 import { vocabularyFor } from './vocabulary/vocabulary.js';
 
@@ -31,8 +28,8 @@ import { vocabularyFor } from './vocabulary/vocabulary.js';
 export interface Reading {
   document: Document;
   items: ReadItem[];
-  passed: Passed[];
-  /** Null when the file was refused. */
+  /** These two are null when the file was refused. */
+  detection: Detection | null;
   context: Context | null;
 }
 
@@ -46,7 +43,7 @@ function refused(path: string, diagnostic: Diagnostic): Reading {
     reviewOn: null,
     updatedOn: null,
   };
-  return { document, items: [], passed: [], context: null };
+  return { document, items: [], detection: null, context: null };
 }
 
 function problemsOf(items: readonly ReadItem[], page: Page): Diagnostic[] {
@@ -56,14 +53,14 @@ function problemsOf(items: readonly ReadItem[], page: Page): Diagnostic[] {
   return [...new Set(facts)].map(({ at, value }) => ({ line: page.lineAt(at.start), message: value }));
 }
 
-/** Every step from text to items, but for the dependencies between them. */
-export function readText(path: string, text: string, options: ReadingOptions): Reading {
+/** The steps before detection: the outline, and what is known of the document as a whole. */
+export function parseDocument(text: string, options: ReadingOptions) {
   const page = new Page(text);
   const refusal = refusalOf(page, text);
-  if (refusal) return refused(path, refusal);
+  if (refusal) return { refusal };
   const matter = readFrontMatter(page);
   const parsed = parseBlocks(page, matter.nextLine);
-  if (parsed.refusal) return refused(path, parsed.refusal);
+  if (parsed.refusal) return { refusal: parsed.refusal };
   const swallowed = findSwallowed(page, parsed.blocks);
   const ignores = findIgnores(page, parsed.blocks);
 
@@ -86,57 +83,51 @@ export function readText(path: string, text: string, options: ReadingOptions): R
   };
 
   const outline = outlineOf(withImpliedLayout(parsed.blocks, context));
-  const { statements, passed, prose, title } = collect(outline, context);
-  const objections = objectionsTo(
-    statements,
-    namesWork(`${path.slice(path.lastIndexOf('/') + 1)} ${title}`, context),
-    context,
-  );
+  return { outline, context, matter, swallowed, ignores, definitions: parsed.definitions };
+}
+
+/** A file that is one item raises no question. Lines in it are items too only if they already have issues. */
+function asOneItem(main: Statement, outline: Section, path: string, context: Context): Detection {
+  const inside = context.options.keep ? detect(outline, path, context) : null;
+  const kept = keptBeside(main, inside?.items ?? [], context);
+  const reasons = new Map([[main, 'a file that is one item'], ...kept.map((each) => [each.main, KEPT] as const)]);
+  return {
+    items: [{ main, repeats: [], notes: [], isSure: true }, ...kept],
+    questions: [],
+    leftOut: inside?.leftOut ?? [],
+    explain: () => ({ reasons, passed: [] }),
+  };
+}
+
+/** Every step from text to items, but for the dependencies between them. */
+export function readText(path: string, text: string, options: ReadingOptions): Reading {
+  const parsed = parseDocument(text, options);
+  if (parsed.refusal) return refused(path, parsed.refusal);
+  const { outline, context, matter, swallowed, ignores, definitions } = parsed;
+  const { page, calendar, vocabulary } = context;
   const fileItem = readFileItem(path, outline, matter, context);
-  const found = merge(
-    statements,
-    (statement) => !objections.has(statement) || Boolean(options.keep?.(statement.headline.title)),
-  );
-  const accounts = fileItem
-    ? [{ main: fileItem, repeats: [], notes: [] }, ...keptBeside(fileItem, found, context)]
-    : found;
-  const mains = new Set(accounts.map(({ main }) => main.extent));
-  const others = statements.filter(({ extent }) => !mains.has(extent));
-  attachNotes(
-    accounts,
-    [...prose, ...others.flatMap(({ shape, headline }) => (shape === 'list' ? headline.at : []))],
-    context,
-  );
-  const items = buildItems(accounts, path, parsed.definitions, context);
-
-  const repeats = new Set(accounts.flatMap((account) => account.repeats.map(({ statement }) => statement)));
-  for (const statement of others.filter((each) => !repeats.has(each))) {
-    passed.push({
-      ...statement.extent,
-      text: statement.headline.title,
-      reason: objections.get(statement) ?? 'its list only repeats the items',
-    });
-  }
-
-  const { reviewOn, updatedOn } = readDateline(page, matter.values, calendar, vocabulary, [...mains]);
+  const detection = fileItem ? asOneItem(fileItem, outline, path, context) : detect(outline, path, context);
+  const items = buildItems(detection.items, path, definitions, context);
+  const extents = items.map(({ main }) => main.extent);
+  const { reviewOn, updatedOn } = readDateline(page, matter.values, calendar, vocabulary, extents);
   const diagnostics = [...swallowed, ...ignores.diagnostics, ...problemsOf(items, page)].sort(
     (a, b) => a.line - b.line,
   );
   const document = {
     path,
     items: items.map(({ item }) => item),
-    questions: [],
+    questions: detection.questions,
     ...(fileItem && { isItem: true as const }),
     diagnostics,
     readable: swallowed.length === 0,
     reviewOn,
     updatedOn,
     leftOut: [
-      ...passed.flatMap(({ start, end, byUser }) => (byUser ? { from: page.lineAt(start), to: page.lineAt(end) } : [])),
+      ...detection.leftOut.map(({ start, end }) => ({ from: page.lineAt(start), to: page.lineAt(end) })),
       ...[...ignores.lines].map((line) => ({ from: line, to: line })),
     ],
   };
-  return { document, items, passed: fileItem ? [] : passed, context };
+  return { document, items, detection, context };
 }
 
 export function readFile({ path, bytes }: SourceFile, options: ReadingOptions): Reading {

@@ -25,10 +25,10 @@ test('it lists the items, and says which line is wrong and which document is emp
 
 test('--explain says where each value came from, and what was passed over', async () => {
   const { stdout } = await scan('DEBT.md', '--explain');
-  expect(stdout).toMatch(/taken as +a row of a table with ID, Owner, Due and Exit criteria/);
+  expect(stdout).toMatch(/taken as +a table row, \d\d% likely: it has \w/);
   expect(stdout).toMatch(/priority +P1 from its section, line 3: Must-fix/);
   expect(stdout).toMatch(/status +done from a progress note, line 25: completed/);
-  expect(stdout).toMatch(/17-20 +Watchlist: such a section holds no items/);
+  expect(stdout).toMatch(/17-20 +Watchlist: .*a legend, guide or reference/);
 });
 
 test("JSON holds the items as the project's options read them", async () => {

@@ -24,17 +24,8 @@ export interface Place {
   facts: Fact[];
 }
 
-/** How much its own form says that it is an item: an ID or a status is `sure`, a box `likely`, a bare bullet `loose`. */
-export type Strength = 'sure' | 'likely' | 'loose';
-
-export interface Evidence {
-  strength: Strength;
-  /** For `--explain`. */
-  reason: string;
-}
-
 /** One place where the document may be stating an item. Several may turn out to be the same item, or none. */
-export interface Statement extends Evidence {
+export interface Statement {
   shape: Shape;
   /** From its first character to its last. */
   extent: Range;
@@ -75,6 +66,5 @@ export function partsOf(headline: Headline, content: Pick<Content, 'fields' | 'b
 export interface Passed extends Range {
   text: string;
   reason: string;
-  /** An ignore comment or an option left it out, not the reader's own judgement. */
-  byUser?: boolean;
+  byUser: boolean;
 }

@@ -115,8 +115,6 @@ export function readFileItem(path: string, root: Section, matter: FrontMatter, c
     kept,
     body,
     shape: 'headings',
-    strength: 'sure',
-    reason: 'a file that is one item',
     extent: { start, end: context.page.text.length },
     place: { section: [], anchor: null, standing: 'work', isStaged: false, isPlanned: false, facts: handed },
     group: { make: 'file' },

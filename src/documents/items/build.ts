@@ -1,5 +1,6 @@
 import type { Item } from '../../model/item.js';
 import type { Context } from '../context.js';
+import type { FoundItem } from '../detect/gather.js';
 import { type Fact, factsNamed } from '../fields/fact.js';
 import { type Field, textOf } from '../fields/field.js';
 import { idKey } from '../fields/ids.js';
@@ -44,7 +45,7 @@ function otherFields(account: Account, linked: (markdown: string) => string): Re
 }
 
 export function buildItems(
-  accounts: readonly Account[],
+  accounts: readonly FoundItem[],
   path: string,
   definitions: Map<string, string>,
   context: Context,
@@ -98,7 +99,7 @@ export function buildItems(
       snoozedUntil: settled.snoozedUntil?.value ?? null,
       unknownDependencies: [],
       ...(factsNamed(account.main.facts, 'status').some(isMovedBox) && { moved: true }),
-      sure: true,
+      sure: account.isSure,
     };
     return { ...account, item, settled };
   });

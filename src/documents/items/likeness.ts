@@ -10,10 +10,14 @@ const MOST_CANDIDATES = 30;
 
 export const titleKey = (title: string): string => keyOf(tokenize(title).filter((token) => !isMark(token)));
 
-function wordsOf(title: string): string[] {
-  const words = tokenize(title.replace(/\([^()]*\)/g, '')).filter((token) => !isMark(token) && !COMMON.has(token.word));
-  return [...new Set(words.map(({ word }) => word.replace(/(?<=\p{L}{3})(?:ing|ies|ed|es|[sye])$/u, '').slice(0, 7)))];
+/** The stems of the words that tell one title from another. */
+export function significantWords(words: readonly string[]): string[] {
+  const kept = words.filter((word) => !COMMON.has(word) && /^[\p{L}\p{N}]/u.test(word));
+  return [...new Set(kept.map((word) => word.replace(/(?<=\p{L}{3})(?:ing|ies|ed|es|[sye])$/u, '').slice(0, 7)))];
 }
+
+const wordsOf = (title: string): string[] =>
+  significantWords(tokenize(title.replace(/\([^()]*\)/g, '')).map(({ word }) => word));
 
 export interface Likeness {
   shared: number;

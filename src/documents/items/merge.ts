@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/group.js';
+import { has } from '../fields/fact.js';
 import type { Statement } from '../fields/statement.js';
 import type { Likeness } from './likeness.js';
 import { type Account, idOf, Register } from './register.js';
@@ -6,8 +7,14 @@ import { type Account, idOf, Register } from './register.js';
 const fullness = ({ shape, fields }: Statement): number =>
   shape === 'headings' ? 1000 : shape === 'table' ? 10 + fields.length : 0;
 
-const mayRecap = ({ shape, place, strength }: Statement): boolean =>
-  shape === 'table' || place.isStaged || place.standing === 'commentary' || strength === 'loose';
+const isBare = ({ shape, facts }: Statement): boolean =>
+  shape === 'list' && !has(facts, 'id', 'owners', 'target', 'priority');
+
+const mayRecap = (statement: Statement): boolean =>
+  statement.shape === 'table' ||
+  statement.place.isStaged ||
+  statement.place.standing === 'commentary' ||
+  isBare(statement);
 
 /** How far a likeness says that two titles are one item. A plan rewords more freely than a summary does. */
 function weightOf({ shared, overlap }: Likeness, { place, shape }: Statement): number {
@@ -33,12 +40,18 @@ const batchOf = ({ shape, place, group }: Statement): unknown =>
   place.isStaged && (shape === 'list' || shape === 'checklist') ? `${shape} ${place.section[0]}` : group;
 
 /** Makes one item of the statements that are the same. One that `isItem` refuses may still repeat another. */
-export function merge(statements: readonly Statement[], isItem: (statement: Statement) => boolean): Account[] {
+export function merge(
+  statements: readonly Statement[],
+  isItem: (statement: Statement) => boolean,
+  hasIssue: (statement: Statement) => boolean,
+): Account[] {
   const register = new Register();
   const rank = (batch: [Statement, ...Statement[]]) => (batch.some(isItem) ? fullness(batch[0]) : -1);
   const makes = new Set<string>();
   const isNew = (statement: Statement) => {
     const found = register.named(statement);
+    // An item with an issue of its own is not given up for one that has another title.
+    if (found && hasIssue(statement) && found.account.main.headline.title !== statement.headline.title) return true;
     found?.account.repeats.push({ statement, tie: found.tie });
     return !found;
   };
@@ -46,18 +59,16 @@ export function merge(statements: readonly Statement[], isItem: (statement: Stat
     const rest = batch.filter(isNew);
     const named = batch.length - rest.length;
     const hasOthers = makes.size > Number(makes.has(batch[0].group.make));
-    const reworded = hasOthers ? rewordings(rest, named, register) : new Map<Statement, Account>();
-    // What is left of a list that mostly repeats items is a remark on them.
-    const isRecap = named > Math.max(1, rest.length);
+    const reworded = hasOthers
+      ? rewordings(
+          rest.filter((each) => !hasIssue(each)),
+          named,
+          register,
+        )
+      : new Map<Statement, Account>();
     for (const statement of rest) {
       reworded.get(statement)?.repeats.push({ statement, tie: 'wording' });
-      if (
-        reworded.has(statement) ||
-        !isNew(statement) ||
-        !isItem(statement) ||
-        (isRecap && statement.strength === 'loose')
-      )
-        continue;
+      if (reworded.has(statement) || !isNew(statement) || !isItem(statement)) continue;
       statement.headline.title ||= idOf(statement) ?? '';
       register.add(statement);
     }

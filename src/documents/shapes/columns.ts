@@ -20,6 +20,14 @@ export interface Column {
   sample: Span[];
 }
 
+export interface Columns {
+  all: Column[];
+  /** The one that names the rows. */
+  title: Column | undefined;
+  /** The table could be the fields of the heading above it. */
+  areFields: boolean;
+}
+
 const SAMPLE = 60;
 const LONGEST_SAMPLED = 400;
 

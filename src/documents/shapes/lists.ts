@@ -3,15 +3,12 @@ import { readContent } from '../fields/content.js';
 import { has } from '../fields/fact.js';
 import { fieldsOn, isProperty } from '../fields/field.js';
 import { readHeadline } from '../fields/headline.js';
-import { readPrefix } from '../fields/prefix.js';
-import { type Evidence, type Group, type Parts, type Place, partsOf, type Statement } from '../fields/statement.js';
+import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
 import { leadingBox } from '../fields/status.js';
 import { readTopic } from '../fields/topic.js';
-import { type Block, descendants, type Entry, rangeOf } from '../markdown/block.js';
+import { descendants, type Entry, type Paragraph, rangeOf } from '../markdown/block.js';
 import { bare } from '../markdown/inline.js';
 import { part, trimmed } from '../markdown/span.js';
-
-const ONLY_A_LINK = /^\[[^\]]{1,200}\]\(#[^)]{0,200}\)$|^\[\[[^\]]{1,200}\]\]$|^<?https?:\S+$/;
 
 const SECTION_FIELDS = [
   'status',
@@ -25,43 +22,38 @@ const SECTION_FIELDS = [
   'exitCriteria',
 ];
 
-export function hasBox({ lines: [line] }: Entry, context: Context): boolean {
+export function hasBox({ lines: [line] }: Entry | Paragraph, context: Context): boolean {
   return line !== undefined && leadingBox(trimmed(bare(part(line, 0, 200))), context) !== null;
 }
 
 /** `TODO: vendor zlib` and `DONE: drop Python 2` wear a word for a box, where `DONE: 2026-03-01` is a field. */
-export function hasKeyword({ lines: [line] }: Entry, { vocabulary }: Context): boolean {
+export function hasKeyword({ lines: [line] }: Entry | Paragraph, { vocabulary }: Context): boolean {
   const word = /^(\p{Lu}{3,12}): \p{L}+ /u.exec(line?.text ?? '')?.[1];
   return word !== undefined && vocabulary.statuses.exactly(word) !== undefined;
 }
 
-/** A paragraph that opens with an ID in bold is a bullet that lacks its mark. */
-export function asEntry(block: Block, context: Context): Block {
-  const line = block.type === 'paragraph' ? block.lines[0] : undefined;
-  if (block.type !== 'paragraph' || !line || !/^(?:\*\*|__)/.test(line.text)) return block;
-  const view = bare(part(line, 0, 200));
-  const { facts, end } = readPrefix(view, context);
-  const startsTitle = /^\P{Ll}/u.test(view.text.slice(end - view.start));
-  return has(facts, 'id') && startsTitle ? { ...block, type: 'entry', children: [] } : block;
+/** A paragraph that opens in bold, with a box or with a keyword may be a bullet that lacks its mark. */
+export function opensLikeItem(paragraph: Paragraph, context: Context): boolean {
+  const [line] = paragraph.lines;
+  if (!line) return false;
+  if (hasKeyword(paragraph, context) || hasBox(paragraph, context)) return true;
+  return /^[^\p{L}*_]{0,12}(?:\*\*|__)/u.test(line.text) && !fieldsOn(line, context)[0]?.role;
 }
 
-/** Why an entry is not even a candidate, if so. */
-export function objectionTo(entry: Entry, list: readonly Entry[], context: Context): string | null {
-  const [line] = entry.lines;
-  if (!line) return 'it has no text';
-  if (ONLY_A_LINK.test(line.text)) return 'it is only a link';
+/** Whether the entry is a field of the heading above it, such as `- Owner: Ana`. */
+export function isSectionField(entry: Entry, list: readonly Entry[], context: Context): boolean {
   const roleIn = ({ lines: [first] }: Entry) =>
     (first && fieldsOn(first, context).find(({ name }) => !context.vocabulary.statuses.exactly(name))?.role) ?? null;
   const role = roleIn(entry);
-  if (!role) return null;
+  if (!role) return false;
   // "Impact: high" among its like is a field, while a lone "Files: split the largest" is an item with its subject in front.
   const names = new Set(
     list.slice(0, 20).flatMap((each) => (roleIn(each) ? each.lines[0]?.text.split(/[:：]/)[0] : [])),
   );
-  const isField =
+  return (
     (names.size > 1 && names.size >= Math.min(list.length, 20) / 2) ||
-    (SECTION_FIELDS.includes(role) && line.text.length < 80);
-  return isField ? 'it is a field of its section' : null;
+    (SECTION_FIELDS.includes(role) && (entry.lines[0]?.text.length ?? 0) < 80)
+  );
 }
 
 /** Whether the entry only heads those under it, as `- Backend` does over its boxes or `- Q3 2026:` over its bullets. */
@@ -84,18 +76,6 @@ export function isGrouping(entry: Entry, context: Context): boolean {
   );
 }
 
-function evidenceOf({ facts, fields }: Parts): Evidence {
-  const isBoxed = facts.some(({ form }) => form === 'box');
-  const what = isBoxed ? 'a checkbox' : 'a bullet';
-  if (has(facts, 'id')) return { strength: isBoxed ? 'sure' : 'likely', reason: `${what} with an ID` };
-  const known = fields.filter(({ role }) => role !== null);
-  const isTracked =
-    known.some(({ role }) => isProperty(role) && role !== 'issue') ||
-    known.length > 1 ||
-    has(facts, 'owners', 'target', 'priority');
-  return { strength: isBoxed || isTracked ? 'likely' : 'loose', reason: isTracked ? `${what} with fields` : what };
-}
-
 export function readEntry(
   entry: Entry,
   place: Place,
@@ -115,7 +95,6 @@ export function readEntry(
     extent: { start: entry.start, end: entry.end },
     place,
     group: groups[shape],
-    ...evidenceOf(parts),
     ...parts,
   };
 }

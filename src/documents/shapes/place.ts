@@ -11,7 +11,7 @@ import { type Block, listAt } from '../markdown/block.js';
 import { isBoldLine } from '../markdown/outline.js';
 import type { Span } from '../markdown/span.js';
 import { tokenize } from '../vocabulary/lexicon.js';
-import { hasBox, objectionTo } from './lists.js';
+import { isSectionField } from './lists.js';
 
 export const TOP: Place = {
   section: [],
@@ -64,8 +64,7 @@ export function openingFacts(blocks: readonly Block[], context: Context): Fact[]
     opening.findIndex(({ type }) => type === 'entry'),
   );
   const isItems = (block: Block) =>
-    block.type === 'table' ||
-    (block.type === 'entry' && (hasBox(block, context) || !objectionTo(block, list, context)));
+    block.type === 'table' || (block.type === 'entry' && !isSectionField(block, list, context));
   const end = opening.findIndex(isItems);
   const { fields } = readContent(end < 0 ? opening : opening.slice(0, end), context);
   const facts = fields.flatMap((field) => readField(withTargetRole(field, context), context).facts);

@@ -3,14 +3,18 @@ import { readContent } from '../fields/content.js';
 import { factsNamed, has } from '../fields/fact.js';
 import { readHeadline } from '../fields/headline.js';
 import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
-import { type Block, paragraphOf } from '../markdown/block.js';
+import { type Block, type Paragraph, paragraphOf } from '../markdown/block.js';
 import { splitSpan, trimmed } from '../markdown/span.js';
 
 const LONGEST = 20_000;
 
+/** A record has at least three fields. */
+export const mayBeRecord = ({ lines }: Paragraph): boolean =>
+  lines.reduce((count, { text }) => count + (text.match(/[:：]/g)?.length ?? 0), 0) > 2;
+
 /** An item that is nothing but fields, one of them its title: in a fence, a paragraph, a bullet or a two-column table. */
 export function readRecord(block: Block, place: Place, group: Group, context: Context): Statement | null {
-  if (block.end - block.start > LONGEST) return null;
+  if (block.end - block.start > LONGEST || (block.type === 'paragraph' && !mayBeRecord(block))) return null;
   const blocks =
     block.type === 'code'
       ? paragraphOf(
@@ -33,8 +37,6 @@ export function readRecord(block: Block, place: Place, group: Group, context: Co
     return null;
   return {
     ...parts,
-    strength: 'sure',
-    reason: 'a block of fields with a title',
     shape: 'headings',
     extent: { start: block.start, end: block.end },
     place,

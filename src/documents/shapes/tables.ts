@@ -1,54 +1,16 @@
 import { isFinished } from '../../model/item.js';
-import { listOf } from '../../model/words.js';
 import type { Context } from '../context.js';
-import { findDate } from '../fields/dates.js';
 import { type Fact, fact, has } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
+import { fieldsOfTable } from '../fields/field-table.js';
 import { readHeadline } from '../fields/headline.js';
-import { type Evidence, type Place, partsOf, type Statement } from '../fields/statement.js';
-import { statusOf } from '../fields/status.js';
+import { type Place, partsOf, type Statement } from '../fields/statement.js';
 import { statusTag } from '../fields/tags.js';
 import { readTopic } from '../fields/topic.js';
 import type { Row, Table } from '../markdown/block.js';
 import { bare, linksIn, plain, struckIn } from '../markdown/inline.js';
 import { part, type Span, splitSpan, trimmed } from '../markdown/span.js';
-import { type Column, columnsOf, share, titleColumn } from './columns.js';
-
-const TRACKING = ['id', 'status', 'priority', 'severity', 'owner', 'target', 'dependsOn', 'exitCriteria', 'closed'];
-
-/** How far the columns say that the rows are items, or why they cannot be. */
-function evidenceOf(columns: Column[], title: Column | undefined, place: Place, context: Context): Evidence | string {
-  const roles = columns.map(({ role }) => role);
-  const [first] = columns;
-  const isNamed = title?.role === 'title';
-  if (!title && !roles.includes('id')) return 'no column names the rows';
-  if (!roles.includes('id')) {
-    const figures = columns.filter(
-      ({ role, sample }) => role === 'tally' && share(sample, ({ text }) => /^\W*\d/.test(text)) > 0.5,
-    );
-    if (first?.role === 'tally' || (!isNamed && figures.length > 0)) return 'the table counts or measures';
-    const isKeyed =
-      ['status', 'priority', 'severity', 'effort'].includes(first?.role ?? '') &&
-      new Set(first?.sample.map(({ text }) => text)).size === first?.sample.length;
-    const isRegister = isNamed || roles.includes('owner') || (place.standing === 'work' && columns.length > 2);
-    if (isKeyed && !isRegister) return 'the table is a legend';
-  }
-  const tracking = columns.filter(({ role, sample }) => {
-    if (role === 'status' && !isNamed && title?.role !== 'description')
-      return share(sample, (cell) => statusOf(bare(cell), context)) >= 0.5;
-    if (role === 'target' && !isNamed) return share(sample, (cell) => findDate(bare(cell), context.calendar)) > 0;
-    return TRACKING.includes(role ?? '');
-  });
-  if (tracking.length === 0) {
-    const isUnderWork = place.standing === 'work' && !place.isStaged && !roles.includes('tally');
-    const isDescribed = title?.role === 'description' || roles.includes('resolution') || roles.includes('effort');
-    if (!isNamed && !isUnderWork && !isDescribed) return 'no column tracks work';
-    return { strength: isNamed && isUnderWork ? 'likely' : 'loose', reason: `a row under ${title?.name}` };
-  }
-  const reason = `a row of a table with ${listOf(tracking.map(({ name }) => name || 'marks'))}`;
-  if (roles.includes('id')) return { strength: 'sure', reason };
-  return { strength: isNamed || title?.role === 'description' || tracking.length > 1 ? 'likely' : 'loose', reason };
-}
+import { type Column, type Columns, columnsOf, titleColumn } from './columns.js';
 
 /** Without a status column, people write `— **done**` or `✅` into whichever cell has room. */
 function strayStatus(cells: Span[], context: Context): Fact[] {
@@ -95,27 +57,21 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
   return parts;
 }
 
-/** The rows as statements, or why the table holds none. */
-export function readTable(table: Table, place: Place, context: Context): Statement[] | string {
-  const columns = columnsOf(table, context);
-  const title = titleColumn(columns);
-  const found = evidenceOf(columns, title, place, context);
-  const evidence =
-    typeof found === 'string' && title && context.options.shape === 'table'
-      ? ({ strength: 'loose', reason: 'a row' } as const)
-      : found;
-  if (typeof evidence === 'string') return evidence;
-  const group = { make: `table ${columns.map(({ name }) => name).join('|')}` };
+/** The rows as candidates. There are none if no column can name them. */
+export function readTable(table: Table, place: Place, context: Context): { columns: Columns; rows: Statement[] } {
+  const all = columnsOf(table, context);
+  const title = titleColumn(all);
+  const group = { make: `table ${all.map(({ name }) => name).join('|')}` };
   let here = place;
-  return table.rows.flatMap((row): Statement[] => {
+  const rows = table.rows.flatMap((row): Statement[] => {
     const [only, second] = row.cells.filter(({ text }) => text !== '');
     // One bold cell alone in its row heads the rows below it.
-    if (only && !second && columns.length > 2 && /^(?:\*\*|__)/.test(only.text)) {
+    if (only && !second && all.length > 2 && /^(?:\*\*|__)/.test(only.text)) {
       here = { ...place, facts: [...readTopic(only, context).facts, ...place.facts] };
       return [];
     }
-    const parts = readRow(row, columns, title, context);
-    const strength = evidence.strength === 'loose' && parts && has(parts.facts, 'id') ? 'likely' : evidence.strength;
-    return parts ? [{ ...evidence, ...parts, strength, shape: 'table', extent: row, place: here, group }] : [];
+    const parts = readRow(row, all, title, context);
+    return parts ? [{ ...parts, shape: 'table', extent: row, place: here, group }] : [];
   });
+  return { columns: { all, title, areFields: fieldsOfTable(table, context).length > 0 }, rows };
 }

@@ -1,0 +1,98 @@
+import type { ItemKind } from '../../model/document.js';
+import { groupBy } from '../../model/group.js';
+import { countOf, listOf } from '../../model/words.js';
+import type { Passed } from '../fields/statement.js';
+import { rangeOf } from '../markdown/block.js';
+import { POSSIBLE, standsAlone } from './families.js';
+import type { Effect } from './model.js';
+import type { Verdicts } from './select.js';
+import { type CandidateNode, nodesUnder, type Parent } from './tree.js';
+
+export interface ReasonInput {
+  verdicts: Verdicts;
+  scores: readonly number[];
+  settled: ReadonlySet<CandidateNode>;
+  effectsOf: (node: CandidateNode) => Effect[];
+}
+
+export const NOUNS: Record<ItemKind, [singular: string, plural?: string]> = {
+  headings: ['heading'],
+  rows: ['table row'],
+  checkboxes: ['checkbox', 'checkboxes'],
+  bullets: ['bullet'],
+  nested: ['nested bullet'],
+  paragraphs: ['paragraph'],
+};
+
+const MOST_REASONS = 3;
+/** These say only what kind of line it is, or nothing that a reader could check. */
+const UNTOLD = /^the form of|^a checkbox$|^an? (?:deep|late|long) |^(?:many|few|most|much) /;
+const SUBJECTS: Record<string, string> = {
+  own: 'it has',
+  siblings: 'its neighbours have',
+  alike: 'its neighbours have',
+  parent: 'what it stands under has',
+  children: 'what is under it has',
+};
+
+/** The traits that weigh most in one direction. A trait that a node shares with its neighbours counts as its own. */
+function mainReasons(effects: readonly Effect[], direction: 1 | -1): string {
+  const owned = new Set(effects.flatMap(({ feature, isAboveMean }) => (isAboveMean ? feature : [])));
+  const told = effects.flatMap(({ feature, isAboveMean, size }) => {
+    const [view = '', trait = ''] = feature.split(': ');
+    if (UNTOLD.test(trait) || (!isAboveMean && view !== 'own')) return [];
+    const isShared = (view === 'siblings' || view === 'alike') && owned.has(`own: ${trait}`);
+    // What a line lacks says less to a reader than what it has.
+    if (!isAboveMean) return { subject: 'it lacks', trait, size: (size * direction) / 2 };
+    return { subject: SUBJECTS[isShared ? 'own' : view] ?? '', trait, size: size * direction };
+  });
+  const summed = [...groupBy(told, ({ subject, trait }) => `${subject} ${trait}`).values()].map((same) => ({
+    ...same[0],
+    size: same.reduce((sum, { size }) => sum + size, 0),
+  }));
+  const main = summed
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => b.size - a.size)
+    .slice(0, MOST_REASONS);
+  const clauses = [...groupBy(main, ({ subject }) => subject)];
+  return clauses.map(([subject, all]) => `${subject} ${listOf(all.map(({ trait }) => trait))}`).join('; ');
+}
+
+const percent = (probability: number): string => `${Math.min(99, Math.round(100 * probability))}%`;
+
+export function whyTaken(node: CandidateNode, { verdicts, effectsOf }: ReasonInput): string {
+  const { reason, probability = 0 } = verdicts.get(node) ?? {};
+  const [noun] = NOUNS[node.kind];
+  return reason
+    ? `a ${noun}: ${reason}`
+    : `a ${noun}, ${percent(probability)} likely: ${mainReasons(effectsOf(node), 1)}`;
+}
+
+/** The reason is that of the candidate among them which came nearest to being an item. */
+function whyPassed(nodes: readonly CandidateNode[], { verdicts, scores, effectsOf }: ReasonInput): string {
+  const leaves = nodes.flatMap((node) => [node, ...nodesUnder(node)]).filter((node) => verdicts.has(node));
+  const nearest = leaves.reduce((best, node) => ((scores[node.index] ?? 0) > (scores[best.index] ?? 0) ? node : best));
+  const { reason, probability = 0 } = verdicts.get(nearest) ?? {};
+  const doubt = probability >= POSSIBLE ? `only ${percent(probability)} likely: ` : '';
+  return reason ?? doubt + mainReasons(effectsOf(nearest), -1);
+}
+
+/** One entry for each section, list or table that holds no item, and for each line that was left out of one that does. */
+export function passedOver({ children }: Parent, input: ReasonInput): Passed[] {
+  const { verdicts, settled } = input;
+  const isUsed = (node: CandidateNode) => settled.has(node) || verdicts.get(node)?.isItem === true;
+  const holdsUsed = (node: CandidateNode) => [...nodesUnder(node)].some(isUsed);
+  const groups = groupBy(children, (node) => (standsAlone(node) ? node : node.candidate.group));
+  return [...groups.values()].flatMap((group) => {
+    const rest = group.filter((node) => !isUsed(node));
+    const [passed, open] = [rest.filter((node) => !holdsUsed(node)), rest.filter(holdsUsed)];
+    const runs = passed.length === group.length ? [passed] : passed.map((node) => [node]);
+    const entries = runs.map((nodes) => ({
+      ...rangeOf(nodes.map(({ candidate }) => candidate.extent)),
+      text: nodes.length > 1 ? countOf(nodes.length, ...NOUNS[group[0].kind]) : (nodes[0]?.name ?? ''),
+      reason: whyPassed(nodes, input),
+      byUser: false,
+    }));
+    return [...entries, ...open.flatMap((node) => passedOver(node, input))];
+  });
+}

@@ -1,0 +1,71 @@
+import { idKey, mentionsIn } from '../fields/ids.js';
+import { significantWords } from '../items/likeness.js';
+import { idOf } from '../items/register.js';
+import type { CandidateNode } from './tree.js';
+
+/** How closely a node says again what a node of another make says, each from 0 to 1. */
+export interface Repetition {
+  ofFuller: number;
+  ofBriefer: number;
+  ofEarlier: number;
+  cites: boolean;
+}
+
+/** A word that more titles than this have tells none apart. The limit also keeps the search linear. */
+const MOST_SHARING = 12;
+const FULLNESS = { headings: 2, table: 1, checklist: 0, list: 0 };
+
+const isInside = ({ candidate: { extent: inner } }: CandidateNode, { candidate: { extent: outer } }: CandidateNode) =>
+  outer.start <= inner.start && inner.end <= outer.end;
+
+/** A summary table repeats the headings, and a sprint plan the register: by ID, by title or in other words. */
+export function findRepetitions(nodes: readonly CandidateNode[], words: readonly string[][]): Repetition[] {
+  const terms = nodes.map(({ candidate, topic }, at) => {
+    const id = idOf(candidate);
+    const title = topic?.isGeneric ? [] : significantWords(words[at] ?? []);
+    return { id: id && /^\D|^0/.test(id) ? `#${idKey(id)}` : null, title };
+  });
+  const users = new Map<string, CandidateNode[]>();
+  for (const node of nodes) {
+    const { id, title = [] } = terms[node.index] ?? {};
+    for (const term of id ? [id, ...title] : title) {
+      const list = users.get(term);
+      if (!list) users.set(term, [node]);
+      else if (list.length <= MOST_SHARING) list.push(node);
+    }
+  }
+  const hasIds = terms.some(({ id }) => id);
+  return nodes.map((node) => {
+    const { id, title = [] } = terms[node.index] ?? {};
+    const others = (term: string) => {
+      const list = users.get(term) ?? [];
+      if (list.length > MOST_SHARING) return [];
+      return list
+        .filter(({ candidate }) => candidate.group !== node.candidate.group)
+        .filter((other) => !isInside(node, other) && !isInside(other, node));
+    };
+    const shared = new Map<CandidateNode, number>();
+    for (const other of title.flatMap(others)) shared.set(other, (shared.get(other) ?? 0) + 1);
+    const likeness = new Map<CandidateNode, number>();
+    for (const [other, count] of shared) {
+      const length = terms[other.index]?.title.length ?? 0;
+      if (count > 1) likeness.set(other, (2 * count) / (title.length + length));
+    }
+    for (const other of id ? others(id) : []) likeness.set(other, 1);
+
+    const cited = hasIds && !id ? mentionsIn(node.candidate.headline.at.text.slice(0, 300)) : [];
+    const found = {
+      ofFuller: 0,
+      ofBriefer: 0,
+      ofEarlier: 0,
+      cites: cited.some((each) => others(`#${idKey(each.id)}`).length > 0),
+    };
+    for (const [other, value] of likeness) {
+      const lead = FULLNESS[other.candidate.shape] - FULLNESS[node.candidate.shape];
+      if (lead > 0) found.ofFuller = Math.max(found.ofFuller, value);
+      if (lead < 0) found.ofBriefer = Math.max(found.ofBriefer, value);
+      if (other.index < node.index) found.ofEarlier = Math.max(found.ofEarlier, value);
+    }
+    return found;
+  });
+}

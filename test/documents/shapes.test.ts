@@ -18,6 +18,7 @@ describe('whole documents', () => {
       title: 'Stop charging twice when the payment page is reloaded',
       path: 'DEBT.md',
       line: 17,
+      lastLine: 23,
       status: 'open',
       priority: 'P1',
       owners: ['@inès'],
@@ -104,7 +105,9 @@ describe('whole documents', () => {
 
   test.each(FIXTURES)('nothing in %s but the line numbers depends on what stands above', (name) => {
     const lower = itemsOf(fixture(name).replace(/^# .*/m, '$&\n\nA new first paragraph.\n'));
-    expect(lower.map((item) => ({ ...item, line: item.line - 3 }))).toEqual(itemsOf(fixture(name)));
+    expect(lower.map((item) => ({ ...item, line: item.line - 3, lastLine: item.lastLine - 3 }))).toEqual(
+      itemsOf(fixture(name)),
+    );
   });
 });
 

@@ -75,14 +75,14 @@ export function detect(outline: Section, path: string, context: Context, model =
   const estimates = estimate(tree, scores);
   const verdicts = select(tree, estimates, context);
 
-  const { items, nodeOf, settled } = gatherItems(tree, verdicts, context);
+  const { items, nodeOf, settled, repeated } = gatherItems(tree, verdicts, context);
   const leftOut = [...verdicts].flatMap(([{ candidate, children }, { isItem, byUser }]) => {
     const end = children.some((child) => verdicts.has(child)) ? candidate.headline.at.end : candidate.extent.end;
     return byUser && !isItem ? { start: candidate.extent.start, end } : [];
   });
   return {
     items,
-    questions: askQuestions({ path, page: context.page, tree, estimates, verdicts, settled }),
+    questions: askQuestions({ path, page: context.page, tree, estimates, verdicts, settled, repeated }),
     leftOut: [...tree.passed.filter(({ byUser }) => byUser), ...leftOut],
     explain() {
       const input = {

@@ -13,7 +13,7 @@ export const SURE = 0.9;
 /** From this probability on, a candidate is taken. */
 export const LIKELY = 0.42;
 /** From this probability on, a candidate that is not taken is worth a question. */
-export const POSSIBLE = 0.07;
+export const POSSIBLE = 0.06;
 
 /** How far below its siblings, in log odds, a score is plainly different. */
 const GAP = { entry: 2.5, list: 2, heading: 1 };

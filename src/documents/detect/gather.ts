@@ -36,11 +36,13 @@ export function gatherItems(tree: Tree, verdicts: Verdicts, context: Context) {
 
   /** The nodes about which there is nothing to ask: the repeats, and the items that are sure. */
   const settled = new Set<CandidateNode>();
+  const repeated = new Set<CandidateNode>();
   const items = merged.map((item): FoundItem => {
     const repeats = item.repeats.map(({ statement }) => statement);
     const isSure = [item.main, ...repeats].some((each) => (verdictOf(each)?.probability ?? 0) >= SURE);
     for (const each of isSure ? [item.main, ...repeats] : repeats) settled.add(nodeOf(each));
+    for (const each of repeats) repeated.add(nodeOf(each));
     return { ...item, isSure };
   });
-  return { items, nodeOf, settled };
+  return { items, nodeOf, settled, repeated };
 }

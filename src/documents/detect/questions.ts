@@ -17,6 +17,8 @@ export interface QuestionInput {
   verdicts: Verdicts;
   /** The nodes that only repeat an item, or that are an item which is sure from where it is repeated. */
   settled: ReadonlySet<CandidateNode>;
+  /** Those that only repeat an item. */
+  repeated: ReadonlySet<CandidateNode>;
 }
 
 /** Nodes that are items all together or not at all: a heading, or the entries or rows under one. */
@@ -130,11 +132,12 @@ class QuestionBuilder {
   #answersFor(outcome: readonly CandidateNode[]): Answers {
     const answers: Answers = {};
     const chosen = new Set(outcome);
-    const { verdicts } = this.#input;
+    const { verdicts, repeated } = this.#input;
     const itemsIn = (parent: Parent, isInDoubt: boolean): CandidateNode[] =>
       parent.children.flatMap((node) => {
         const inDoubt = isInDoubt || this.#doubtful.has(node);
-        if (inDoubt ? chosen.has(node) : verdicts.get(node)?.isItem) return node;
+        const { isItem = false, probability = 0 } = verdicts.get(node) ?? {};
+        if (inDoubt ? chosen.has(node) : isItem && (probability >= SURE || !repeated.has(node))) return node;
         return node.kind === 'headings' && !inDoubt ? [] : itemsIn(node, inDoubt);
       });
 
@@ -165,9 +168,9 @@ class QuestionBuilder {
   }
 
   #choice(id: string, text: string, outcome: readonly CandidateNode[]): Choice {
-    const { page, settled } = this.#input;
+    const { page, repeated } = this.#input;
     const items = outcome
-      .filter((node) => !settled.has(node))
+      .filter((node) => !repeated.has(node))
       .map(({ candidate }) => ({ line: page.lineAt(candidate.extent.start), text: candidate.headline.title }));
     const examples = items.slice(0, EXAMPLES);
     return { id, text, lines: items.map(({ line }) => line), examples, answers: this.#answersFor(outcome) };

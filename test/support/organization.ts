@@ -24,5 +24,12 @@ export function anOrganization(
     github.addRepository(`acme/${name}`);
     maria(name).commit(files);
   }
-  return { team, github, maria, state, run: team.run, pullRequest: (name) => state(name).pullRequests.at(-1) };
+  return {
+    team,
+    github,
+    maria,
+    state,
+    run: (options = {}) => team.run(options),
+    pullRequest: (name) => state(name).pullRequests.at(-1),
+  };
 }

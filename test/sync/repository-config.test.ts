@@ -8,7 +8,7 @@ const { cache, retry } = DEBTS;
 const FILES = { 'DEBT.md': checklist([cache]), 'notes/work.md': checklist([retry]) };
 const OWN = { ...FILES, 'debtsync.yaml': 'documents: [notes/work.md]\nonRemoved: close\n' };
 const titlesIn = (acme, name) =>
-  acme.state(name).issues.flatMap(({ title }) => (/^Debt dashboard/.test(title) ? [] : title));
+  acme.state(name).issues.flatMap(({ title }) => (title.startsWith('Debt dashboard') ? [] : title));
 
 test.each([
   [{ version: 2 }, {}, retry],

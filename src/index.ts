@@ -10,7 +10,7 @@ import type {
   SyncOptions,
   UndoOptions,
 } from './library/options.js';
-import { readProjects } from './library/read.js';
+import { readProjects, standaloneServices } from './library/read.js';
 import { reportOn } from './library/report.js';
 import type {
   CheckResult,
@@ -55,7 +55,9 @@ export const scan = (options: ScanOptions = {}): Promise<ScanResult> =>
 
 /** The findings that need only the documents. */
 export const check = (options: CheckOptions = {}): Promise<CheckResult> =>
-  call(OPTIONS.check, options, async (input) => checkJson(await checkWorkspace(await readProjects(input), input.base)));
+  call(OPTIONS.check, options, async (input) =>
+    checkJson(await checkWorkspace(await readProjects(input), standaloneServices(input.env), input.base)),
+  );
 
 /** What `sync` would do. It writes nothing. */
 export const plan = (options: PlanOptions = {}): Promise<PlanResult> =>

@@ -8,6 +8,7 @@ on:
 
 permissions:
   contents: read
+  issues: read # to learn which item "Fixes #12" means
 
 jobs:
   check:
@@ -15,6 +16,8 @@ jobs:
     timeout-minutes: 10
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # for the commits' messages; without it, only the description is read
       - uses: OWNER/debtsync@REF
         with:
           command: check

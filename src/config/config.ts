@@ -34,13 +34,13 @@ export interface Config {
 }
 
 function entryOf(project: ProjectEntry, { schedule, timezone }: ConfigFile): Entry {
-  const { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure, ...rest } = project;
+  const { require, rules, dueSoonDays, staleAfterDays, reviewEvery, maxSlips, unsure, ...rest } = project;
   return {
     ...rest,
     schedule: project.schedule ?? schedule,
     timezone: project.timezone ?? timezone,
     host: hostOf(project),
-    findings: { require, rules, dueSoonDays, staleAfterDays, maxSlips, unsure },
+    findings: { require, rules, dueSoonDays, staleAfterDays, reviewEvery, maxSlips, unsure },
   };
 }
 

@@ -7,6 +7,8 @@ const VERSION_2_DEFAULTS = {
   comments: true,
   repositoryConfig: true,
   fillBlanks: true,
+  reviewEvery: 'stated',
+  rules: { 'closed-by-change': 'info', 'item-deleted': 'info', 'target-moved': 'info' },
   limits: { updates: 50, reopens: 10 },
 };
 

@@ -5,11 +5,13 @@ import { fillFromPlans, linkPlans } from './files/plans.js';
 import { resolveDependencies } from './items/dependencies.js';
 import type { ReadingOptions } from './options.js';
 import { readFile } from './pipeline.js';
+import { readReviewSchedule } from './review-interval.js';
 
 export type OptionsFor = (path: string) => ReadingOptions;
 
 function readLinked(files: readonly SourceFile[], optionsFor: OptionsFor) {
   const readings = files.map((file) => readFile(file, optionsFor(file.path)));
+  for (const reading of readings) reading.document.review = readReviewSchedule(reading);
   dropCompanions(readings);
   const links = linkPlans(readings);
   resolveDependencies(readings.flatMap(({ items }) => items));

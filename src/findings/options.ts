@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RUN_RULES, SEVERITIES } from '../model/finding.js';
 import { RULES } from './registry.js';
-import { REQUIRABLE, type RuleLevel } from './rule.js';
+import { REQUIRABLE, REVIEW_INTERVALS, type RuleLevel } from './rule.js';
 
 /** Every rule, including the reconciler's, with its severity unless the configuration sets one. */
 export const DEFAULT_SEVERITIES: Readonly<Record<string, RuleLevel>> = {
@@ -34,6 +34,13 @@ export const findingOptions = z.strictObject({
     .min(1)
     .default(180)
     .describe('A document is stale when its own "last updated" date is more than this many days ago.'),
+  reviewEvery: z
+    .union(
+      [z.enum(REVIEW_INTERVALS), z.int().min(1).max(3650)],
+      `must be a number of days, or one of ${REVIEW_INTERVALS.join(', ')}.`,
+    )
+    .default('never')
+    .describe('How often a document is to be reviewed, unless it says so itself. A number is days. Version 2: stated.'),
   maxSlips: z.int().min(0).default(2).describe('How often a target may move to a later day before that is reported.'),
   unsure: z
     .enum(['create', 'ask'])

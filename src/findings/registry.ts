@@ -14,6 +14,7 @@ import { noItems } from './rules/no-items.js';
 import { openQuestions } from './rules/open-questions.js';
 import { overdue } from './rules/overdue.js';
 import { reviewDue } from './rules/review-due.js';
+import { reviewUndated } from './rules/review-undated.js';
 import { revisitDue } from './rules/revisit-due.js';
 import { slipping } from './rules/slipping.js';
 import { staleDocument } from './rules/stale-document.js';
@@ -38,6 +39,7 @@ export const RULES: readonly Rule[] = [
   dueBeforeDependency,
   unblocked,
   reviewDue,
+  reviewUndated,
   staleDocument,
   openQuestions,
   diagnostic,

@@ -9,10 +9,13 @@ import type { Snapshot } from '../model/source.js';
 export const REQUIRABLE = ['owner', 'target', 'priority', 'exitCriteria'] as const;
 export type Requirable = (typeof REQUIRABLE)[number];
 
+export const REVIEW_INTERVALS = ['never', 'stated', 'week', 'month', 'quarter', 'year'] as const;
+
 export interface RuleOptions {
   require: readonly Requirable[];
   dueSoonDays: number;
   staleAfterDays: number;
+  reviewEvery: number | (typeof REVIEW_INTERVALS)[number];
   maxSlips: number;
   unsure: 'create' | 'ask';
 }

@@ -1,3 +1,4 @@
+import type { DebtChange } from '../findings/debt-change.js';
 import type { Finding } from '../model/finding.js';
 import type { ProjectResult } from '../model/run.js';
 import type { reportJson } from '../reports/debt/json.js';
@@ -14,6 +15,8 @@ export interface ScanResult {
 export interface CheckResult {
   version: 1;
   findings: (Finding & { project: string })[];
+  /** With `base`: what the change does to each project's debt. */
+  changes?: (DebtChange & { project: string })[];
 }
 
 export interface SyncResult {

@@ -15,6 +15,14 @@ export function addDays(day: Day, count: number): Day {
   return new Date(midnight(day) + count * DAY_MS).toISOString().slice(0, 10);
 }
 
+/** A day that the later month lacks becomes its last. */
+export function addMonths(day: Day, count: number): Day {
+  const date = new Date(midnight(day));
+  const [year, month] = [date.getUTCFullYear(), date.getUTCMonth() + count];
+  const time = Math.min(Date.UTC(year, month, date.getUTCDate()), Date.UTC(year, month + 1, 0));
+  return new Date(time).toISOString().slice(0, 10);
+}
+
 /** Positive when `to` is the later day. */
 export function daysBetween(from: Day, to: Day): number {
   return Math.round((midnight(to) - midnight(from)) / DAY_MS);

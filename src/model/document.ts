@@ -41,6 +41,14 @@ export interface Question {
   choices: Choice[];
 }
 
+export type Interval = { days: number } | { months: number };
+
+/** What a document says of its own reviews. */
+export interface ReviewSchedule {
+  every: Interval | null;
+  reviewedOn: Day | null;
+}
+
 export interface Document {
   path: string;
   /** The best guess, which includes the items that are not sure. */
@@ -52,6 +60,8 @@ export interface Document {
   /** The document's own next review and last update, from its front matter or its opening fields. */
   reviewOn: Day | null;
   updatedOn: Day | null;
+  /** Not in the JSON output. */
+  review?: ReviewSchedule | undefined;
   /** The whole file is one item, in a folder that keeps one file for each. Not in the JSON output. */
   isItem?: true;
   /** Why it gives no items, when other documents stand for its work. Not in the JSON output. */
@@ -63,6 +73,7 @@ export interface Document {
 /** The document as the JSON output gives it. */
 export const publicDocument = ({
   isItem: _isItem,
+  review: _review,
   skipReason: _skipReason,
   leftOut: _leftOut,
   ...document

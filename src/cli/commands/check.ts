@@ -1,6 +1,6 @@
 import { basename, dirname, posix } from 'node:path';
 import { ConfigError } from '../../config/config-error.js';
-import { readProjects } from '../../library/read.js';
+import { readProjects, standaloneServices } from '../../library/read.js';
 import { type Finding, runFinding } from '../../model/finding.js';
 import { renderAnnotations } from '../../reports/ci/annotations.js';
 import { renderSarif } from '../../reports/ci/sarif.js';
@@ -54,27 +54,31 @@ export const run: CommandHandler = async (input) => {
     throw error;
   });
   const { config, projects } = workspace;
-  const checked = await checkWorkspace(workspace, input.base);
+  const checked = await checkWorkspace(workspace, standaloneServices(input.env), input.base);
+  const shown = checked.map((each) => ({ ...each, findings: [...each.findings, ...(each.change?.notes ?? [])] }));
   const findings = checked.flatMap((each) => each.findings);
   const documents = projects.flatMap((project) => project.documents);
   const known = checked.reduce((sum, each) => sum + each.known, 0);
   const outcome = {
-    findings: checked.length > 1 ? checked.flatMap(withProject) : findings,
+    findings: shown.flatMap((each) => (shown.length > 1 ? withProject(each) : each.findings)),
     items: documents.flatMap(({ items }) => items).length,
     documents: documents.length,
-    base: input.base === undefined ? null : { ref: input.base, known },
+    base:
+      input.base === undefined
+        ? null
+        : { ref: input.base, known, changes: checked.flatMap(({ change }) => change ?? []) },
   };
-  const placed = async () => (await Promise.all(checked.map(fromRepositoryRoot))).flat();
+  const placed = async (all: CheckedProject[]) => (await Promise.all(all.map(fromRepositoryRoot))).flat();
 
   switch (input.format) {
     case 'json':
       printJson(checkJson(checked));
       break;
     case 'github':
-      print([...renderAnnotations(await placed()), summarizeCheck(outcome)].join('\n'));
+      print([...renderAnnotations(await placed(shown)), summarizeCheck(outcome)].join('\n'));
       break;
     case 'sarif':
-      print(renderSarif(await placed(), { version, fallbackPath: await configPath(config?.file) }));
+      print(renderSarif(await placed(checked), { version, fallbackPath: await configPath(config?.file) }));
       break;
     default:
       print(renderCheck(outcome, terminalStyle()));

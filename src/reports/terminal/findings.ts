@@ -1,3 +1,4 @@
+import type { DebtChange } from '../../findings/debt-change.js';
 import { byPlace, type Finding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { countOf } from '../../model/words.js';
@@ -26,15 +27,22 @@ export interface CheckOutcome {
   findings: readonly Finding[];
   items: number;
   documents: number;
-  /** With `--base`: the ref, and how many findings were there already. */
-  base: { ref: string; known: number } | null;
+  /** With `--base`: the ref, how many findings were there already, and what each project's debt gains and loses. */
+  base: { ref: string; known: number; changes: readonly DebtChange[] } | null;
+}
+
+function summarizeDebt(changes: readonly DebtChange[]): string {
+  const [added, paid, putOff] = (['added', 'paid', 'putOff'] as const).map((name) =>
+    changes.reduce((sum, change) => sum + change[name], 0),
+  );
+  return added || paid || putOff ? ` Debt: ${added} added, ${paid} paid, ${putOff} put off.` : '';
 }
 
 export function summarizeCheck({ findings, items, documents, base }: CheckOutcome): string {
   const scope = `${countOf(items, 'item')} in ${countOf(documents, 'document')}`;
   if (!base) return `${scope}: ${tallyFindings(findings)}.`;
   const known = base.known > 0 ? ` (${countOf(base.known, 'older finding')} not shown)` : '';
-  return `${scope}: ${tallyFindings(findings)} since ${clean(base.ref)}${known}.`;
+  return `${scope}: ${tallyFindings(findings)} since ${clean(base.ref)}${known}.${summarizeDebt(base.changes)}`;
 }
 
 export function renderCheck(outcome: CheckOutcome, style: Style): string {

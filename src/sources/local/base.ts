@@ -10,6 +10,8 @@ export interface Base {
   /** A document that has been renamed since is given under its present path. */
   snapshot: Snapshot;
   existing: Source['existing'];
+  /** Of the change's own commits, as far as the clone has them. */
+  commitMessages: string[];
 }
 
 /** The merge base with `ref`, so that later commits on `ref` are not blamed on this change. */
@@ -52,5 +54,9 @@ export async function readBase(checkout: Checkout, isSelected: (path: string) =>
     else snapshot.files.push({ path, bytes });
   }
   const known = new Set(tree.map(({ path }) => path));
-  return { snapshot, existing: async (paths) => new Set(paths.filter((path) => known.has(path.replace(/\/$/, '')))) };
+  return {
+    snapshot,
+    existing: async (paths) => new Set(paths.filter((path) => known.has(path.replace(/\/$/, '')))),
+    commitMessages: (await gitList(checkout.git, ['log', '-z', '--format=%B', `${commit}..HEAD`, '--'], '\0')) ?? [],
+  };
 }

@@ -82,7 +82,7 @@ export interface Channel {
 export const plainText = (line: readonly DigestSpan[]): string => line.map(({ text }) => text).join('');
 
 /** A section as people read it: its heading, at most `room` lines, and a count of the rest. */
-export function excerpt({ heading, entries, most }: DigestSection, room = most) {
+export function excerpt({ kind, heading, entries, most }: DigestSection, room = most) {
   const shown = Math.min(room, most);
   const hidden = entries.slice(shown);
   const byRule = [...groupBy(hidden, ({ rule }) => rule)].flatMap(([rule, { length }]) =>
@@ -90,7 +90,8 @@ export function excerpt({ heading, entries, most }: DigestSection, room = most) 
   );
   const kinds = byRule.length > 1 ? ` (${byRule.slice(0, 4).join(', ')}${byRule.length > 4 ? ', …' : ''})` : '';
   return {
-    heading: entries.length > 1 ? `${heading} (${figure(entries.length)})` : heading,
+    // The lines of `period` are totals already.
+    heading: entries.length > 1 && kind !== 'period' ? `${heading} (${figure(entries.length)})` : heading,
     lines: entries.slice(0, shown).map(({ line }) => line),
     rest: hidden.length > 0 ? `…and ${figure(hidden.length)} more${kinds}` : null,
   };

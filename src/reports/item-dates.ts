@@ -5,7 +5,7 @@ const RECORDED_ON =
   /^(?:date )?(?:created|added|opened|identified|discovered|reported|logged)(?:[ _](?:on|at|date))?$/i;
 
 export const earliest = (days: readonly (Day | null | undefined)[]): Day | null =>
-  days.filter(Boolean).sort()[0] ?? null;
+  days.flatMap((day) => day ?? []).sort()[0] ?? null;
 
 /** The day that the item's own `Created` field, or the like, states. */
 export const recordedOn = ({ fields }: Item): Day | null =>

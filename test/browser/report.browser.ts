@@ -337,7 +337,7 @@ describe('1,200 items', () => {
     expect(await page.locator('#table tbody tr').count()).toBe(50);
 
     const owners = page.locator('#by-owner');
-    expect(await owners.locator('tbody tr').count()).toBe(25);
+    expect(await owners.locator('tbody tr').count()).toBe(20);
     await owners.getByRole('button', { name: 'Show all 60' }).click();
     await owners.getByRole('button', { name: 'Owner' }).click();
     expect(await owners.locator('tbody th').allTextContents()).toEqual(

@@ -19,7 +19,7 @@ function aRepository([first, ...later]) {
   return repo;
 }
 
-function historyOf(root, { env = {}, mostBytes = undefined, options = {} } = {}) {
+function historyOf(root, { env = {}, mostBytes = 1e6, options = {} } = {}) {
   const source = new LocalSource({ root, patterns: ['DEBT.md'] });
   const project = { name: 'shop', source, entry: { timezone: 'UTC' }, optionsFor: () => options, today: '2026-12-25' };
   return gitHistoryOf(project, aProjectResult(), env, mostBytes);

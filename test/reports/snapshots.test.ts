@@ -49,7 +49,7 @@ describe('the daily snapshot', () => {
     ['a run with an earlier --today', '2026-12-24', {}, { today: '2026-12-24' }],
     ['a clock that is years slow', '2001-01-01', {}],
     ['an undo', '2026-12-26', {}, { today: null, undoes: 'run-1' }],
-  ])('takes no drop from %s', async (_, day, project, request = undefined) => {
+  ])('takes no drop from %s', async (_, day, project, request = { today: null }) => {
     const { run, opens } = aWorker();
     await run('2026-12-23', { items: [A] });
     await run('2026-12-25', { items: [A, B] });

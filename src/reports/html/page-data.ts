@@ -75,7 +75,16 @@ export function pageJson(report: DebtReport): string {
     if (presence === 'present') byKey.set(`${project}\n${item.key}`, index);
     const isDeleted = presence === 'deleted' && item.status !== 'done';
     return {
-      ...{ project, views, priority, owners, addedOn, knownSince, closedOn, section, target, daysLeft },
+      project,
+      views,
+      priority,
+      owners,
+      addedOn,
+      knownSince,
+      closedOn,
+      section,
+      target,
+      daysLeft,
       anchor: hashOf(`${project}\n${item.key}\n${presence === 'present' ? '' : `${item.title}${closedOn}`}`),
       id: item.id,
       title: item.title,

@@ -23,8 +23,18 @@ import * as panels from './browser/panels.js';
  */
 const MODULES: Record<string, unknown>[] = [
   { abridge, groupBy, nameOf, documentUrl, countOf, figure, listOf, clean, placeOf },
-  ...[phrases, tallies, trend],
-  ...[charts, comparison, controls, data, filters, itemTable, main, markup, panels],
+  phrases,
+  tallies,
+  trend,
+  charts,
+  comparison,
+  controls,
+  data,
+  filters,
+  itemTable,
+  main,
+  markup,
+  panels,
 ];
 
 export const SCRIPT = [

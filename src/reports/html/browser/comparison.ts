@@ -12,7 +12,7 @@ import { html, type SafeHtml } from './markup.js';
 
 export const TREND_DAYS = 90;
 /** Hundreds of rows make choosing a project slow, so the rest wait until they are asked for. */
-export const COMPARED_ROWS = 25;
+export const COMPARED_ROWS = 20;
 
 export interface ComparisonView {
   /** A column's name, after a `-` for the largest first. */

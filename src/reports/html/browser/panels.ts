@@ -21,7 +21,7 @@ import {
 import { emptyNote, type HtmlContent, html, link, type SafeHtml } from './markup.js';
 
 /** A panel shows the first of its list. The table has everything. */
-export const PANEL_ROWS = 20;
+export const PANEL_ROWS = 12;
 
 export const andMore = (rest: number): HtmlContent => rest > 0 && html`<li class="muted">and ${figure(rest)} more</li>`;
 

@@ -1,4 +1,3 @@
-import type { DebtChange } from '../../findings/debt-change.js';
 import { byPlace, type Finding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { countOf } from '../../model/words.js';
@@ -23,15 +22,17 @@ export function findingLines(findings: readonly Finding[], style: Style, indent 
   return alignRows(rows, { indent });
 }
 
+type DebtTotals = Record<'added' | 'paid' | 'putOff', number>;
+
 export interface CheckOutcome {
   findings: readonly Finding[];
   items: number;
   documents: number;
   /** With `--base`: the ref, how many findings were there already, and what each project's debt gains and loses. */
-  base: { ref: string; known: number; changes: readonly DebtChange[] } | null;
+  base: { ref: string; known: number; changes: readonly DebtTotals[] } | null;
 }
 
-function summarizeDebt(changes: readonly DebtChange[]): string {
+function summarizeDebt(changes: readonly DebtTotals[]): string {
   const [added, paid, putOff] = (['added', 'paid', 'putOff'] as const).map((name) =>
     changes.reduce((sum, change) => sum + change[name], 0),
   );

@@ -26,7 +26,7 @@ export interface Snapshot {
   revision: Revision | null;
   /** The web address, ending in `/`, that paths are relative to: `https://github.com/acme/shop/blob/main/`. */
   webUrl: string | null;
-  /** `owner/name`, when the documents are known to come from a GitHub repository. */
+  /** `owner/name`, when the documents are known to come from a repository on a host that we can read. */
   repository: string | null;
   /** The commit's own page, and what `webUrl` is for that commit. Neither ever changes. */
   permalinks: { commit: string; files: string } | null;
@@ -64,9 +64,19 @@ export interface WriteBack {
   propose(proposal: Proposal, base: Revision): Promise<ProposalState>;
 }
 
+/** Hosts serve a file at `OWNER/NAME/blob/REF/PATH`, or with `src/branch` or `src/commit` in place of `blob`. */
+const FILE_ADDRESS = /^(https?:\/\/.*?([^/]+\/[^/]+)\/(?:blob|src\/branch|src\/commit)\/)(.*)$/;
+
+/** `prefix` ends just before the branch or commit, and `rest` starts with it. Null for any other address. */
+export function parseFileAddress(address: string): { prefix: string; repository: string; rest: string } | null {
+  const [, prefix, repository = '', rest = ''] = FILE_ADDRESS.exec(address) ?? [];
+  return prefix === undefined ? null : { prefix, repository, rest };
+}
+
 /** A link to a line (the plain view, since rendered Markdown has no line anchors) or to a heading. */
 export function documentUrl(webUrl: string, path: string, at: { line: number } | { anchor: string | null }): string {
   const file = new URL(path.split('/').map(encodeURIComponent).join('/'), webUrl).href;
-  if ('line' in at) return `${file}?plain=1#L${at.line}`;
+  const plain = /^(?:(?!\/blob\/).)*\/src\/(?:branch|commit)\//.test(webUrl) ? 'display=source' : 'plain=1';
+  if ('line' in at) return `${file}?${plain}#L${at.line}`;
   return at.anchor ? `${file}#${encodeURIComponent(at.anchor)}` : file;
 }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Home } from '../model/marker.js';
-import type { Snapshot } from '../model/source.js';
+import { parseFileAddress, type Snapshot } from '../model/source.js';
 import { documentAddressIn } from './issue-body.js';
 
 /** A document, named the same way by every project. */
@@ -12,10 +12,8 @@ export interface DocumentLocation {
   path: string;
 }
 
-const BLOB_ADDRESS = /^https?:\/\/.*?([^/]+\/[^/]+)\/blob\/(.*)$/;
-
 export function homeOf({ folder, webUrl, repository }: Snapshot): Home | null {
-  const name = repository ?? BLOB_ADDRESS.exec(webUrl ?? '')?.[1];
+  const name = repository ?? parseFileAddress(webUrl ?? '')?.repository;
   return folder === null ? null : { repository: name?.toLowerCase() ?? null, folder };
 }
 
@@ -28,11 +26,11 @@ export const locate = ({ repository, folder }: Home, path: string): DocumentLoca
 export function locationOf(issue: Issue): DocumentLocation | null {
   const marker = markerOf(issue);
   if (marker?.home) return locate(marker.home, marker.path);
-  const [, repository, encoded] = BLOB_ADDRESS.exec(documentAddressIn(String(issue.values.body ?? '')) ?? '') ?? [];
-  if (repository === undefined || encoded === undefined) return null;
-  const rest = unescape(encoded);
+  const address = parseFileAddress(documentAddressIn(String(issue.values.body ?? '')) ?? '');
+  if (!address) return null;
+  const rest = unescape(address.rest);
   const branch = marker?.branch && rest.startsWith(`${marker.branch}/`) ? marker.branch : (rest.split('/', 1)[0] ?? '');
-  return { repository: repository.toLowerCase(), path: rest.slice(branch.length + 1) };
+  return { repository: address.repository.toLowerCase(), path: rest.slice(branch.length + 1) };
 }
 
 /** A checkout with no remote could be of any repository. */

@@ -1,6 +1,6 @@
 import type { Field, TrackerField } from '../model/issue.js';
 import type { Item } from '../model/item.js';
-import { documentUrl } from '../model/source.js';
+import { documentUrl, parseFileAddress } from '../model/source.js';
 
 const FENCE = /^\s*(?:```|~~~)/;
 /** A code span, which is passed over; or what leads up to a link's target, and the target. */
@@ -9,7 +9,8 @@ const TASK = /^([ \t]*[-*+] )\\?\[([ xX])\\?\]( .*)$/gm;
 
 /** A relative link would point into the tracker's own pages. */
 function withAbsoluteLinks(markdown: string, documentAddress: string): string {
-  const root = /^.*?\/blob\/[^/]+\//.exec(documentAddress)?.[0] ?? documentAddress;
+  const file = parseFileAddress(documentAddress);
+  const root = file ? `${file.prefix}${file.rest.split('/', 1)[0]}/` : documentAddress;
   const absolute = (whole: string, lead: string | undefined, target: string) => {
     if (lead === undefined || /^(?:[a-z][a-z\d+.-]*:|\/\/)/i.test(target)) return whole;
     return (

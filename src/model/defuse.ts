@@ -22,6 +22,6 @@ export const literalMarkdown = (text: string, gap = BREAK): string =>
 
 /** The same on one line of at most about `limit` characters, in which no address becomes a link or closes an issue. */
 export function inertLine(text: string, limit: number): string {
-  const unlinked = text.replace(/:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pull|discussions)\/)/gi, `$&${BREAK}`);
+  const unlinked = text.replace(/:(?=\/\/)|\bwww(?=\.)|\/(?=(?:issues|pulls?|discussions)\/)|!(?=\d)/gi, `$&${BREAK}`);
   return cut(literalMarkdown(unlinked.replace(/\s+/g, ' ')), limit + 1).replace(/\\+…$/, '…');
 }

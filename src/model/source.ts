@@ -64,6 +64,9 @@ export interface WriteBack {
   propose(proposal: Proposal, base: Revision): Promise<ProposalState>;
 }
 
+/** A path or a branch's name, as part of an address. */
+export const encodePath = (path: string): string => path.split('/').map(encodeURIComponent).join('/');
+
 /** Hosts serve a file at `OWNER/NAME/blob/REF/PATH`, or with `src/branch` or `src/commit` in place of `blob`. */
 const FILE_ADDRESS = /^(https?:\/\/.*?([^/]+\/[^/]+)\/(?:blob|src\/branch|src\/commit)\/)(.*)$/;
 

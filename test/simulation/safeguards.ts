@@ -81,14 +81,14 @@ export const SAFEGUARDS = [
   },
   {
     name: "an outsider's marker is not trusted",
-    file: 'src/trackers/github/claim.ts',
+    file: 'src/trackers/forge/claim.ts',
     sound: 'encoded.length > 0 && !isTrusted',
     broken: 'false',
     tracker: 'github',
   },
   {
     name: 'text outside our region stays',
-    file: 'src/trackers/github/body.ts',
+    file: 'src/trackers/forge/body.ts',
     sound: 'return { ...body, region };',
     broken: 'return { ...EMPTY_BODY, region };',
     tracker: 'github',

@@ -1,7 +1,7 @@
 import { createHash, createPrivateKey } from 'node:crypto';
 import { InputError } from '../../model/errors.js';
 import type { Environment } from '../../model/service.js';
-import { readSecret } from '../secrets.js';
+import { readSecret, readToken } from '../secrets.js';
 import { endpointsOf } from './endpoints.js';
 import type { GitHubConnection } from './options.js';
 
@@ -15,7 +15,7 @@ export interface AppSecret {
 export type GitHubSecret = { kind: 'token'; token: string } | AppSecret;
 
 export function secretOf({ app, tokenEnv }: GitHubConnection, env: Environment): GitHubSecret {
-  if (!app) return { kind: 'token', token: readToken(env, tokenEnv) };
+  if (!app) return { kind: 'token', token: readToken(env, tokenEnv, 'a GitHub token that can reach the repository') };
   const privateKey = readPrivateKey(env, app.privateKeyEnv);
   return { kind: 'app', id: app.id, installationId: app.installationId, privateKey };
 }
@@ -26,15 +26,6 @@ export function credentialOf(connection: GitHubConnection, env: Environment): st
   const identity = secret.kind === 'token' ? secret.token : `installation ${secret.installationId}`;
   const hash = createHash('sha256').update(`${endpointsOf(connection.apiUrl).rest} ${identity}`);
   return `github-${hash.digest('hex').slice(0, 12)}`;
-}
-
-function readToken(env: Environment, variable: string): string {
-  const token = readSecret(env, variable, 'a GitHub token that can reach the repository');
-  // fetch would refuse such a header, and quote the token in its error.
-  if (/[^!-~]/.test(token)) {
-    throw new InputError(`${variable} holds spaces or other characters that no token has. Set it to the token alone.`);
-  }
-  return token;
 }
 
 function readPrivateKey(env: Environment, variable: string): string {

@@ -1,19 +1,16 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
-import type { GitHubTreeEntry } from './tree.js';
+import { blobId } from '../forge/trailer.js';
+import type { TreeEntry } from '../forge/tree.js';
 
 /** GraphQL cuts a file's text here. */
 const TEXT_LIMIT = 512_000;
 const FILES_PER_QUERY = 100;
 const BYTES_PER_QUERY = 4_000_000;
 
-export const blobId = (bytes: Uint8Array): string =>
-  createHash('sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
-
 /** The ids of the files that GraphQL can give, in groups small enough for one query. */
-export function textBatches(entries: readonly GitHubTreeEntry[]): string[][] {
+export function textBatches(entries: readonly TreeEntry[]): string[][] {
   const batches: { ids: string[]; bytes: number }[] = [];
   for (const [id, size] of new Map(entries.map(({ sha, size }) => [sha, size]))) {
     if (size > TEXT_LIMIT) continue;
@@ -53,7 +50,7 @@ export async function fetchTexts(client: GitHubClient, repository: string, ids: 
   return exactTexts(ids, answer.repository);
 }
 
-export async function fetchBytes(client: GitHubClient, repository: string, { path, sha, size }: GitHubTreeEntry) {
+export async function fetchBytes(client: GitHubClient, repository: string, { path, sha, size }: TreeEntry) {
   const { content } = await client.rest(
     'GET /repos/{owner}/{name}/git/blobs/{sha}',
     { ...ownerAndName(repository), sha },

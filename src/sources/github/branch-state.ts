@@ -30,7 +30,7 @@ const pullRequest = z.object({
   isCrossRepository: z.boolean(),
   mergedAt: z.string().nullable(),
 });
-export type PullRequest = z.infer<typeof pullRequest>;
+type PullRequest = z.infer<typeof pullRequest>;
 
 const tip = z
   .object({ target: z.object({ oid: z.string() }) })

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { hashOf } from '../../model/marker.js';
 import type { Proposal } from '../../model/source.js';
 import type { GitHubClient } from '../../services/github/client.js';
+import { trailerOf } from '../forge/trailer.js';
+import { branchNameOf, TITLE } from '../forge/write-back.js';
 import type { BranchState } from './branch-state.js';
 import { ABSENT, commitFiles } from './mutations.js';
-import { trailerOf } from './trailer.js';
-
-export const TITLE = 'Update the debt documents from the tracker';
 
 interface RefUpdate {
   name: string;
@@ -23,13 +21,7 @@ export class Branch {
   readonly #client: GitHubClient;
 
   constructor(project: string, client: GitHubClient) {
-    const slug = project
-      .toLowerCase()
-      .replace(/[^a-z\d]+/g, '-')
-      .replace(/^-|-$/g, '');
-    const unique = slug === project ? slug : `${slug}_${hashOf(project)}`;
-    // Not under `debtsync/`, which a branch named `debtsync` would block.
-    this.name = `debtsync-write-back/${unique}`;
+    this.name = branchNameOf(project);
     this.draft = `${this.name}.draft`;
     this.#client = client;
   }

@@ -2,6 +2,7 @@ import type { Checkup } from '../../model/checkup.js';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import { countOf, figure, listOf } from '../../model/words.js';
 import { CREATES_PER_MINUTE } from '../../services/github/charges.js';
+import { checkPeople } from '../forge/accounts.js';
 import { ownsRepository } from './board/board.js';
 import type { BoardColumn } from './board/columns.js';
 import { named, optionsOf } from './board/fields.js';
@@ -93,22 +94,14 @@ function checkBoard(
   return [{ subject, verdict: 'ok', message }, ...mappings, ...problems];
 }
 
-function checkPeople({ accounts, repository }: GitHubContext): Checkup[] {
-  if (accounts.length === 0) return [];
-  const subject = `people in ${repository.name}`;
-  const barred = accounts.filter(({ id }) => id === null).map(({ handle, login }) => `${handle} (${login})`);
-  if (barred.length === 0) {
-    return [{ subject, verdict: 'ok', message: `${countOf(accounts.length, 'person', 'people')} can be assigned.` }];
-  }
-  const message = `${listOf(barred)} cannot be assigned. Check the login, and its access to the repository.`;
-  return [{ subject, verdict: 'warning', message }];
-}
-
 export const checkUp = async (context: GitHubContext, options: GitHubTrackerOptions): Promise<Checkup[]> => [
   checkRepository(context, options.repository),
   ...checkLinks(context),
   ...checkBoard(context, options.board),
-  ...checkPeople(context),
+  ...checkPeople(
+    context.repository.name,
+    context.accounts.map((account) => ({ ...account, isAssignable: account.id !== null })),
+  ),
   ...(await checkMarkerTrust(context)),
   ...checkPace(options),
 ];

@@ -1,13 +1,11 @@
 import type { Closure } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
 import type { Marker } from '../../model/marker.js';
+import { MACHINE_USER } from '../forge/accounts.js';
 import { statusOf } from './fields/state.js';
 import type { IssueNode } from './issue-node.js';
 import type { TrackerRepository } from './repository.js';
 import { isViewer } from './trust.js';
-
-/** A stale bot that runs under an ordinary account can be recognised only by its name. */
-const MACHINE_USER = /[-_](?:ro)?bot$|^stale[-_]?bot/i;
 
 function isAutomated({ endings }: IssueNode, marker: Marker | null, repository: TrackerRepository): boolean {
   const { actor, closer } = endings.findLast(({ __typename }) => __typename === 'ClosedEvent') ?? {};

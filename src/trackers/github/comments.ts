@@ -3,9 +3,9 @@ import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import type { Issue } from '../../model/issue.js';
 import type { Activity, NewComment } from '../../model/tracker.js';
-import { markersIn, parseBody } from './body.js';
+import { hasOthersText } from '../forge/body.js';
+import { hasOthersLabel } from '../forge/label-set.js';
 import type { GitHubContext } from './context.js';
-import { isNamed } from './fields/labels.js';
 import { isHidden, nodesOf } from './issue-node.js';
 
 const PAGE_SIZE = 50;
@@ -28,19 +28,16 @@ const activityNode = z.object({
 });
 
 export async function readActivity({ client, labels }: GitHubContext, issues: readonly Issue[]) {
-  const { ours, overdue, priorities } = labels.set;
-  const ourLabels = [ours, ...(overdue ? [overdue] : []), ...priorities];
   const activity = new Map<string, Activity>();
   for (const some of chunksOf(issues, PAGE_SIZE)) {
     const shape = z.object({ nodes: z.array(activityNode.nullable()) });
     const { nodes } = await client.query(ACTIVITY, { ids: some.map(({ id }) => id) }, shape, { tolerate: isHidden });
     for (const node of nodes.filter((each) => each !== null)) {
-      const { before, after, region } = parseBody(node.body, markersIn(node.body)[0]);
       activity.set(node.id, {
         comments: node.comments.map(({ body, author }) => ({ text: body, isAutomated: author?.__typename === 'Bot' })),
         hasOtherWork:
-          (region !== null && (before + after).trim() !== '') ||
-          node.labels.some((held) => !ourLabels.some((label) => isNamed(label, held))) ||
+          hasOthersText(node.body) ||
+          hasOthersLabel(node, labels.set) ||
           node.links.some(({ willCloseTarget }) => willCloseTarget !== false),
       });
     }

@@ -1,10 +1,11 @@
 import type { People } from '../../model/people.js';
 import type { GitHubClient } from '../../services/github/client.js';
+import { labelSetOf } from '../forge/label-set.js';
 import { type Board, openBoard } from './board/board.js';
 import { assigneesField, type GitHubAccount, readAccounts } from './fields/assignees.js';
 import { blockedByField } from './fields/blocked-by.js';
 import type { GitHubField } from './fields/field.js';
-import { Labels, labelFields, labelSetOf } from './fields/labels.js';
+import { Labels, labelFields } from './fields/labels.js';
 import { milestoneField } from './fields/milestone.js';
 import { stateField } from './fields/state.js';
 import { bodyField, titleField } from './fields/text.js';

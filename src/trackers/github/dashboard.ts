@@ -3,7 +3,7 @@ import { type DashboardDraft, type DashboardIssue, hasChanged, ticksIn } from '.
 import type { Issue } from '../../model/issue.js';
 import { checked, pageInfo } from '../../services/github/client.js';
 import type { GitHubMutation } from '../../services/github/mutations.js';
-import { renderDashboard } from './body.js';
+import { renderDashboard } from '../forge/body.js';
 import type { GitHubContext } from './context.js';
 import { defuseMarkdown, defuseText } from './defuse.js';
 import { actor, issueNode, nodesOf } from './issue-node.js';

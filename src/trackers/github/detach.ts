@@ -1,7 +1,7 @@
-import { type Issue, markerOf } from '../../model/issue.js';
-import { renderPlain } from './body.js';
+import type { Issue } from '../../model/issue.js';
+import { renderPlain } from '../forge/body.js';
+import { isNamed, labelsSetByUs } from '../forge/label-set.js';
 import type { GitHubContext } from './context.js';
-import { isNamed, OVERDUE_LABEL, PRIORITY_LABEL } from './fields/labels.js';
 import type { IssueReader } from './reader.js';
 
 /** One mutation, so that no issue is left with a label and no marker, or a marker that the listing misses. */
@@ -10,13 +10,7 @@ export async function detach({ client, labels }: GitHubContext, reader: IssueRea
     const [fetched] = await reader.byIds([id]);
     if (!fetched) return [];
     const { issue, node, body } = fetched;
-    const { ours, overdue, priorities } = labels.set;
-    const baselines = markerOf(issue)?.baselines ?? {};
-    const setByUs = [
-      ours,
-      ...(overdue && baselines[OVERDUE_LABEL] ? [overdue] : []),
-      ...priorities.filter(({ priority }) => priority === baselines[PRIORITY_LABEL]?.tracker),
-    ];
+    const setByUs = labelsSetByUs(issue, labels.set);
     const kept = node.labels.filter((held) => !setByUs.some((label) => isNamed(label, held)));
     const plain = renderPlain(body);
     if (plain === node.body && kept.length === node.labels.length) return [];

@@ -1,9 +1,9 @@
 import { type Issue, isSet, type TrackerField, type Value } from '../../model/issue.js';
 import type { Write } from '../../model/marker.js';
+import type { IssueProgress } from '../forge/progress.js';
 import type { GitHubContext } from './context.js';
 import type { FieldMutation } from './fields/field.js';
 import { type GuardedMutation, sendGuarded } from './guarded-mutations.js';
-import type { IssueProgress } from './progress.js';
 import type { IssueReader } from './reader.js';
 
 interface FieldCall extends GuardedMutation {

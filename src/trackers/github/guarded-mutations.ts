@@ -4,7 +4,8 @@ import type { Issue, TrackerField } from '../../model/issue.js';
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import type { GitHubMutation, MutationResult } from '../../services/github/mutations.js';
-import type { IssueProgress } from './progress.js';
+import type { IssueProgress } from '../forge/progress.js';
+import { changedMeanwhile } from '../forge/progress.js';
 import type { IssueReader } from './reader.js';
 
 export interface GuardedMutation {
@@ -13,10 +14,6 @@ export interface GuardedMutation {
   /** For a mutation that replaces a value: whether a person has changed that value since the merge saw it. */
   guard?: { trackerField: TrackerField; hasChanged(fresh: Issue): boolean } | undefined;
 }
-
-/** Transient, so that the job is retried and merges again. */
-export const changedMeanwhile = ({ name }: TrackerField, { ref }: Issue): ServiceError =>
-  new ServiceError('transient', `Someone changed ${name} of ${ref} just now, so it was left as it is.`);
 
 async function sendSome(client: GitHubClient, reader: IssueReader, calls: readonly GuardedMutation[]) {
   const results = new Map<GuardedMutation, MutationResult>();

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
 import { githubConnection, githubRepository } from '../../services/github/options.js';
-import { requestLabels } from '../label-options.js';
+import { labelOptions } from '../forge/label-set.js';
 
 const name = z.string().trim().min(1);
 const labelName = name.max(50);
@@ -40,16 +40,7 @@ const board = z.strictObject({
 export const githubTrackerOptions = z.strictObject({
   type: z.literal('github').describe('GitHub Issues, with or without a Projects board.'),
   repository: githubRepository.describe('The repository that holds the issues, as owner/name.'),
-  label: labelName.default('debtsync').describe('The label on every synced issue, by which a run lists them.'),
-  overdueLabel: z
-    .union([labelName, off])
-    .default('overdue')
-    .describe('The label that an issue has while its item is overdue, or false for none.'),
-  priorityLabels: z
-    .union([z.partialRecord(z.enum(PRIORITIES), labelName), off])
-    .default({})
-    .describe('The label for each priority, by default "priority: P0" and so on, or false for none.'),
-  ...requestLabels(labelName),
+  ...labelOptions(labelName),
   board: board.optional().describe('A Projects board on which each issue gets a card.'),
   ...githubConnection.shape,
 });

@@ -4,11 +4,12 @@ import { chunksOf } from '../../model/group.js';
 import type { Issue, Value } from '../../model/issue.js';
 import { pageInfo } from '../../services/github/client.js';
 import type { GitHubGraphError } from '../../services/github/failures.js';
-import { type IssueBody, markersIn } from './body.js';
-import { asOpened, claimOf, dashboardClaimOf } from './claim.js';
+import { type IssueBody, markersIn } from '../forge/body.js';
+import { claimOf } from '../forge/claim.js';
+import { carries } from '../forge/label-set.js';
+import { asOpened, dashboardClaimOf } from './claim.js';
 import { closureOf } from './closure.js';
 import type { GitHubContext } from './context.js';
-import { carries } from './fields/labels.js';
 import { type IssueNode, isHidden, issueFields, issueNode, refersToHidden } from './issue-node.js';
 import { isViewer, MarkerTrust } from './trust.js';
 

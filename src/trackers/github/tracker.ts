@@ -17,6 +17,7 @@ import type {
 import { MUTATIONS_PER_REQUEST } from '../../services/github/charges.js';
 import { GitHubClient } from '../../services/github/client.js';
 import type { TrackerSetup } from '../descriptor.js';
+import { numberIn } from '../forge/references.js';
 import { checkUp } from './check-up.js';
 import { postComments, readActivity } from './comments.js';
 import { type GitHubContext, loadContext } from './context.js';
@@ -24,7 +25,6 @@ import { outsideEditors, saveDashboard } from './dashboard.js';
 import { detach } from './detach.js';
 import type { GitHubTrackerOptions } from './options.js';
 import { IssueReader } from './reader.js';
-import { numberIn } from './references.js';
 import { IssueWriter } from './writer.js';
 
 interface LoadedTracker {

@@ -4,15 +4,14 @@ import { type Issue, markerOf } from '../../model/issue.js';
 import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Amendment, Draft, WriteResult } from '../../model/tracker.js';
 import type { GitHubMutation, MutationResult } from '../../services/github/mutations.js';
+import { EMPTY_BODY, renderBody, withText } from '../forge/body.js';
+import { changedMeanwhile, hasIssue, type IssueProgress, storesMarker, WriteProgress } from '../forge/progress.js';
 import { encodeMarker } from '../marker-format.js';
 import { removeCards, writeCards } from './board/cards.js';
-import { EMPTY_BODY, renderBody, withText } from './body.js';
 import type { GitHubContext } from './context.js';
 import { sendFieldMutations } from './field-mutations.js';
 import type { GitHubIssueInput } from './fields/field.js';
-import { changedMeanwhile } from './guarded-mutations.js';
 import { issueNode } from './issue-node.js';
-import { hasIssue, type IssueProgress, WriteProgress } from './progress.js';
 import type { FetchedIssue, IssueReader } from './reader.js';
 
 /** A mutation that stores a marker, and the writes that are sent in it. */
@@ -28,11 +27,6 @@ const mergeInputs = (inputs: readonly GitHubIssueInput[]): GitHubIssueInput =>
   inputs.reduce((all, { labelIds, ...input }) => {
     return { ...all, ...input, ...(labelIds && { labelIds: [...(all.labelIds ?? []), ...labelIds] }) };
   }, {});
-
-function storesMarker(issue: Issue, marker: Marker): boolean {
-  const stored = markerOf(issue);
-  return stored !== null && encodeMarker(stored) === encodeMarker(marker);
-}
 
 const hasOutdatedMarker = ({ issue, marker }: IssueProgress): boolean => !storesMarker(issue, marker);
 

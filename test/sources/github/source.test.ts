@@ -28,6 +28,10 @@ test('says which commit of which repository it read', async () => {
     unmatched: ['TODO.md'],
     revision: { commit, committedAt: '2026-12-25T02:00:00.000Z', branch: 'main', expectedBranch: 'main' },
     webUrl: 'https://github.com/acme/shop/blob/main/',
+    permalinks: {
+      commit: `https://github.com/acme/shop/commit/${commit}`,
+      files: `https://github.com/acme/shop/blob/${commit}/`,
+    },
     repository: 'acme/shop',
     isPrivate: true,
   });
@@ -103,7 +107,7 @@ test('walks only the folders of a huge repository that a pattern can reach', asy
 test('a folder that cannot be listed whole is an error, not a missing document', async () => {
   const { github, client } = await connect(FILES);
   github.settings.maxTreeEntries = 2;
-  await expect(sourceOf(client).read()).rejects.toThrow('more files than GitHub will list');
+  await expect(sourceOf(client).read()).rejects.toThrow('more files than its host will list');
 });
 
 test.each([

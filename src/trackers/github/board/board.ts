@@ -4,11 +4,11 @@ import { type Issue, markerOf, type TrackerField, type Value } from '../../../mo
 import { isFinished } from '../../../model/item.js';
 import type { Baseline } from '../../../model/marker.js';
 import type { GitHubClient } from '../../../services/github/client.js';
+import type { WriteProgress } from '../../forge/progress.js';
+import { asText } from '../../forge/text.js';
 import { type ServerFeatures, withSupportedFeatures } from '../features.js';
-import { asText } from '../fields/field.js';
 import { type CardNode, type IssueNode, nodesOf } from '../issue-node.js';
 import type { BoardOptions } from '../options.js';
-import type { WriteProgress } from '../progress.js';
 import type { TrackerRepository } from '../repository.js';
 import { type CardReader, cardsOfBoard, cardsOfIssues } from './card-reader.js';
 import { type BoardColumn, columnsOf } from './columns.js';

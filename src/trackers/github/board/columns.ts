@@ -1,5 +1,5 @@
 import type { Field, TrackerField } from '../../../model/issue.js';
-import { asText } from '../fields/field.js';
+import { asText } from '../../forge/text.js';
 import type { BoardOptions } from '../options.js';
 import { type BoardField, named, optionsOf } from './fields.js';
 import {

@@ -1,7 +1,7 @@
 import { type Issue, type TrackerField, type Value } from '../../../model/issue.js';
 import type { Write } from '../../../model/marker.js';
 import type { GitHubMutation } from '../../../services/github/mutations.js';
-import type { IssueBody } from '../body.js';
+import type { IssueBody } from '../../forge/body.js';
 import type { IssueNode } from '../issue-node.js';
 
 /** Part of the input of `createIssue` or `updateIssue`. */
@@ -35,5 +35,3 @@ export interface GitHubField extends TrackerField {
   replacement?(value: Value, node: IssueNode): GitHubIssueInput;
   mutations?(write: Write, issue: Issue): FieldMutation[];
 }
-
-export const asText = (value: Value | undefined): string | null => (typeof value === 'string' ? value : null);

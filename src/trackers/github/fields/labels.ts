@@ -1,55 +1,19 @@
 import { z } from 'zod';
 import { ServiceError } from '../../../model/errors.js';
 import type { Field, Value } from '../../../model/issue.js';
-import { PRIORITIES, type Priority } from '../../../model/item.js';
 import type { GitHubClient } from '../../../services/github/client.js';
+import {
+  carries,
+  isNamed,
+  type LabelSet,
+  type LabelSpec,
+  OVERDUE_LABEL,
+  PRIORITY_LABEL,
+  SNOOZE_LABEL,
+} from '../../forge/label-set.js';
 import type { IssueNode } from '../issue-node.js';
-import type { GitHubTrackerOptions } from '../options.js';
 import { askEach, type TrackerRepository } from '../repository.js';
 import type { FieldMutation, GitHubField } from './field.js';
-
-export const PRIORITY_LABEL = 'priority-label';
-export const OVERDUE_LABEL = 'overdue-label';
-
-export interface GitHubLabel {
-  name: string;
-  color: string;
-  description: string;
-}
-
-export interface LabelSet {
-  ours: GitHubLabel;
-  overdue: GitHubLabel | null;
-  snooze: GitHubLabel | null;
-  addToDebt: GitHubLabel | null;
-  /** Most urgent first. */
-  priorities: (GitHubLabel & { priority: Priority })[];
-}
-
-const COLORS: Record<Priority, string> = { P0: 'b60205', P1: 'd93f0b', P2: 'fbca04', P3: '0e8a16', P4: 'c5def5' };
-
-export function labelSetOf(options: GitHubTrackerOptions): LabelSet {
-  const { label, overdueLabel, priorityLabels, snoozeLabel, addToDebtLabel } = options;
-  const forPriority = (priority: Priority, name = `priority: ${priority}`) => ({
-    priority,
-    name,
-    color: COLORS[priority],
-    description: `Priority ${priority}`,
-  });
-  return {
-    ours: { name: label, color: '5319e7', description: 'Kept in step with a debt document' },
-    overdue: overdueLabel ? { name: overdueLabel, color: 'e11d21', description: 'Past its target date' } : null,
-    snooze: snoozeLabel ? { name: snoozeLabel, color: 'cfd3d7', description: 'Left out of digests for now' } : null,
-    addToDebt: addToDebtLabel ? { name: addToDebtLabel, color: '1d76db', description: 'For the debt document' } : null,
-    priorities: priorityLabels ? PRIORITIES.map((priority) => forPriority(priority, priorityLabels[priority])) : [],
-  };
-}
-
-export const isNamed = (a: { name: string }, b: { name: string }): boolean =>
-  a.name.toLowerCase() === b.name.toLowerCase();
-
-export const carries = (node: IssueNode, label: GitHubLabel): boolean =>
-  node.labels.some((held) => isNamed(held, label));
 
 const withId = z.object({ id: z.string() });
 
@@ -65,7 +29,7 @@ export class Labels {
     this.#repository = repository;
   }
 
-  async createMissing(label: GitHubLabel): Promise<void> {
+  async createMissing(label: LabelSpec): Promise<void> {
     const { id: repositoryId, labels } = this.#repository;
     const { name, color, description } = label;
     if (labels.has(name.toLowerCase())) return;
@@ -82,19 +46,19 @@ export class Labels {
   }
 
   /** Its id, or nothing while there is no such label. */
-  idsOf(label: GitHubLabel | undefined): string[] {
+  idsOf(label: LabelSpec | undefined): string[] {
     const id = label && this.#repository.labels.get(label.name.toLowerCase());
     return id ? [id] : [];
   }
 
-  mutationFor(change: 'add' | 'remove', label: GitHubLabel, labelableId: string): FieldMutation {
+  mutationFor(change: 'add' | 'remove', label: LabelSpec, labelableId: string): FieldMutation {
     const name = change === 'add' ? 'addLabelsToLabelable' : 'removeLabelsFromLabelable';
     return { name, input: { labelableId, labelIds: this.idsOf(label) } };
   }
 }
 
 /** A label that is either there or not. While it is, the field holds `present`. */
-function flagField(labels: Labels, label: GitHubLabel, id: string, field: Field, present: string): GitHubField {
+function flagField(labels: Labels, label: LabelSpec, id: string, field: Field, present: string): GitHubField {
   return {
     id,
     field,
@@ -140,6 +104,6 @@ export function labelFields(labels: Labels): GitHubField[] {
   return [
     ...(priorities.length > 0 ? [priorityField(labels)] : []),
     ...(overdue ? [flagField(labels, overdue, OVERDUE_LABEL, 'overdue', 'overdue')] : []),
-    ...(snooze ? [flagField(labels, snooze, 'snooze-label', 'snooze', 'snoozed')] : []),
+    ...(snooze ? [flagField(labels, snooze, SNOOZE_LABEL, 'snooze', 'snoozed')] : []),
   ];
 }

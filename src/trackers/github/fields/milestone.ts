@@ -3,8 +3,9 @@ import { ServiceError } from '../../../model/errors.js';
 import type { Value } from '../../../model/issue.js';
 import { oneLine } from '../../../model/words.js';
 import { type GitHubClient, ownerAndName } from '../../../services/github/client.js';
+import { asText } from '../../forge/text.js';
 import { MILESTONE_PAGE, milestonePage, type TrackerRepository } from '../repository.js';
-import { asText, type GitHubField } from './field.js';
+import { type GitHubField } from './field.js';
 
 const TITLE_LIMIT = 255;
 

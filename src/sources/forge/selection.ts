@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { selectorOf } from '../local/patterns.js';
-import type { GitHubTreeEntry, Tree } from './tree.js';
+import type { Tree, TreeEntry } from './tree.js';
 
 /** Patterns mean what they mean on disk, with the repository as the root of the file system. */
 const ROOT = '/';
@@ -24,7 +24,7 @@ export async function select(tree: Tree | null, patterns: readonly string[]) {
   const reaches = includes.map(reachOf);
   const enters = (folder: string) => posix.basename(folder) !== 'node_modules' && reaches.some((to) => to(folder));
   const isSelected = selectorOf(ROOT, patterns);
-  const entries: GitHubTreeEntry[] = ((await tree?.entries(enters)) ?? [])
+  const entries: TreeEntry[] = ((await tree?.entries(enters)) ?? [])
     .filter(({ type, path }) => type === 'blob' && isSelected(path))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const unmatched = includes.filter((pattern) => {

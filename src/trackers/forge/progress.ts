@@ -1,7 +1,8 @@
-import type { ServiceError, ServiceErrorKind } from '../../model/errors.js';
-import { type Issue, membersOf, type Value } from '../../model/issue.js';
+import { ServiceError, type ServiceErrorKind } from '../../model/errors.js';
+import { type Issue, markerOf, membersOf, type TrackerField, type Value } from '../../model/issue.js';
 import { afterWrites, type Marker, type Write } from '../../model/marker.js';
 import type { Draft, WriteResult } from '../../model/tracker.js';
+import { encodeMarker } from '../marker-format.js';
 
 /** Of several errors, the first kind here is reported, so that a job that can be retried is. */
 const URGENCY: readonly ServiceErrorKind[] = ['throttled', 'transient', 'auth', 'not-found', 'permanent'];
@@ -82,3 +83,12 @@ export class WriteProgress {
 export type IssueProgress = WriteProgress & { issue: Issue };
 
 export const hasIssue = (progress: WriteProgress): progress is IssueProgress => progress.issue !== null;
+
+/** Transient, so that the job is retried and merges again. */
+export const changedMeanwhile = ({ name }: TrackerField, { ref }: Issue): ServiceError =>
+  new ServiceError('transient', `Someone changed ${name} of ${ref} just now, so it was left as it is.`);
+
+export function storesMarker(issue: Issue, marker: Marker): boolean {
+  const stored = markerOf(issue);
+  return stored !== null && encodeMarker(stored) === encodeMarker(marker);
+}

@@ -1,6 +1,7 @@
 const BEGIN = '<!-- debtsync:begin. This text comes from the document. Write your own above or below it. -->';
 const END = '<!-- debtsync:end -->';
 const COMMENT = /<!-- debtsync:(begin|end|marker|dashboard)\b([^<>]*)-->/g;
+const SIGNATURE = / signed:([\w-]+)$/;
 /** The line that ends every item's text. */
 const SOURCE_LINE = /^From \[?`[^`\r\n]+`.*/m;
 
@@ -15,6 +16,7 @@ export interface IssueBody {
 interface HiddenComment {
   kind: string;
   content: string;
+  signature: string | undefined;
   start: number;
   end: number;
 }
@@ -22,7 +24,8 @@ interface HiddenComment {
 const commentsIn = (raw: string): HiddenComment[] =>
   Array.from(raw.matchAll(COMMENT), ({ 0: whole, 1: kind = '', 2: content = '', index }) => ({
     kind,
-    content: content.trim(),
+    content: content.trim().replace(SIGNATURE, ''),
+    signature: SIGNATURE.exec(content.trim())?.[1],
     start: index,
     end: index + whole.length,
   }));
@@ -35,6 +38,10 @@ export const markersIn = (raw: string): string[] =>
 
 export const dashboardStateIn = (raw: string): string | null =>
   commentsIn(raw).findLast(({ kind }) => kind === 'dashboard')?.content ?? null;
+
+/** Where a server does not say who edited a body, a signature after the marker shows that we put it there. */
+export const signatureIn = (raw: string): string | undefined =>
+  commentsIn(raw).find(({ kind }) => kind === 'marker')?.signature;
 
 export const renderDashboard = (text: string, state: string): string =>
   `${text}\n\n<!-- debtsync:dashboard ${state} -->`;
@@ -95,3 +102,12 @@ export function renderPlain(body: IssueBody): string {
   const parts = [body.before.trimEnd(), body.region?.trim(), body.after.replace(/^\s*\n/, '').trimEnd()];
   return parts.filter(Boolean).join(lineEndOf(body).repeat(2));
 }
+
+/** Whether someone has written above or below our text. */
+export function hasOthersText(raw: string): boolean {
+  const { before, after, region } = parseBody(raw, markersIn(raw)[0]);
+  return region !== null && (before + after).trim() !== '';
+}
+
+export const signed = (marker: string, signature: string | null): string =>
+  signature === null ? marker : `${marker} signed:${signature}`;

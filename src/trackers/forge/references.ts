@@ -1,7 +1,7 @@
 const SHORT = /^(?:([\w.-]+\/[\w.-]+)?#|GH-)(\d{1,9})$/i;
-const ADDRESS = /^https?:\/\/(?:www\.|redirect\.)?([^/]+)\/([\w.-]+\/[\w.-]+)\/issues\/(\d{1,9})(?:[/?#].*)?$/i;
+const ADDRESS = /^https?:\/\/(?:www\.|redirect\.)?([^?#]+?)\/([\w.-]+\/[\w.-]+)\/issues\/(\d{1,9})(?:[/?#].*)?$/i;
 
-/** The names and hosts by which one repository is known. */
+/** The names and hosts by which one repository is known. A host may end in the server's folder. */
 export interface RepositoryNames {
   names: readonly string[];
   hosts: readonly string[];

@@ -47,12 +47,26 @@ export function aTeam(
   sandbox.github.addMember('sam');
   const person = personIn(sandbox, kind);
 
+  return teamIn(sandbox, {
+    person,
+    clock,
+    config,
+    root,
+    people: PEOPLE,
+    env: secretsFor(url),
+    project: { ...projectIn(url, kind), repository: 'acme/shop', ...project },
+    commit: (files) => sandbox.github.as('maria').commit(files),
+  });
+}
+
+/** The same for any server that is reached through `sandbox.fetch`, with its requests in `sandbox.requests`. */
+export function teamIn(sandbox, { person, clock, config, root, people, env, project, commit }) {
   const team = {
     sandbox,
     clock,
     person,
     ledger: new MemoryLedger(),
-    project: { ...projectIn(url, kind), repository: 'acme/shop', ...project },
+    project,
     config,
     root,
     /** Without the dashboard, which is no item's. */
@@ -62,7 +76,7 @@ export function aTeam(
     /** Commits text as `DEBT.md`, or files by path. A null deletes its file. */
     write(files) {
       void clock.sleep(60_000);
-      sandbox.github.as('maria').commit(typeof files === 'string' ? { 'DEBT.md': files } : files);
+      commit(typeof files === 'string' ? { 'DEBT.md': files } : files);
     },
 
     loseLedger() {
@@ -74,9 +88,9 @@ export function aTeam(
     /** What a fresh process starts with. */
     setup() {
       globalThis.fetch = sandbox.fetch;
-      const file = withDefaults({ projects: [team.project], people: PEOPLE, ...team.config });
+      const file = withDefaults({ projects: [team.project], people, ...team.config });
       const config = configOf(configFile.parse(file), join(team.root, 'debtsync.yaml'), process.cwd());
-      return { config, env: secretsFor(url), ledger: team.ledger, context: serviceContext(clock) };
+      return { config, env, ledger: team.ledger, context: serviceContext(clock) };
     },
 
     /** One run. `wrap` may stand between the runner and the jobs. */
@@ -92,7 +106,9 @@ export function aTeam(
         overrides,
         undoes: undoes || undefined,
       });
-      const requests = sandbox.requests.slice(before).filter(({ service }) => ['github', 'linear'].includes(service));
+      const requests = sandbox.requests
+        .slice(before)
+        .filter(({ service }) => ['github', 'linear', 'gitea'].includes(service));
       return { ...result, runId, requests, mutations: requests.filter(({ mutation }) => mutation) };
     },
 

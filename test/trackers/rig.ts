@@ -22,8 +22,12 @@ export async function trackerRig(entryFor, { people = PEOPLE, env = ENV, ...sand
   const clock = fakeClock();
   const sandbox = await startSandbox({ clock, ...sandboxOptions });
   onTestFinished(sandbox.close);
+  return rigFor(entryFor(sandbox.url), { sandbox, clock, people, env });
+}
+
+/** The same for a server that is already running. */
+export function rigFor(entry, { sandbox, clock, people, env }) {
   const context = serviceContext(clock);
-  const entry = entryFor(sandbox.url);
   const open = () => openTracker({ options: trackerOptions.parse(entry), project: 'shop', people, env, context });
 
   function intentFor(item, trackerFields, { adopted = false, dependsOn } = {}) {

@@ -30,7 +30,7 @@ const documentEntry = z.strictObject({
 });
 
 const organization = z.strictObject({
-  name: text.describe('The GitHub organisation or user.'),
+  name: text.describe('The organisation or user.'),
   include: z.array(text).default(['*']).describe('Globs over repository names, without the owner.'),
   exclude: z.array(text).default([]).describe('Globs for the repositories to leave out.'),
   topics: z.array(text).default([]).describe('Take only repositories that have one of these topics.'),
@@ -104,7 +104,7 @@ export const sharedOptions = z.strictObject({
 
 export const projectEntry = z.strictObject({
   name: text.max(100).describe("Stored in each issue's marker. To change it, see --renamed-from."),
-  repository: githubRepository.optional().describe('Read the documents from this GitHub repository, not from disk.'),
+  repository: githubRepository.optional().describe('Read the documents from this repository, not from disk.'),
   organization: organization.optional().describe('Make a project of each repository of this organisation.'),
   ...sharedOptions.shape,
 });

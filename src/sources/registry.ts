@@ -1,10 +1,12 @@
 import type { z } from 'zod';
 import type { Environment, ServiceContext } from '../model/service.js';
+import { webUrlOf } from '../services/gitea/options.js';
 import type { Host, HostDescriptor } from './descriptor.js';
+import { gitea } from './gitea/descriptor.js';
 import { github } from './github/descriptor.js';
 
 /** The first is the default. */
-const HOSTS = [github] as const;
+const HOSTS = [github, gitea] as const;
 
 type KnownHost = (typeof HOSTS)[number];
 type HostShape = { [Each in KnownHost as Each['type']]: z.ZodOptional<Each['options']> };
@@ -39,3 +41,6 @@ export const openHost = (
   host: HostOptions,
   { env, context }: { env: Environment; context: ServiceContext },
 ): Promise<Host> => descriptorOf(host).open(host.connection, env, context);
+
+export const giteaUrlOf = ({ type, connection }: HostOptions): string | undefined =>
+  type === gitea.type ? webUrlOf(connection) : undefined;

@@ -108,7 +108,9 @@ export async function checkWorkspace(
 ): Promise<CheckedProject[]> {
   const { projects } = workspace;
   if (base !== undefined && !projects.some(({ source }) => source instanceof LocalSource)) {
-    throw new InputError('--base needs a checkout of the documents, and these are read from GitHub. Run it in one.');
+    throw new InputError(
+      '--base needs a checkout of the documents, and these are read from their host. Run it in one.',
+    );
   }
   return Promise.all(projects.map((project) => checkProject(project, workspace, services, base)));
 }

@@ -7,7 +7,7 @@ import type { Source, SourceFile, WriteBack } from '../model/source.js';
 import type { FileSelection } from '../sources/descriptor.js';
 import { selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
-import { openHost } from '../sources/registry.js';
+import { giteaUrlOf, openHost } from '../sources/registry.js';
 import { completeTracker, type TrackerOptions } from '../trackers/registry.js';
 import type { ProjectRef } from './handlers.js';
 
@@ -78,11 +78,14 @@ export const selectionIn = (project: Project): FileSelection => ({
   areAlternatives: mayLackDocuments(project),
 });
 
+export const localSourceOf = (entry: Entry, root: string, env: Environment): LocalSource =>
+  new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env, giteaUrl: giteaUrlOf(entry.host) });
+
 /** The documents that `project` selects as it stands. `openProject` first reads the repository's own options. */
 export async function openSource(project: Project, services: Services): Promise<Source> {
   const { entry, root, repository } = project;
   const branch = entry.branch ?? null;
-  if (repository === null) return new LocalSource({ root, patterns: patternsOf(entry), branch, env: services.env });
+  if (repository === null) return localSourceOf(entry, root, services.env);
   return (await openHost(entry.host, services)).source({ repository, branch, ...selectionIn(project) });
 }
 

@@ -8,14 +8,13 @@ import { isSelected } from '../reconcile/input.js';
 import { renderDiff } from '../reports/terminal/diff.js';
 import { plainStyle } from '../reports/terminal/style.js';
 import { createFile, replaceFile } from '../sources/local/replace.js';
-import { LocalSource } from '../sources/local/source.js';
 import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
 import type { JobHandlers, Run } from './handlers.js';
 import { inCheckout } from './open-project.js';
 import { readProject, type SyncDeps } from './plan/context.js';
 import { reconcile } from './plan/reconcile.js';
 import { writeEdits } from './plan/write-back.js';
-import { type Project, patternsOf, projectOf } from './project.js';
+import { localSourceOf, type Project, projectOf } from './project.js';
 import { localFolderOf, type ReadRequest, selectionOf } from './workspace.js';
 
 /** What the tracker's changes do to one project's documents. */
@@ -33,7 +32,7 @@ export interface ProjectPull {
 async function planPull(deps: SyncDeps, run: Run, project: Project) {
   const { ref, root, entry, tracker } = project;
   if (!tracker) return null;
-  const source = new LocalSource({ root, patterns: patternsOf(entry), branch: entry.branch, env: deps.env });
+  const source = localSourceOf(entry, root, deps.env);
   const { plan, context } = await reconcile(await readProject(deps, run, project, source), tracker);
   const written = writeEdits(context, plan);
   const edited = new Set(plan.edits.map(({ item }) => item));

@@ -18,6 +18,7 @@ import { findCheckout, NO_PROVENANCE, readOrigin } from '../sources/local/checko
 import { findLikelyDocuments } from '../sources/local/likely-documents.js';
 import { pathFrom, selectorOf } from '../sources/local/patterns.js';
 import { LocalSource } from '../sources/local/source.js';
+import { giteaUrlOf } from '../sources/registry.js';
 import { type LoadedConfig, loadForReading } from './checkout-config.js';
 import { projectsOf } from './discover.js';
 import { inCheckout, openProject } from './open-project.js';
@@ -112,7 +113,10 @@ export async function localFolderOf(config: Config, entry: Entry, { cwd, project
   const repository = (entry.repository ?? named)?.toLowerCase();
   if (repository === undefined) return null;
   for (const folder of named === undefined ? [config.root] : [cwd, config.root]) {
-    const [checkout, origin] = await Promise.all([findCheckout(folder, env), readOrigin(folder, env)]);
+    const [checkout, origin] = await Promise.all([
+      findCheckout(folder, env),
+      readOrigin(folder, env, giteaUrlOf(entry.host)),
+    ]);
     if ('top' in checkout && origin?.repository?.toLowerCase() === repository) return checkout.top;
   }
   return null;

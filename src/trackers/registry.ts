@@ -2,10 +2,11 @@ import { z } from 'zod';
 import type { Environment } from '../model/service.js';
 import type { Tracker } from '../model/tracker.js';
 import type { TrackerDescriptor, TrackerSetup } from './descriptor.js';
+import { gitea } from './gitea/descriptor.js';
 import { github } from './github/descriptor.js';
 import { linear } from './linear/descriptor.js';
 
-export const TRACKERS = [github, linear] as const;
+export const TRACKERS = [github, linear, gitea] as const;
 
 const [first, ...others] = TRACKERS;
 

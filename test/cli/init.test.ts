@@ -62,7 +62,7 @@ describe('init', () => {
     const { stdout } = await init(folder, 'notes/*.md', '!notes/b.md', '--config', 'ops/debt.yaml');
     const [entry] = parseConfig(textOf(folder, 'ops/debt.yaml'), 'debt.yaml').entries;
     expect(entry.documents).toEqual(['../notes/*.md', '!../notes/b.md']);
-    expect(stdout).toContain('No GitHub remote was found');
+    expect(stdout).toContain('No GitHub or Gitea remote was found');
     expect(stdout).toContain('debtsync doctor --config ops/debt.yaml');
   });
 

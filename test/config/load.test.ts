@@ -24,7 +24,7 @@ describe('a bad configuration is refused with its line, its option and a remedy'
     [`${SHOP}    traker: {}`, ':4: projects[0].traker is not an option. Did you mean tracker?'],
     [
       `${SHOP}    tracker:\n      type: githb`,
-      ':5: projects[0].tracker.type must be github or linear. Did you mean github?',
+      ':5: projects[0].tracker.type must be github, linear or gitea. Did you mean github?',
     ],
     [`${SHOP}    tracker: { type: github }`, 'projects[0].tracker.repository is missing.'],
     [`${SHOP}    tracker: { type: github, repository: shop }`, 'Write it as owner/name'],

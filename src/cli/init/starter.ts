@@ -25,11 +25,16 @@ function apiUrlOf(url: string): string | null {
 }
 
 function trackerLines(remote: Remote | null): string[] {
+  if (remote?.giteaUrl && remote.repository) {
+    const place = [`  apiUrl: ${remote.giteaUrl}/api/v1`, `  repository: ${scalar(remote.repository)}`];
+    return ['tracker: # needs GITEA_TOKEN', '  type: gitea', ...place];
+  }
   if (!remote?.repository) {
     return [
-      '# Where the issues live. Uncomment one, and set GITHUB_TOKEN or LINEAR_API_KEY.',
+      '# Where the issues live. Uncomment one, and set GITHUB_TOKEN, LINEAR_API_KEY or GITEA_TOKEN.',
       '# tracker: { type: github, repository: OWNER/NAME }',
       '# tracker: { type: linear, team: ENG }',
+      '# tracker: { type: gitea, apiUrl: https://HOST/api/v1, repository: OWNER/NAME }',
     ];
   }
   const apiUrl = apiUrlOf(remote.url);
@@ -43,10 +48,10 @@ function trackerLines(remote: Remote | null): string[] {
 }
 
 /** Commented out, since the same name on GitHub may be a stranger's, who would then be assigned. */
-function peopleLines(owners: readonly string[]): string[] {
+function peopleLines(owners: readonly string[], host: string): string[] {
   const person = (owner: string) => {
     const login = /^@([\w-]+)$/.exec(owner)?.[1] ?? 'LOGIN';
-    return `#   ${JSON.stringify(clean(owner))}: { github: ${scalar(login)} }`;
+    return `#   ${JSON.stringify(clean(owner))}: { ${host}: ${scalar(login)} }`;
   };
   return [
     '# Only those listed are assigned or mentioned. Each can also have linear, slack and discord.',
@@ -69,7 +74,7 @@ export function starterText({ schema, timezone, name, documents, remote, owners 
     ...trackerLines(remote).map((line) => `    ${line}`),
     '    # require: [owner, target] # "debtsync check" fails on an open item without them',
     '',
-    ...peopleLines(owners),
+    ...peopleLines(owners, remote?.giteaUrl ? 'gitea' : 'github'),
     '',
     '# Where digests go: slack, discord, teams or webhook. Secrets stay in the environment.',
     '# channels:',

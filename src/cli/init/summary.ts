@@ -52,7 +52,9 @@ function nextSteps({ config, documents, configFlag }: InitSummary): string[][] {
     ['report --out debt.html', 'a report, with no token needed'],
     [
       'doctor',
-      entry?.tracker ? 'test GITHUB_TOKEN, once you have set it' : 'test the tracker, once you have named one',
+      entry?.tracker && 'tokenEnv' in entry.tracker
+        ? `test ${entry.tracker.tokenEnv}, once you have set it`
+        : 'test the tracker, once you have named one',
     ],
     ['plan', 'see what a sync would do'],
     [`sync${lift}`, lift ? 'create the issues, which are more than one run may create unasked' : 'create the issues'],
@@ -72,7 +74,7 @@ export function renderInit(summary: InitSummary, style: Style): string {
     `${style.green(`Wrote ${config.file}.`)} ${
       tracker && 'repository' in tracker
         ? `Issues will go to ${tracker.repository}, the git remote.`
-        : 'No GitHub remote was found, so name a tracker in it.'
+        : 'No GitHub or Gitea remote was found, so name a tracker in it.'
     }`,
     '',
     style.bold('Next'),

@@ -1,5 +1,5 @@
 import type { Environment } from '../../model/service.js';
-import type { Snapshot } from '../../model/source.js';
+import { encodePath, type Snapshot } from '../../model/source.js';
 import { type GitContext, gitList, runGit } from './git.js';
 import { parseRemote, type Remote } from './remote.js';
 
@@ -31,10 +31,12 @@ export async function findCheckout(folder: string, env: Environment): Promise<Ch
   return { top, prefix, git: { cwd: top, env } };
 }
 
-export async function readOrigin(folder: string, env: Environment): Promise<Remote | null> {
+export async function readOrigin(folder: string, env: Environment, giteaUrl?: string): Promise<Remote | null> {
   // Not `remote get-url`, which would apply `insteadOf` and name a mirror.
   const [address] = (await gitList({ cwd: folder, env }, ['config', '--get', 'remote.origin.url'])) ?? [];
-  return address ? parseRemote(address, env.GITHUB_SERVER_URL) : null;
+  // Gitea's Actions set GitHub's variables too.
+  const giteaServer = giteaUrl ?? (env.GITEA_ACTIONS ? env.GITHUB_SERVER_URL : undefined);
+  return address ? parseRemote(address, env.GITHUB_SERVER_URL, giteaServer) : null;
 }
 
 async function readBranches(git: GitContext) {
@@ -58,18 +60,19 @@ function branchInActions(commit: string, env: Environment): string | null {
   return describesHead ? (env.GITHUB_REF_NAME ?? null) : null;
 }
 
-const filesAt = ({ url }: Remote, path: string): string =>
-  `${url}/blob/${path.split('/').map(encodeURIComponent).join('/')}`;
+const filesAt = ({ url, giteaUrl }: Remote, kind: 'branch' | 'commit', path: string): string =>
+  `${url}/${giteaUrl ? `src/${kind}` : 'blob'}/${encodePath(path)}`;
 
 export async function readProvenance(
   { top, prefix, git }: Checkout,
   configuredBranch: string | null,
   env: Environment,
+  giteaUrl?: string,
 ): Promise<Provenance> {
   const [head, branches, origin] = await Promise.all([
     gitList(git, ['log', '-1', '--format=%H%n%ct']),
     readBranches(git),
-    readOrigin(top, env),
+    readOrigin(top, env, giteaUrl),
   ]);
   const [commit, seconds] = head ?? [];
   const expectedBranch = configuredBranch ?? branches.remoteDefault;
@@ -84,10 +87,10 @@ export async function readProvenance(
           expectedBranch,
         }
       : null,
-    webUrl: origin && filesAt(origin, linked),
+    webUrl: origin && filesAt(origin, 'branch', linked),
     permalinks:
       origin && commit
-        ? { commit: `${origin.url}/commit/${commit}`, files: filesAt(origin, `${commit}/${prefix}`) }
+        ? { commit: `${origin.url}/commit/${commit}`, files: filesAt(origin, 'commit', `${commit}/${prefix}`) }
         : null,
     repository: origin?.repository ?? null,
     folder: prefix,

@@ -20,6 +20,8 @@ export interface LocalSourceOptions {
   branch?: string | null | undefined;
   /** Git's environment. It also tells the branch on a detached head in GitHub Actions. */
   env?: Environment | undefined;
+  /** The project's Gitea or Forgejo, whose links to files differ from GitHub's. */
+  giteaUrl?: string | undefined;
 }
 
 /** Documents on disk. Git, where there is a checkout, says which version they are; the network is never used. */
@@ -45,7 +47,7 @@ export class LocalSource implements Source {
     ]);
     const [contents, provenance] = await Promise.all([
       readFiles(this.root, paths),
-      'top' in checkout ? readProvenance(checkout, branch, this.#env) : NO_PROVENANCE,
+      'top' in checkout ? readProvenance(checkout, branch, this.#env, this.#options.giteaUrl) : NO_PROVENANCE,
     ]);
     contents.unreadable.push(...(await this.#unreadableFolders(closed)));
     return { ...contents, unmatched, ...provenance, isPrivate: null };

@@ -1,0 +1,7 @@
+import { defineConfig } from 'vitest/config';
+import all from '../../vitest.config.js';
+
+/** The tests that need a real Gitea. */
+export default defineConfig({
+  test: { ...all.test, include: ['test/gitea/*.gitea.ts'], globalSetup: ['test/gitea/global-setup.ts'] },
+});

@@ -86,6 +86,12 @@ describe('against open issues', () => {
       '?#1 ?#2 ?#3',
     ],
     ['a closing note replaces a row', withIds(cache, retry), withIds(cache, done('Shipped in 2.3')), '#1 #2'],
+    [
+      'a finished row has the title under another ID and text',
+      withIds(cache),
+      [done({ ...cache, id: 'TD-9', body: retry.body })],
+      'new',
+    ],
     ['a row is cut down to its ID', withIds(cache), withIds('TD-1'), '#1'],
     ['rows are renumbered', withIds(cache, retry, index), withIds(cache, index), '#1 #3'],
     [

@@ -39,9 +39,13 @@ function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSid
   const duplicates = findDuplicates(ours.filter((issue) => !isGone(issue)));
   const surplus = new Set([...duplicates.map(({ duplicate }) => duplicate), ...findReplaced(ours)]);
   const sides = ours.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
+  const names = new Map(remembered.map(({ issue, identity }) => [issue.id, identity.key]));
   for (const issue of issues) {
     const known = unseen.get(issue.id);
     unseen.delete(issue.id);
+    // Without a marker to show it, the ledger tells a duplicate that we closed: it has the key of its survivor.
+    const survivor = issue.closure?.by === 'duplicate' ? issue.closure.survivor : null;
+    if (known && survivor && names.get(survivor.id) === known.identity.key) continue;
     if (issue.claim.kind === 'orphan' || (known && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, known));
   }
   // The first release did not record `finishedAlike`. Once a later one has run, a marker without it has none.

@@ -34,7 +34,9 @@ export function pairUp(matcher: Matcher<KnownSide>): void {
   matcher.pairBy(byTitle, (item, known) => !similarity.bodiesDisagree(item, known));
   pairBySimilarity(matcher);
   // A title over an unrelated text: a rewrite in its own document, or a closing note. It reopens nothing.
-  matcher.pairBy(byTitle, (item, known) =>
-    matcher.isSameDocument(item, known) ? item.finished || !known.finished : item.finished && !known.finished,
-  );
+  matcher.pairBy(byTitle, (item, known) => {
+    const [now, before] = [item.identity.id, known.identity.id];
+    if (item.finished && now !== null && before !== null && now !== before) return false;
+    return matcher.isSameDocument(item, known) ? item.finished || !known.finished : item.finished && !known.finished;
+  });
 }

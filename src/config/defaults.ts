@@ -5,6 +5,7 @@ const VERSION_2_DEFAULTS = {
   unsure: 'ask',
   idInTitle: true,
   comments: true,
+  dashboard: true,
   repositoryConfig: true,
   fillBlanks: true,
   reviewEvery: 'stated',

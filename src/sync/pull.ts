@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Config } from '../config/config.js';
 import { InputError, ServiceError } from '../model/errors.js';
 import type { Finding } from '../model/finding.js';
@@ -9,6 +10,7 @@ import { renderDiff } from '../reports/terminal/diff.js';
 import { plainStyle } from '../reports/terminal/style.js';
 import { createFile, replaceFile } from '../sources/local/replace.js';
 import { createHandlers, type HandlerDeps, syncDepsOf } from './create-handlers.js';
+import { answersInFile, fileForAnswers } from './dashboard/answers-home.js';
 import type { JobHandlers, Run } from './handlers.js';
 import { inCheckout } from './open-project.js';
 import { readProject, type SyncDeps } from './plan/context.js';
@@ -21,7 +23,7 @@ import { localFolderOf, type ReadRequest, selectionOf } from './workspace.js';
 export interface ProjectPull {
   name: string;
   root: string;
-  /** One line for each item that is edited. */
+  /** One line for each item that is edited, and each answer that is stored. */
   edits: string[];
   /** `before` is null for a new file. */
   files: { before: SourceFile | null; after: SourceFile }[];
@@ -33,7 +35,7 @@ async function planPull(deps: SyncDeps, run: Run, project: Project) {
   const { ref, root, entry, tracker } = project;
   if (!tracker) return null;
   const source = localSourceOf(entry, root, deps.env);
-  const { plan, context } = await reconcile(await readProject(deps, run, project, source), tracker);
+  const { plan, context, dashboard } = await reconcile(await readProject(deps, run, project, source), tracker);
   const written = writeEdits(context, plan);
   const edited = new Set(plan.edits.map(({ item }) => item));
   const selected = new Set(plan.items.filter((item) => isSelected(item, run.overrides.item)).map(({ key }) => key));
@@ -46,7 +48,30 @@ async function planPull(deps: SyncDeps, run: Run, project: Project) {
     after,
   }));
   const pull = { name: ref.name, root, edits: written.summary, files, findings: [...written.findings, ...left] };
-  return { pull, items: plan.items };
+  const answers = run.overrides.item === undefined ? (dashboard?.answers ?? []) : [];
+  const toStore = answers.length > 0 ? { context, answers, file: await fileForAnswers(context) } : null;
+  return { pull, items: plan.items, toStore };
+}
+
+type PlannedPull = NonNullable<Awaited<ReturnType<typeof planPull>>>;
+
+/** Adds the answers given on each dashboard. Projects may share a configuration file, so each goes on from the last. */
+function withStoredAnswers(planned: readonly PlannedPull[]): ProjectPull[] {
+  const latest = new Map<string, Uint8Array>();
+  return planned.map(({ pull, toStore }) => {
+    if (!toStore) return pull;
+    const { context, answers, file } = toStore;
+    const location = resolve(pull.root, file?.path ?? '');
+    const before = file && { ...file, bytes: latest.get(location) ?? file.bytes };
+    const { files, summary, findings } = answersInFile(context, answers, before);
+    for (const { bytes } of files) latest.set(location, bytes);
+    return {
+      ...pull,
+      edits: [...pull.edits, ...summary],
+      files: [...pull.files, ...files.map((after) => ({ before, after }))],
+      findings: [...pull.findings, ...findings],
+    };
+  });
 }
 
 /** The folders of the selected projects that have both a tracker and documents on this disk, by entry name. */
@@ -68,7 +93,7 @@ export async function foldersToPull(
 
 /** Plan jobs that work out edits instead of changes, and a way to collect those once the run is over. */
 export function pullJobs(folders: ReadonlyMap<string, string>) {
-  const pulls = new Map<string, ProjectPull>();
+  const pulls = new Map<string, PlannedPull>();
   const refusals: InputError[] = [];
 
   const handlers = (deps: HandlerDeps): JobHandlers => ({
@@ -84,17 +109,19 @@ export function pullJobs(folders: ReadonlyMap<string, string>) {
           throw error;
         });
       if (!planned) return null;
-      pulls.set(ref.name, planned.pull);
+      pulls.set(ref.name, planned);
       return { result: { ...emptyResult(ref.name), items: planned.items }, batches: [] };
     },
   });
 
   /** Throws unless every project was planned. */
   const collect = ({ projects }: RunResult): ProjectPull[] =>
-    projects.flatMap(({ name, error }) => {
-      if (error !== null) throw refusals[0] ?? new ServiceError('permanent', error);
-      return pulls.get(name) ?? [];
-    });
+    withStoredAnswers(
+      projects.flatMap(({ name, error }) => {
+        if (error !== null) throw refusals[0] ?? new ServiceError('permanent', error);
+        return pulls.get(name) ?? [];
+      }),
+    );
 
   return { handlers, collect };
 }

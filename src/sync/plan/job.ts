@@ -36,7 +36,7 @@ export async function planProject(asRead: ProjectContext): Promise<Planned> {
   });
   // While a document is unreadable its drift is unknown, not gone.
   const isWhole = plan?.staleness === null && documents.every(({ readable }) => readable);
-  const proposal = isWhole ? await proposeEdits(context, plan) : null;
+  const proposal = isWhole ? await proposeEdits(context, plan, reconciliation?.dashboard?.answers ?? []) : null;
   const met = withSeverities(
     [...ownConfigFindings(project), ...(plan?.findings ?? []), ...(proposal?.findings ?? [])],
     options,

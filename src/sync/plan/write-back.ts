@@ -7,6 +7,8 @@ import { type Item, nameOf } from '../../model/item.js';
 import type { Proposal } from '../../model/source.js';
 import type { Captures } from '../../reconcile/capture.js';
 import type { Plan } from '../../reconcile/plan.js';
+import type { StoredAnswer } from '../../state/dashboard-state.js';
+import { answersInRepository } from '../dashboard/answers-home.js';
 import { openWriteBack } from '../project.js';
 import { notAdded, ownAdditions, writeAdditions } from './additions.js';
 import { withBlanksFilled } from './blanks.js';
@@ -70,6 +72,7 @@ async function withoutPrivateIssues(context: ProjectContext, captures: Captures)
 export async function proposeEdits(
   context: ProjectContext,
   plan: PlannedEdits,
+  answers: readonly StoredAnswer[],
 ): Promise<{ url: string | null; findings: Finding[] }> {
   const { project, snapshot, run, dryRun } = context;
   // A run for one item knows nothing of the other drift that the pull request holds.
@@ -77,8 +80,9 @@ export async function proposeEdits(
   const writeBack = project.entry.writeBack && isWhole ? await openWriteBack(project, context) : null;
   if (!writeBack || !snapshot.revision) return { url: null, findings: [] };
   const { captures, withheld } = await withoutPrivateIssues(context, plan.captures);
-  const { findings: unwritten, ...proposal } = writeEdits(context, { ...plan, captures });
-  const findings = [...unwritten, ...withheld];
+  const parts = [writeEdits(context, { ...plan, captures }), answersInRepository(context, answers)];
+  const proposal = { files: parts.flatMap(({ files }) => files), summary: parts.flatMap(({ summary }) => summary) };
+  const findings = [...parts.flatMap((part) => part.findings), ...withheld];
   if (dryRun) return { url: null, findings };
   try {
     const pullRequest = await writeBack.propose(proposal, snapshot.revision);

@@ -32,8 +32,9 @@ export type Claim =
   /** It carries a marker that someone without write access put there or edited. */
   | { kind: 'forged' }
   /**
-   * A dashboard, of this project or another, that we or someone with write access opened. `state` is null if it was
-   * deleted or never written. `isEdited` says that the state may last have been saved by someone else.
+   * A dashboard, of this project or another. `state` is null if it was deleted or never written, or if the issue was
+   * last written by someone without write access.
+   * `isEdited` says that the state may last have been saved by someone else.
    */
   | { kind: 'dashboard'; text: string; state: string | null; isEdited: boolean }
   | { kind: 'none' };

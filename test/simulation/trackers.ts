@@ -1,3 +1,4 @@
+import { dashboardOf } from '../support/dashboard.js';
 import { aTeam } from '../support/team.js';
 
 export const LAG_MS = 20_000;
@@ -6,6 +7,11 @@ function inSandbox(kind, { hasLag, hasWorkflows }) {
   const team = aTeam(kind, { sandbox: { github: { lagMs: hasLag ? LAG_MS : 0, isPrivate: false } } });
   if (hasWorkflows) Object.assign(team.sandbox.github.board().automation, { itemAdded: true, itemReopened: true });
   return team;
+}
+
+function editAsOutsider(team, kind, issue, change) {
+  const dashboard = dashboardOf(team, kind);
+  dashboard.asOutsider((login) => dashboard.edit(change, login, issue));
 }
 
 const github = {
@@ -24,6 +30,8 @@ const github = {
     person.label(copy, 'debtsync');
     return copy;
   },
+
+  editAsOutsider: (team, issue, change) => editAsOutsider(team, 'github', issue, change),
 
   /** The token's owner leaves, and the secret now holds `login`'s. */
   replaceToken({ sandbox: { github } }, login) {
@@ -46,6 +54,7 @@ export const TRACKERS = {
     hasMarkerInText: false,
     hasDerivedIds: true,
     searchesByTitle: true,
+    editAsOutsider: (team, issue, change) => editAsOutsider(team, 'linear', issue, change),
     hasDueDates: true,
   },
 };

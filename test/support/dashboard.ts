@@ -1,8 +1,7 @@
 /** What a person sees of a team's dashboard, and does to it. `tracker` is one of `TRACKERS`, as given to `aTeam`. */
 export function dashboardOf({ sandbox, person }, tracker) {
   const all = () => person.issues().filter(({ title }) => title.startsWith('Debt dashboard: '));
-  const edit = (change, login = 'maria') => {
-    const [issue] = all();
+  const edit = (change, login = 'maria', issue = all()[0]) => {
     if (tracker === 'linear') sandbox.linear.as(login).edit(issue.id, { description: change(issue.body) });
     else sandbox.github.as(login).edit(issue, { body: change });
   };
@@ -17,7 +16,7 @@ export function dashboardOf({ sandbox, person }, tracker) {
     /** Has someone without write access make an edit. GitHub would refuse it, so there they lose their access afterwards. */
     asOutsider(act) {
       if (tracker === 'linear') sandbox.linear.workspace.addUser('eve', { guest: true });
-      else sandbox.github.addMember('eve');
+      else sandbox.github.setPermission('eve', 'WRITE');
       act('eve');
       if (tracker !== 'linear') sandbox.github.setPermission('eve', 'READ');
     },

@@ -471,6 +471,18 @@ describe('on GitHub', () => {
     expect(dashboard.all().map((each) => each.body.includes('[x]'))).toEqual([true, false]);
   });
 
+  it("the dashboard stays in use when the token's owner leaves", async () => {
+    const { team, dashboard } = await withHeldImport();
+    team.sandbox.github.setPermission('bot', 'NONE');
+    team.sandbox.github.addToken('bot', { login: 'debtsync[bot]' });
+    await team.sync();
+    team.loseLedger();
+    dashboard.tick('Create');
+    await team.sync();
+    expect(team.issues()).toHaveLength(60);
+    expect(dashboard.all()).toHaveLength(1);
+  });
+
   it("another app's tick does not count", async () => {
     const { team, dashboard } = await withHeldImport();
     dashboard.tick('Create', 'helper[bot]');

@@ -28,25 +28,26 @@ const isSameProject = (a: ProjectName, b: ProjectName): boolean =>
   a.project === b.project &&
   (!a.home || !b.home || isOrganizationProject(a.project) || isDeepStrictEqual(a.home, b.home));
 
-function isOwn({ id, claim, values }: DashboardIssue, { names, title, knownId }: DashboardOwner): boolean {
+function isOwn({ id, claim, values, createdByUs }: DashboardIssue, { names, title, knownId }: DashboardOwner): boolean {
   if (id === knownId) return true;
   const state = decodeState(claim.state);
-  return state ? names.some((name) => isSameProject(state, name)) : values.title === title;
+  return state ? names.some((name) => isSameProject(state, name)) : createdByUs && values.title === title;
 }
 
 /** An archived one still counts, since a person put it away, unless it was a tracker's rule that closed it. */
 const counts = ({ lifecycle, closure }: DashboardIssue): boolean =>
   lifecycle === 'live' || (lifecycle === 'archived' && closure?.by !== 'automation');
 
-/** The project's dashboard, which is the oldest if there are several, and the others that we made and should close. */
+/** The project's dashboard, which is our oldest if there are several, and the others that we made and should close. */
 export function findDashboard(
   dashboards: readonly DashboardIssue[],
   owner: DashboardOwner,
 ): { issue: DashboardIssue | null; duplicates: DashboardIssue[] } {
-  const isDuplicate = ({ closure }: DashboardIssue) => Number(closure?.by === 'duplicate');
+  const rank = ({ closure, createdByUs }: DashboardIssue) =>
+    2 * Number(closure?.by === 'duplicate') + Number(!createdByUs);
   const [issue = null, ...others] = dashboards
     .filter((each) => counts(each) && isOwn(each, owner))
-    .sort((a, b) => isDuplicate(a) - isDuplicate(b) || Date.parse(a.createdAt) - Date.parse(b.createdAt));
+    .sort((a, b) => rank(a) - rank(b) || Date.parse(a.createdAt) - Date.parse(b.createdAt));
   const duplicates = others.filter((each) => each.createdByUs && each.lifecycle === 'live' && each.closure === null);
   return { issue, duplicates };
 }

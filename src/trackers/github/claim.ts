@@ -5,26 +5,29 @@ import type { IssueNode } from './issue-node.js';
 import type { TrackerRepository } from './repository.js';
 import { isViewer, type MarkerTrust } from './trust.js';
 
-/**
- * The issue as its author left it, if it says that it is a dashboard. Whoever opened it can edit it, so it is they who
- * must be trusted, unless we have labelled and rewritten it since.
- */
-export function asOpened(node: IssueNode, isLabelled: boolean, repository: TrackerRepository): IssueNode | null {
+/** The issue as it is to be judged, if it says that it is a dashboard. Without our label, only its author can vouch for it. */
+export function asDashboard(node: IssueNode, isLabelled: boolean): IssueNode | null {
   if (!saysDashboard(node)) return null;
-  const isTakenOver = isLabelled && node.editor !== null && isViewer(node.editor, repository);
-  return isTakenOver ? node : { ...node, editor: null };
+  return isLabelled ? node : { ...node, editor: null };
 }
 
-/** Null for any issue but a dashboard. */
+/**
+ * Null for any issue but a dashboard. One last written by someone with no write access has no state
+ * that can be believed: only the ledger can say that it is ours.
+ */
 export function dashboardClaimOf(
   node: IssueNode,
   isLabelled: boolean,
   trust: MarkerTrust,
   repository: TrackerRepository,
 ): { claim: Claim; body: IssueBody } | null {
-  const opened = asOpened(node, isLabelled, repository);
-  if (!(opened ? trust.isTrusted(opened) : hasLostDashboardState(node, isLabelled))) return null;
+  const opened = asDashboard(node, isLabelled);
+  const isTrusted = opened !== null && trust.isTrusted(opened);
+  if (!(opened ? isTrusted || isLabelled : hasLostDashboardState(node, isLabelled))) return null;
   const isEdited = node.lastEditedAt !== null && !(node.editor && isViewer(node.editor, repository));
   const body = parseBody(node.body);
-  return { claim: { kind: 'dashboard', text: node.body, state: dashboardStateIn(node.body), isEdited }, body };
+  return {
+    claim: { kind: 'dashboard', text: node.body, state: isTrusted ? dashboardStateIn(node.body) : null, isEdited },
+    body,
+  };
 }

@@ -50,6 +50,7 @@ export async function saveDashboard(
 /** Each edit comes with the whole text, so pages are small. */
 const EDITS = `query Edits($id: ID!, $after: String) {
   node(id: $id) { ... on Issue {
+    author { __typename login }
     editor { __typename login }
     userContentEdits(first: 20, after: $after) {
       nodes { diff editor { __typename login } }
@@ -61,12 +62,13 @@ const EDITS = `query Edits($id: ID!, $after: String) {
 const edits = nodesOf(z.object({ diff: z.string().nullable(), editor: actor }));
 const editsPage = z.object({
   node: z.object({
+    author: actor,
     editor: actor,
     userContentEdits: z.looseObject({ pageInfo }).transform((page) => ({ ...page, edits: checked(edits, page) })),
   }),
 });
 
-/** Who has edited the body since we wrote it. Null stands for an account that has been deleted. */
+/** Who has written the body since we did, or ever if we never have. Null stands for an account that has been deleted. */
 async function editorsSinceOurWrite({ client, repository }: GitHubContext, { id }: Issue) {
   const editors: z.infer<typeof actor>[] = [];
   const variables = { id, after: null as string | null };
@@ -79,7 +81,7 @@ async function editorsSinceOurWrite({ client, repository }: GitHubContext, { id 
       editors.push(editor);
     }
     const { hasNextPage, endCursor } = node.userContentEdits.pageInfo;
-    if (!hasNextPage || endCursor === null || endCursor === variables.after) return editors;
+    if (!hasNextPage || endCursor === null || endCursor === variables.after) return [...editors, node.author];
     variables.after = endCursor;
   }
 }

@@ -7,7 +7,7 @@ import type { GitHubGraphError } from '../../services/github/failures.js';
 import { type IssueBody, markersIn } from '../forge/body.js';
 import { claimOf } from '../forge/claim.js';
 import { carries } from '../forge/label-set.js';
-import { asOpened, dashboardClaimOf } from './claim.js';
+import { asDashboard, dashboardClaimOf } from './claim.js';
 import { closureOf } from './closure.js';
 import type { GitHubContext } from './context.js';
 import { type IssueNode, isHidden, issueFields, issueNode, refersToHidden } from './issue-node.js';
@@ -94,8 +94,8 @@ export class IssueReader {
   }
 
   async parseAll(nodes: readonly IssueNode[]): Promise<FetchedIssue[]> {
-    const { repository, labels } = this.#context;
-    const dashboards = nodes.flatMap((node) => asOpened(node, carries(node, labels.set.ours), repository) ?? []);
+    const { labels } = this.#context;
+    const dashboards = nodes.flatMap((node) => asDashboard(node, carries(node, labels.set.ours)) ?? []);
     await this.#trust.learn([...nodes.filter(({ body }) => markersIn(body).length > 0), ...dashboards]);
     if (nodes.length > 0) await this.#context.board?.cards.load([]);
     return nodes.map((node) => this.parse(node));

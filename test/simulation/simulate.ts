@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { CONFIGURATION_CHANGES } from './events/configuration.js';
+import { DASHBOARD_EVENTS } from './events/dashboard.js';
 import { DOCUMENT_EDITS } from './events/documents.js';
 import { RUNS } from './events/runs.js';
 import { answerQuestions, SETTLEMENTS } from './events/settling.js';
@@ -20,6 +21,7 @@ const GROUPS = [
   { weight: 3, events: { sync: (world) => sync(world) } },
   { weight: 4, events: RUNS },
   { weight: 2, events: SETTLEMENTS },
+  { weight: 3, events: DASHBOARD_EVENTS },
   { weight: 2, events: { pull: SETTLEMENTS.pull } },
 ];
 const EVENTS = Object.assign({}, ...GROUPS.map(({ events }) => events));

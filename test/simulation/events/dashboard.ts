@@ -36,7 +36,9 @@ const onDashboard = (act) => async (world, which, how) => {
 async function tickDocumentValues(world, shown, which, how) {
   const disputes = world.backlog.items.flatMap((item) => {
     const { said, issue } = reportOn(world, item, shown);
-    const fields = world.fields.filter((field) => said.some((each) => DISPUTES.includes(each.rule) && each.subject === field));
+    const fields = world.fields.filter((field) =>
+      said.some((each) => DISPUTES.includes(each.rule) && each.subject === field),
+    );
     return fields.map((field) => ({ item, field, held: FIELDS[field].held(issue) }));
   });
   await tick(world, (label) => label.includes("Take the document's value"));
@@ -81,7 +83,11 @@ async function tickCloseCalls(world, shown) {
 async function outsiderTicksAll(world, shown) {
   if (!world.tracker.editAsOutsider) return;
   for (const dashboard of await openDashboards(world)) {
-    await world.tracker.editAsOutsider(world.team, dashboard, ticking((label) => !label.includes('is not the same')));
+    await world.tracker.editAsOutsider(
+      world.team,
+      dashboard,
+      ticking((label) => !label.includes('is not the same')),
+    );
   }
   const { findings } = await sync(world);
   const gone = shown.findings.find(

@@ -14,7 +14,7 @@ const LAYOUTS = {
   repository: { projects: (project) => [project], readersOf: () => ['shop'] },
   organization: {
     projects: ({ repository: _repository, ...project }) => [
-      { ...project, name: 'services', organization: { name: 'acme', include: ['shop'] } },
+      { ...project, name: 'services', organization: { name: 'acme', include: ['shop'], onboarding: false } },
     ],
     readersOf: () => [OF_ORGANIZATION],
   },

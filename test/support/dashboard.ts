@@ -41,3 +41,11 @@ export function withTick(body, label) {
   if (at < 0) throw new Error(`No box says "${label}" in:\n${readable(body)}`);
   return lines.with(at, lines[at].replace('[ ]', '[x]')).join('\n');
 }
+
+/** A document that the reader asks about, the start of the box that takes its bullets, and what that gives. */
+export const DOUBTFUL = {
+  text: '# Notes\n\n## Performance\n\n- The cart page is slow\n- Images are not resized\n- Reports load every order\n',
+  yes: 'The items are the 3 bullets',
+  titles: ['The cart page is slow', 'Images are not resized', 'Reports load every order'],
+  answers: { Performance: 'bullets' },
+};

@@ -38,6 +38,8 @@ export const dashboardPayload = z.object({
   used: z.array(z.tuple([z.string(), z.string()])),
   offers: z.array(offer),
   notes: z.array(z.string()),
+  /** The keys of the items that are snoozed today. */
+  snoozed: z.array(z.string()),
   isUndo: z.boolean(),
   /** The documents are private, and the tracker is public. */
   isWithheld: z.boolean(),
@@ -93,9 +95,11 @@ export function pageOf(payload: DashboardPayload, result: ProjectResult, run: Ru
   const after = stateAfter(payload, result, run);
   const state = encodeState(after);
   const offers = [...payload.offers, ...(result.error === null ? undoOffers(after) : [])];
+  const snoozed = new Set<string | null>(payload.snoozed);
+  const shown = { ...result, findings: result.findings.filter(({ item }) => !snoozed.has(item)) };
   const rendered = payload.isWithheld
     ? renderWithheld()
-    : renderDashboard(result, offers, { notes: payload.notes, limit: MOST_CHARACTERS - state.length });
+    : renderDashboard(shown, offers, { notes: payload.notes, limit: MOST_CHARACTERS - state.length });
   const { text, version } = rendered;
   const draft = { title: dashboardTitle(result.name), text, state, isClosed: false };
   return { ...rendered, draft, shows: showing(version, state, text) };

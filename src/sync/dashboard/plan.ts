@@ -1,7 +1,9 @@
 import { withSeverities } from '../../findings/severities.js';
 import { type Offer, ticksIn } from '../../model/dashboard.js';
+import { dayIn } from '../../model/day.js';
 import { InputError, ServiceError } from '../../model/errors.js';
 import { runFinding } from '../../model/finding.js';
+import { isFinished } from '../../model/item.js';
 import { emptyResult, type ProjectResult } from '../../model/run.js';
 import { countOf } from '../../model/words.js';
 import { encodeState, type StoredAnswer } from '../../state/dashboard-state.js';
@@ -34,9 +36,10 @@ function idleTicks({ reading: { ticks, stored, approvals }, postponed = [] }: Da
   return length > 0 ? [`${countOf(length, 'tick')} had no effect: ${causes}.`] : [];
 }
 
-function payloadOf(plan: DashboardPlan): DashboardPayload {
+function payloadOf(plan: DashboardPlan, { items }: ProjectResult): DashboardPayload {
   const { at, reading, answers, offers, postponed = [], isUndo = false } = plan;
   const { issue, duplicates, stored, approvals } = reading;
+  const today = at.run.today ?? dayIn(at.project.entry.timezone, at.run.startedAt);
   return {
     version: 1,
     memory: at.state.key,
@@ -47,6 +50,9 @@ function payloadOf(plan: DashboardPlan): DashboardPayload {
     used: [...approvals.used].flatMap(([token, item]): [string, string][] => (item === null ? [] : [[token, item]])),
     offers,
     notes: [...reading.notes, ...idleTicks(plan)],
+    snoozed: items.flatMap(({ key, status, snoozedUntil }) =>
+      !isFinished(status) && today < (snoozedUntil ?? '') ? key : [],
+    ),
     isUndo,
     isWithheld: false,
     lagMs: at.config.runtime.jobs.listingLagSeconds * 1000,
@@ -66,7 +72,7 @@ export async function planDashboard(
   const { issue } = plan.reading;
   if (!project.tracker || (issue && isTurnedOff(issue))) return { result, batches: [] };
   const linked = { ...result, dashboardUrl: issue?.url ?? null };
-  const payload = payloadOf(plan);
+  const payload = payloadOf(plan, result);
   const isOutdated = () => needsWrite(payload, pageOf(payload, result, run));
   const mayChange = payload.duplicates.length > 0 || result.changes.some(({ outcome }) => outcome === 'planned');
   if (!mayChange && !isOutdated()) return { result: linked, batches: [] };

@@ -18,7 +18,7 @@ interface DashboardJob {
   state: ProjectState;
   clock: Clock;
   /** Throws if another run has planned the project since. */
-  checkToken(): Promise<unknown>;
+  checkToken: () => Promise<unknown>;
 }
 
 /** The dashboard as it is now. After a create that was never answered, the listing's lag is waited out first. */

@@ -1,5 +1,6 @@
 import type { Finding } from './finding.js';
 import type { Issue } from './issue.js';
+import type { IssueLink } from './item.js';
 
 export const DASHBOARD_TITLE = 'Debt dashboard: ';
 
@@ -36,6 +37,8 @@ export const hasChanged = (before: DashboardIssue, now: Issue): boolean =>
 export interface Box {
   /** Plain text that says what a tick does. */
   label: string;
+  /** The issue whose name ends the label. */
+  issue?: IssueLink | undefined;
   token: string;
   /** For a box that approves a list: the token of each entry. */
   covers?: string[] | undefined;

@@ -153,7 +153,9 @@ function rowLines({ text, offer }: DashboardRow, room: DashboardRoom): string[] 
     ...(hidden > 0 ? [`- …and the next ${figure(hidden)}`] : []),
   ];
   const lines = [
-    ...boxes.map(({ label, token }) => boxLine(plain(label), token)),
+    ...boxes.map(({ label, issue, token }) =>
+      boxLine(plain(label) + (issue ? ` ${link(issue.ref, issue.url)}` : ''), token),
+    ),
     ...listed.map((line) => `  ${line}`),
   ];
   return text === null ? lines : [asItem(text), ...lines.map((line) => `  ${line}`)];

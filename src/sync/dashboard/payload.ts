@@ -12,7 +12,12 @@ import { dashboardTitle } from './find.js';
 /** For the text and the state together. GitHub's 65,536 is the least that a tracker holds, and defusing needs room. */
 const MOST_CHARACTERS = 55_000;
 
-const box = z.object({ label: z.string(), token: z.string(), covers: z.array(z.string()).optional() });
+const box = z.object({
+  label: z.string(),
+  issue: z.object({ ref: z.string(), url: z.string().nullable() }).optional(),
+  token: z.string(),
+  covers: z.array(z.string()).optional(),
+});
 const offer: z.ZodType<Offer> = z.object({
   rule: z.string(),
   finding: z.string().optional(),

@@ -43,8 +43,11 @@ export const dashboardStateIn = (raw: string): string | null =>
 export const signatureIn = (raw: string): string | undefined =>
   commentsIn(raw).find(({ kind }) => kind === 'marker')?.signature;
 
-export const renderDashboard = (text: string, state: string): string =>
-  `${text}\n\n<!-- debtsync:dashboard ${state} -->`;
+/** Like `renderBody`, it always differs from `unlike`. */
+export function renderDashboard(text: string, state: string, unlike?: string): string {
+  const lead = `${text}\n\n<!-- debtsync:dashboard ${state} `;
+  return `${lead}-->` === unlike?.trimEnd() ? `${lead} -->` : `${lead}-->`;
+}
 
 /** The region is the last one that opens before the issue's own marker, or else the first. */
 export function parseBody(raw: string, ownMarker?: string): IssueBody {

@@ -21,7 +21,7 @@ export async function saveDashboard(
   const { host } = new URL(repository.url);
   const content = {
     title: defuseText(draft.title, host),
-    body: renderDashboard(defuseMarkdown(draft.text, host), draft.state),
+    body: renderDashboard(defuseMarkdown(draft.text, host), draft.state, existing?.claim.text),
   };
   const select = `issue { ${reader.fields} }`;
   await labels.createMissing(labels.set.ours);

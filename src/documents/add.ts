@@ -75,7 +75,10 @@ function layoutsOf(before: Reading, addition: Addition, section: string | undefi
     const numbers = statements.flatMap(
       (each) => (each.shape === shape && Number(each.headline.number?.match(/\d+$/))) || [],
     );
-    return numbers.reduce((most, number) => Math.max(most, number), siblings.length) + 1;
+    const markers = siblings.map(({ extent }) =>
+      Number(/^(\d+)[.)] /.exec(style.context.page.span(extent).text)?.[1] ?? 0),
+    );
+    return [...numbers, ...markers].reduce((most, number) => Math.max(most, number), siblings.length) + 1;
   };
   const layout = (model: ReadItem | null, splicesOf: (item: Omit<NewItem, 'number'>) => Splice[]): Layout => ({
     model,

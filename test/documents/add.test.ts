@@ -144,6 +144,21 @@ Orders go missing.
 `,
 };
 
+const LINKED = `# Tech debt
+
+## [#3 - Replace the cart cache](https://github.com/acme/shop/issues/3)
+- **Status:** Open
+
+## [#4 - Retry failed webhooks](https://github.com/acme/shop/issues/4)
+- **Status:** Open
++
++## Drop the old exporter
++- **Status:** Open
++- **Issue:** #7
++
++Nobody has called it since May.
+`;
+
 const TASK = `---
 id: task-12
 title: Replace the cart cache
@@ -155,7 +170,7 @@ It loses carts.
 `;
 
 describe('a new item is written like its neighbours', () => {
-  test.each(Object.entries(SHAPES))('in %s', (_, diff) => {
+  test.each([...Object.entries(SHAPES), ['headings that link to their issues', LINKED]])('in %s', (_, diff) => {
     const [before, after] = sidesOf(diff);
     expect(add(before).text).toBe(after);
   });

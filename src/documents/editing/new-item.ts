@@ -65,11 +65,9 @@ function titleLike({ headline }: Statement, item: NewItem, style: HouseStyle): s
     .replace(/\[[\s,]*\]|\([\s,]*\)|\*\*\s*\*\*|``/g, '')
     .replace(/^[\s:—–|·-]+/, '')
     .replace(/ {2,}/g, ' ');
-  // A link or code that begins the neighbour's title is its own.
-  const lead = (number && !id ? copied.replace(/\d+(?=\D*$)/, String(item.number)) : copied).replace(
-    /(^|\s|\*\*)[[`"“]$/,
-    '$1',
-  );
+  const numbered = number && !id ? copied.replace(/\d+(?=\D*$)/, String(item.number)) : copied;
+  // A link, code or quotation that begins before the neighbour's title is its own.
+  const lead = numbered.replace(/\[([^\]]*)$/, id ? '$1' : '').replace(/(^|\s|\*\*)[`"“]$/, '$1');
   const closing = ['**', '__'].find((mark) => lead.split(mark).length % 2 === 0) ?? '';
   const closingId = id && id.at.start >= titleAt.start ? ` (${item.id})` : '';
   return `${lead}${item.title}${closing}${closingId}`;
@@ -139,7 +137,7 @@ export function headlineLike(model: Statement, item: NewItem, style: HouseStyle)
   const { headline, facts } = model;
   const marker = (MARKER.exec(lineBefore(headline.at.start, style))?.[0] ?? '')
     .replace(/\[.?\]/, '[ ]')
-    .replace(/\d+/, (last) => String(Math.max(item.number, Number(last))));
+    .replace(/\d+/, String(item.number));
   const hasBox =
     !marker.includes('[') && facts.some(({ form, at }) => form === 'box' && at.start < headline.titleAt.start);
   return `${marker}${hasBox ? '[ ] ' : ''}${titleLike(model, item, style)}`;

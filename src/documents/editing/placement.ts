@@ -26,6 +26,7 @@ export function neighboursIn(items: readonly ReadItem[], priority: Priority | un
       !handsDown,
       handed !== undefined && handed.value === priority,
       handed === undefined,
+      item.id !== null,
       item.status === 'open',
     ];
     return signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);

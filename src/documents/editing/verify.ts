@@ -19,7 +19,8 @@ const tagsOf = ({ main }: ReadItem) => factsNamed(main.facts, 'status').filter((
 
 /** All that must be the same after an edit. Lines, anchors and the count in a repeated key follow from the text above. */
 function essence(read: ReadItem, set: ItemEdit['set'], isTagged: boolean): unknown {
-  const item = { ...read.item, line: 0, lastLine: 0, anchor: null, key: '' };
+  // Any edit may make the reader a little more or less sure of an item, which keeps its issue regardless.
+  const item = { ...read.item, line: 0, lastLine: 0, anchor: null, key: '', sure: true };
   const statuses = tagsOf(read);
   const roles = (Object.keys(set) as (keyof typeof set)[]).flatMap((name) => ROLES[name]);
   // Without a column of its own, the status stands in another's cell.

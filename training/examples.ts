@@ -15,7 +15,7 @@ export function labelledFromMarks(name: string, path: string, marked: string, we
 
 /** The small documents of examples.txt, each of which starts with `=== FILE what it shows`. */
 export function exampleDocuments(): LabelledDocument[] {
-  const text = readFileSync('training/examples.txt', 'utf8');
+  const text = readFileSync(new URL('examples.txt', import.meta.url), 'utf8');
   return text
     .split(/^=== /m)
     .slice(1)

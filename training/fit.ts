@@ -28,7 +28,7 @@ const CORRECTING: TreeSettings = {
   seed: 0,
 };
 /** While correcting, how much more a plain document counts, and how firmly a real one keeps its scores. */
-const WEIGHTS = { plain: 3, stillWrong: 3, real: 3 };
+const WEIGHTS = { plain: 4, stillWrong: 3, real: 3 };
 const CORRECTING_ROUNDS = 4;
 const TOLERATED_ERROR = 0.06;
 const WORD_FOLDS = 6;
@@ -36,18 +36,18 @@ const LIGHTEST_WORD = 0.02;
 
 function fitBothWordModels(documents: readonly SampledDocument[]) {
   const real = documents.filter(({ isPlain }) => !isPlain);
-  const fitOne = (part: 'terms' | 'termsAround') =>
+  const fitOne = (termsOf: (description: Description) => string[]) =>
     fitWords(
       real.flatMap(({ samples, descriptions, repository }) =>
         samples.map(({ node, isItem, weight }) => ({
-          terms: descriptions[node.index]?.[part] ?? [],
+          terms: termsOf(descriptions[node.index] as Description),
           isItem,
           weight,
           repository,
         })),
       ),
     );
-  return { own: fitOne('terms'), around: fitOne('termsAround') };
+  return { own: fitOne(({ terms }) => terms()), around: fitOne(({ termsAround }) => termsAround) };
 }
 
 function featureSamples(
@@ -68,7 +68,7 @@ function samplesWithUnseenWords(documents: readonly SampledDocument[]): Map<Samp
   const scorers = Array.from({ length: WORD_FOLDS }, (_, fold) => {
     const { own, around } = fitBothWordModels(documents.filter((each) => foldOf(each) !== fold));
     return ({ terms, termsAround }: Description) => ({
-      own: scoreTerms(terms, own),
+      own: scoreTerms(terms(), own),
       around: scoreTerms(termsAround, around),
     });
   });

@@ -9,7 +9,8 @@ const listOf = (text: string): string[] => text.split('|').map((each) => each.tr
 const TITLES = [
   listOf(`Replace the session store | Retry failed exports | Index the invoices table | Drop the old uploader |
     Split the mailer | Pin the base image | Rotate the signing keys | Cache the price list | Upgrade the router |
-    Review the access rules | Use one date library | Keep audit entries for a year | Record who exported | Run the tests in CI`),
+    Review the access rules | Use one date library | Keep audit entries for a year | Record who exported | Run the tests in CI |
+    Mend the conveyor | Speed up the berth lookup | Label the shelves | Document the tariff | Teach the parser tabs`),
   listOf(`Slow checkout | Flaky signup test | Old fonts | Sessions never expire | Two config loaders | No smoke test |
     Totals drift by a cent | The importer reads each file whole | Global state | Long paths fail | Dead module | Stale flag`),
   listOf(
@@ -32,7 +33,7 @@ const WORK = listOf(
   'Open | Active | Backlog | P1 | High priority | Later | Done | Resolved | Q3 2026 | Phase 1 | v2.1 | Now | Blocked',
 );
 const AREAS = listOf(
-  'Payments | Backend | Storage | Audit log | CLI commands | Security | Chores | Build | Frontend | A | Small things',
+  'Payments | Backend | Storage | Audit log | CLI commands | Security | Chores | Build | Frontend | A | Small things | Billing service | Mobile clients | Data pipeline | Kiosk',
 );
 const SENTENCES = listOf(
   'It scans every row. | Two customers still use it. | Found in the audit. | Nobody owns this yet, and it breaks about once a month.',
@@ -44,7 +45,7 @@ const TAGS = listOf('@ana | (due: 2026-05-01) | [P1] | (P2, @li) | ✅');
 const COLUMNS: [string, string[]][] = [
   ['Status', ['Open', 'Done', 'In progress']],
   ['Priority', ['P1', 'Low', 'High']],
-  ['Owner', ['@ana', 'Li', '']],
+  ['Owner', ['@ana', 'Li', 'Platform team', '']],
   ['Target', ['2026-05-01', 'Q3 2026', '']],
   ['Notes', ['See the wiki', '']],
 ];
@@ -74,7 +75,7 @@ function generate(seed: number): LabelledDocument {
   const shape = pick(['checklist', 'checklist', 'checklist', 'list', 'list', 'table', 'table', 'headings', 'headings']);
   const [titles, hasIds] = [pick(TITLES), random() < 0.35];
   const [fieldShare, tagShare, proseShare] = [pick([0, 0, 0.1, 0.3]), pick([0, 0, 0.3, 0.8]), pick([0, 0.5, 1])];
-  const columns = [pick(COLUMNS.slice(0, 4)), ...some(COLUMNS, 0.4)].filter(
+  const columns = [pick(COLUMNS.slice(0, 4)), ...some(COLUMNS, pick([0, 0.4, 0.6]))].filter(
     (column, at, all) => all.indexOf(column) === at,
   );
   const header = [
@@ -117,7 +118,7 @@ function generate(seed: number): LabelledDocument {
     const [name, ...lines] = pick(OTHER_SECTIONS);
     return random() < 0.15 ? [`## ${name}`, '', ...lines, ''] : [];
   };
-  const names = pick([WORK, WORK, AREAS]);
+  const names = pick([WORK, WORK, AREAS, [...WORK, ...AREAS]]);
   const body =
     sections === 0
       ? [...items(), ...other()]
@@ -128,8 +129,8 @@ function generate(seed: number): LabelledDocument {
         ];
   // Under another file name, bare bullets may be anything.
   const path = pick(shape === 'list' || shape === 'headings' ? FILES.slice(0, 6) : FILES);
-  return labelledFromMarks(`generated ${seed}`, path, [pick(HEADERS), '', ...body].join('\n'), 0.3);
+  return labelledFromMarks(`generated ${seed}`, path, [pick(HEADERS), '', ...body].join('\n'), 0.2);
 }
 
 export const generatedDocuments = (): LabelledDocument[] =>
-  Array.from({ length: 400 }, (_, seed) => generate(seed + 1));
+  Array.from({ length: 600 }, (_, seed) => generate(seed + 1));

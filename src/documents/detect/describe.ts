@@ -1,9 +1,10 @@
 import type { Context } from '../context.js';
 import { roleOf } from '../fields/field.js';
+import type { Group } from '../fields/statement.js';
 import { namesWork } from '../fields/topic.js';
 import type { Columns } from '../shapes/columns.js';
 import { fold, tokenize } from '../vocabulary/lexicon.js';
-import { findRepetitions } from './repetition.js';
+import { findRepetitions, NO_REPETITION } from './repetition.js';
 import { OWN_TRAITS, POSITION_TRAITS, type Subject, TABLE_TRAITS } from './traits.js';
 import { type CandidateNode, isNode, type Parent, type Tree } from './tree.js';
 
@@ -14,7 +15,7 @@ export interface Description {
   /** In the order of `SETTING_NAMES`. Siblings of one group share this array. */
   setting: number[];
   /** Its words, each with a prefix that says where it stands. */
-  terms: string[];
+  terms: () => string[];
   /** The words of its headings, columns and document. Siblings of one group share this array. */
   termsAround: string[];
 }
@@ -71,9 +72,9 @@ export function describe({ nodes, title }: Tree, path: string, context: Context)
   );
   const tableTraits = memoized((columns: Columns) => TABLE.map((trait) => Number(trait({ ...columns, context }) ?? 0)));
 
-  const around = new Map<unknown, Pick<Description, 'setting' | 'termsAround'>>();
+  const around = new Map<Group, ReturnType<typeof describeAround>>();
   const describeAround = (subject: Subject) => {
-    const { parent, columns, intro, kind, candidate } = subject.node;
+    const { parent, columns, intro, kind, level, candidate } = subject.node;
     const form = kind === 'headings' ? 'heading' : kind === 'paragraphs' ? 'paragraph' : 'entry';
     const parentWords = parent.name === title ? [] : nameWords(parent.name);
     const termsAround = [
@@ -88,10 +89,15 @@ export function describe({ nodes, title }: Tree, path: string, context: Context)
     ];
     const position = POSITION.map((trait) => Number(trait(subject) ?? 0));
     return {
+      level,
       setting: [...position, ...(columns ? tableTraits(columns) : NO_TABLE), isAboutWork],
       termsAround: [...new Set(termsAround)],
     };
   };
+
+  const stemOf = memoized(termOf);
+  const labelTerms = memoized((name: string) => termsOf('label', nameWords(name).slice(0, 3)));
+  const roleNamed = memoized((name: string) => roleOf(name, context));
 
   return nodes.map((node, at): Description => {
     const [own = [], names = []] = [words[at], labels[at]];
@@ -99,29 +105,26 @@ export function describe({ nodes, title }: Tree, path: string, context: Context)
       node,
       line: node.candidate.headline.at.text.slice(0, 400).replace(/^\[.\]\s+/, ''),
       words: own,
-      roles: names.map((name) => roleOf(name, context)),
+      roles: names.map(roleNamed),
       recurringLabels: node.kind === 'rows' ? 0 : names.filter(recurs).length,
       isNameRecurring: node.topic !== null && recurs(node.name),
-      repetition: repetitions[at] ?? { ofFuller: 0, ofBriefer: 0, ofEarlier: 0, cites: false },
+      repetition: repetitions[at] ?? NO_REPETITION,
       context,
     };
-    // Headings under one parent may differ in level, and records share a group across the document.
-    const key = node.kind === 'headings' || node.kind === 'paragraphs' ? node : node.candidate.group;
-    const shared = around.get(key) ?? describeAround(subject);
-    around.set(key, shared);
-    const form = node.kind === 'headings' || node.topic ? 'name' : 'text';
-    const terms = [
-      `form:${form}`,
-      ...termsOf(form, own),
-      ...termsOf(`${form} first`, own.slice(0, 1)),
-      ...termsOf(`${form} last`, own.slice(-1)),
-      ...(node.kind === 'rows'
-        ? []
-        : termsOf(
-            'label',
-            names.flatMap((name) => nameWords(name).slice(0, 3)),
-          )),
-    ];
-    return { own: OWN.map((trait) => Number(trait(subject) ?? 0)), terms: [...new Set(terms)], ...shared };
+    // Paragraphs of one group may stand under different headings, and headings under one parent may differ in level.
+    const known = node.kind === 'paragraphs' ? undefined : around.get(node.candidate.group);
+    const shared = known?.level === node.level ? known : describeAround(subject);
+    around.set(node.candidate.group, shared);
+    const terms = () => {
+      const form = node.kind === 'headings' || node.topic ? 'name' : 'text';
+      const stems = own.map(stemOf);
+      const all = new Set([`form:${form}`]);
+      for (const stem of stems) all.add(`${form}:${stem}`);
+      if (stems.length > 0) all.add(`${form} first:${stems[0]}`).add(`${form} last:${stems.at(-1)}`);
+      for (const name of node.kind === 'rows' ? [] : names) for (const term of labelTerms(name)) all.add(term);
+      return [...all];
+    };
+    const traits = OWN.map((trait) => Number(trait(subject) ?? 0));
+    return { own: traits, terms, setting: shared.setting, termsAround: shared.termsAround };
   });
 }

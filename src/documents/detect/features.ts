@@ -70,7 +70,7 @@ export function featuresOf(
   descriptions: readonly Description[],
   scores: readonly WordScores[],
 ): (node: CandidateNode, row: Float32Array) => void {
-  const traits = descriptions.map(({ own }, at) => [...own, scores[at]?.own ?? 0, scores[at]?.around ?? 0]);
+  const traits = descriptions.map(({ own }, at) => own.concat(scores[at]?.own ?? 0, scores[at]?.around ?? 0));
   const traitsOf = ({ index }: CandidateNode) => traits[index] as number[];
   const totalsBy = <Key>(keyOf: (node: CandidateNode) => Key) => {
     const totals = new Map<Key, Totals>();

@@ -63,6 +63,7 @@ export class Model {
   readonly #trees: Float32Array[];
   readonly #linear: ModelData['linear'];
   readonly #words: Record<keyof WordScores, Map<string, number>>;
+  readonly #scoredAround = new WeakMap<readonly string[], number>();
 
   constructor({ features, trees, corrections, linear, words }: ModelData) {
     if (features.join() !== FEATURE_NAMES.join())
@@ -73,7 +74,9 @@ export class Model {
   }
 
   wordScores({ terms, termsAround }: Description): WordScores {
-    return { own: scoreTerms(terms, this.#words.own), around: scoreTerms(termsAround, this.#words.around) };
+    const around = this.#scoredAround.get(termsAround) ?? scoreTerms(termsAround, this.#words.around);
+    this.#scoredAround.set(termsAround, around);
+    return { own: scoreTerms(terms(), this.#words.own), around };
   }
 
   score(form: NodeForm, row: Float32Array): number {

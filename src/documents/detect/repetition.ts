@@ -1,6 +1,7 @@
 import { idKey, mentionsIn } from '../fields/ids.js';
 import { significantWords } from '../items/likeness.js';
 import { idOf } from '../items/register.js';
+import { memoize } from '../markdown/memoize.js';
 import type { CandidateNode } from './tree.js';
 
 /** How closely a node says again what a node of another make says, each from 0 to 1. */
@@ -11,6 +12,8 @@ export interface Repetition {
   cites: boolean;
 }
 
+export const NO_REPETITION: Repetition = { ofFuller: 0, ofBriefer: 0, ofEarlier: 0, cites: false };
+
 /** A word that more titles than this have tells none apart. The limit also keeps the search linear. */
 const MOST_SHARING = 12;
 const FULLNESS = { headings: 2, table: 1, checklist: 0, list: 0 };
@@ -20,10 +23,12 @@ const isInside = ({ candidate: { extent: inner } }: CandidateNode, { candidate: 
 
 /** A summary table repeats the headings, and a sprint plan the register: by ID, by title or in other words. */
 export function findRepetitions(nodes: readonly CandidateNode[], words: readonly string[][]): Repetition[] {
+  const stemsOf = memoize({ count: 20_000, length: 40 }, (word) => significantWords([word]));
   const terms = nodes.map(({ candidate, topic }, at) => {
     const id = idOf(candidate);
-    const title = topic?.isGeneric ? [] : significantWords(words[at] ?? []);
-    return { id: id && /^\D|^0/.test(id) ? `#${idKey(id)}` : null, title };
+    const title = new Set<string>();
+    for (const word of topic?.isGeneric ? [] : (words[at] ?? [])) for (const stem of stemsOf(word)) title.add(stem);
+    return { id: id && /^\D|^0/.test(id) ? `#${idKey(id)}` : null, title: [...title] };
   });
   const users = new Map<string, CandidateNode[]>();
   for (const node of nodes) {
@@ -39,13 +44,13 @@ export function findRepetitions(nodes: readonly CandidateNode[], words: readonly
     const { id, title = [] } = terms[node.index] ?? {};
     const others = (term: string) => {
       const list = users.get(term) ?? [];
-      if (list.length > MOST_SHARING) return [];
+      if (list.length > MOST_SHARING || (list.length === 1 && list[0] === node)) return [];
       return list
         .filter(({ candidate }) => candidate.group !== node.candidate.group)
         .filter((other) => !isInside(node, other) && !isInside(other, node));
     };
     const shared = new Map<CandidateNode, number>();
-    for (const other of title.flatMap(others)) shared.set(other, (shared.get(other) ?? 0) + 1);
+    for (const term of title) for (const other of others(term)) shared.set(other, (shared.get(other) ?? 0) + 1);
     const likeness = new Map<CandidateNode, number>();
     for (const [other, count] of shared) {
       const length = terms[other.index]?.title.length ?? 0;

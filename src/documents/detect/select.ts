@@ -72,6 +72,9 @@ export function select(tree: Tree, estimates: readonly Estimate[], { options }: 
   return verdicts;
 }
 
+const isContentsEntry = ({ candidate: { shape, headline } }: CandidateNode): boolean =>
+  shape === 'list' && /^\[[^\]]*\]\(#[^)]*\)$/.test(headline.at.text);
+
 /** An item that has an issue stays an item, whatever the model now thinks. Only the user can leave it out. */
 function keepItems({ nodes }: Tree, verdicts: Verdicts, hasIssue: (title: string) => boolean): void {
   const titleOf = ({ candidate }: CandidateNode) => candidate.headline.title;
@@ -82,6 +85,7 @@ function keepItems({ nodes }: Tree, verdicts: Verdicts, hasIssue: (title: string
       if (node.veto?.byUser || !hasIssue(titleOf(node))) return false;
       const verdict = verdicts.get(node);
       if (verdict?.isItem) return true;
+      if (isContentsEntry(node)) return false;
       // Where an item of this title has been found, another line with it is only a mention, unless it is written alike.
       const found = shapes.get(titleOf(node));
       return !verdict?.byUser && (found === undefined || (verdict !== undefined && found === node.candidate.shape));

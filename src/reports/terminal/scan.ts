@@ -37,7 +37,7 @@ const FORMS: Record<string, string> = {
 };
 
 const cellsOf = (item: Item, style: Style): string[] => [
-  style.dim(String(item.line)),
+  style.dim(String(item.line)) + (item.sure ? '' : style.yellow('?')),
   style[COLORS[item.status]](item.status.replace('_', ' ')),
   item.priority ?? '',
   item.target ?? '',
@@ -91,7 +91,7 @@ function explained(
 }
 
 function documentLines(document: ScannedDocument, style: Style): string[] {
-  const { path, items, diagnostics, explanation } = document;
+  const { path, items, questions, diagnostics, explanation } = document;
   const listed = explanation
     ? explained({ ...document, explanation }, style)
     : alignRows(
@@ -99,7 +99,17 @@ function documentLines(document: ScannedDocument, style: Style): string[] {
         { indent: '  ', columns: style.columns },
       );
   const said = diagnostics.map(({ line, message }) => `  ${style.yellow(`${clean(path)}:${line}:`)} ${clean(message)}`);
-  return [style.bold(clean(path)), ...listed, ...said];
+  const asked = questions.map(({ line, text }) => `  ${style.yellow(`Question, line ${line}:`)} ${clean(text)}`);
+  return [style.bold(clean(path)), ...listed, ...asked, ...said];
+}
+
+/** What is in doubt, and how to settle it. */
+function doubtLines(documents: readonly ScannedDocument[]): string[] {
+  const questions = documents.flatMap((document) => document.questions).length;
+  const unsure = documents.flatMap(({ items }) => items).filter(({ sure }) => !sure).length;
+  const guessed =
+    unsure > 0 ? `${countOf(unsure, 'item')} marked ? ${unsure === 1 ? 'is a guess' : 'are guesses'}. ` : '';
+  return questions > 0 ? [`${guessed}Run debtsync review to answer ${countOf(questions, 'question')}.`] : [];
 }
 
 export function renderScan(documents: readonly ScannedDocument[], style: Style): string {
@@ -107,5 +117,8 @@ export function renderScan(documents: readonly ScannedDocument[], style: Style):
   const open = items.filter(({ status }) => !isFinished(status)).length;
   const split = items.length > 0 ? `: ${figure(open)} unfinished, ${figure(items.length - open)} finished` : '';
   const total = `${countOf(items.length, 'item')} in ${countOf(documents.length, 'document')}${split}.`;
-  return [...documents.map((document) => documentLines(document, style).join('\n')), style.bold(total)].join('\n\n');
+  return [
+    ...documents.map((document) => documentLines(document, style).join('\n')),
+    [style.bold(total), ...doubtLines(documents)].join('\n'),
+  ].join('\n\n');
 }

@@ -100,9 +100,9 @@ describe('an answer', () => {
   });
 
   test('holds for what is added later, and when its heading gains a mark or a count', () => {
-    const later = AUDIT.replace('## Performance', '## 🐢 PERFORMANCE (3)\n### Fares\n- rounding');
-    const answers = { Audit: 'none', Performance: 'headings' };
-    expect(titlesOf(later, { answers })).toEqual(['Fares', 'Seat maps', 'Timetable']);
+    const later = AUDIT.replace('## Performance', '## 🐢 PERFORMANCE (3)\n### Fares\n- rounding is slow');
+    const answers = { Audit: 'none', Performance: 'bullets' };
+    expect(titlesOf(later, { answers })).toEqual(['rounding is slow', ...BULLETS, 'no paging']);
   });
 
   test('may leave the subsections to the reader', () => {

@@ -92,7 +92,7 @@ export class Model {
     const { weights, means } = this.#linear[form];
     const effects = FEATURE_NAMES.map((feature, column) => {
       const excess = (row[column] as number) - (means[column] as number);
-      return { feature, isAboveMean: excess > 0, size: excess * (weights[column] as number) };
+      return { feature, isAboveMean: excess > 0 && row[column] !== 0, size: excess * (weights[column] as number) };
     });
     for (const tree of this.#trees) {
       for (let at = 0; (tree[at] as number) >= 0; ) {

@@ -25,8 +25,11 @@ export const NOUNS: Record<ItemKind, [singular: string, plural?: string]> = {
 };
 
 const MOST_REASONS = 3;
-/** These say only what kind of line it is, or nothing that a reader could check. */
-const UNTOLD = /^the form of|^a checkbox$|^an? (?:deep|late|long) |^(?:many|few|most|much) /;
+// The model weighs many small signs against each other. Only those that a person can check and would follow are told.
+const SIGN_OF_ITEM =
+  /^(?:an? (?:ID|number|status|priority|owner|target|issue link|checkbox|bold|label|title column|effort|column of target|section that lists|section of finished|heading for work|phase|briefer)|marks|planning|fields|labels|columns|known words|prose first|words for a fault|the verb of a task|the \w+ of an item)/;
+const SIGN_AGAINST =
+  /^(?:an? (?:legend|summary|section that discusses|plan above|name |status or priority as|fuller|blank|measurement|date at|column that|column of figures|link to|ID or status above|list of work|quote)|the (?:name of|first column|fields of|verb of a routine|opening|words of|wording of something)|another|better marked|nothing|subheadings|checkboxes)/;
 const SUBJECTS: Record<string, string> = {
   own: 'it has',
   siblings: 'its neighbours have',
@@ -40,7 +43,13 @@ function mainReasons(effects: readonly Effect[], direction: 1 | -1): string {
   const owned = new Set(effects.flatMap(({ feature, isAboveMean }) => (isAboveMean ? feature : [])));
   const told = effects.flatMap(({ feature, isAboveMean, size }) => {
     const [view = '', trait = ''] = feature.split(': ');
-    if (UNTOLD.test(trait) || (!isAboveMean && view !== 'own')) return [];
+    const isAround = view === 'parent' || view === 'children';
+    const isTold = isAboveMean
+      ? direction > 0
+        ? !isAround && SIGN_OF_ITEM.test(trait)
+        : SIGN_AGAINST.test(trait) || (view === 'children' && SIGN_OF_ITEM.test(trait))
+      : direction < 0 && view === 'own' && SIGN_OF_ITEM.test(trait);
+    if (!isTold) return [];
     const isShared = (view === 'siblings' || view === 'alike') && owned.has(`own: ${trait}`);
     // What a line lacks says less to a reader than what it has.
     if (!isAboveMean) return { subject: 'it lacks', trait, size: (size * direction) / 2 };
@@ -54,6 +63,7 @@ function mainReasons(effects: readonly Effect[], direction: 1 | -1): string {
     .filter(({ size }) => size > 0)
     .sort((a, b) => b.size - a.size)
     .slice(0, MOST_REASONS);
+  if (main.length === 0) return `its form and place are ${direction > 0 ? 'like' : 'unlike'} those of items`;
   const clauses = [...groupBy(main, ({ subject }) => subject)];
   return clauses.map(([subject, all]) => `${subject} ${listOf(all.map(({ trait }) => trait))}`).join('; ');
 }

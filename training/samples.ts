@@ -1,5 +1,5 @@
 import { type Description, describe } from '../src/documents/detect/describe.js';
-import { buildTree, type CandidateNode, type Parent, type Tree } from '../src/documents/detect/tree.js';
+import { buildTree, type CandidateNode, type CandidateTree, type Parent } from '../src/documents/detect/tree.js';
 import { parseDocument } from '../src/documents/pipeline.js';
 import { groupBy } from '../src/model/group.js';
 import type { LabelledDocument } from './corpus.js';
@@ -11,7 +11,7 @@ export interface Sample {
 }
 
 export interface SampledDocument extends LabelledDocument {
-  tree: Tree;
+  tree: CandidateTree;
   descriptions: Description[];
   samples: Sample[];
 }

@@ -11,8 +11,8 @@ import { afterSiblings, headerOf, inSection, isSectionNamed, neighboursIn, sibli
 import { applySplices, type Splice } from './editing/splice.js';
 import { summaryOf, titleWordings } from './editing/untrusted-text.js';
 import { verify } from './editing/verify.js';
+import type { Candidate } from './fields/candidate.js';
 import { familyOf, idKey, mentionsIn } from './fields/ids.js';
-import type { Statement } from './fields/statement.js';
 import type { ReadItem } from './items/build.js';
 import { plain } from './markdown/inline.js';
 import type { ReadingOptions } from './options.js';
@@ -70,9 +70,9 @@ function layoutsOf(before: Reading, addition: Addition, section: string | undefi
     };
     return [{ model: only, write }];
   }
-  const statements = before.items.flatMap(({ main, repeats }) => [main, ...repeats.map((each) => each.statement)]);
-  const numberAfter = ({ shape }: Statement, siblings: readonly Statement[]) => {
-    const numbers = statements.flatMap(
+  const candidates = before.items.flatMap(({ main, repeats }) => [main, ...repeats.map((each) => each.candidate)]);
+  const numberAfter = ({ shape }: Candidate, siblings: readonly Candidate[]) => {
+    const numbers = candidates.flatMap(
       (each) => (each.shape === shape && Number(each.headline.number?.match(/\d+$/))) || [],
     );
     const markers = siblings.map(({ extent }) =>
@@ -87,10 +87,10 @@ function layoutsOf(before: Reading, addition: Addition, section: string | undefi
       return text === null ? null : { path, text };
     },
   });
-  const beside = (model: ReadItem, places: readonly Statement[]) =>
+  const beside = (model: ReadItem, places: readonly Candidate[]) =>
     layout(model, (item) =>
       places.flatMap((place) => {
-        const siblings = siblingsOf(place, statements);
+        const siblings = siblingsOf(place, candidates);
         return afterSiblings(
           siblings,
           linesLike(place, { ...item, number: numberAfter(place, siblings) }, style),
@@ -121,7 +121,7 @@ function layoutsOf(before: Reading, addition: Addition, section: string | undefi
   }
   return neighbours.flatMap((model) => {
     // A summary table that lists every item gets a row too.
-    const rows = model.repeats.flatMap(({ statement }) => (statement.shape === 'table' ? statement : []));
+    const rows = model.repeats.flatMap(({ candidate }) => (candidate.shape === 'table' ? candidate : []));
     return [...(rows.length > 0 ? [beside(model, [model.main, ...rows])] : []), beside(model, [model.main])];
   });
 }

@@ -1,6 +1,6 @@
 import type { Fact, Form } from './fields/fact.js';
 import type { ReadItem } from './items/build.js';
-import type { Tie } from './items/register.js';
+import type { Tie } from './items/item-index.js';
 import type { Page } from './markdown/page.js';
 import type { Shape } from './options.js';
 import type { Reading } from './pipeline.js';
@@ -55,7 +55,7 @@ export function explain({ items, detection, context }: Reading): Explanation {
       reason: reasons.get(read.main) ?? '',
       origins: originsOf(read, page),
       repeats: read.repeats
-        .map(({ statement, tie }) => ({ line: page.lineAt(statement.extent.start), tie }))
+        .map(({ candidate, tie }) => ({ line: page.lineAt(candidate.extent.start), tie }))
         .sort((a, b) => a.line - b.line),
     })),
     passed: passed

@@ -5,13 +5,13 @@ import type { Context } from './context.js';
 import { readDateline } from './dateline.js';
 import { type Detection, detect } from './detect/detect.js';
 import { KEPT } from './detect/select.js';
+import type { Candidate } from './fields/candidate.js';
 import { type Calendar, orderIn } from './fields/dates.js';
 import { factsNamed } from './fields/fact.js';
 import { findIdFamilies } from './fields/ids.js';
-import type { Statement } from './fields/statement.js';
 import { keptBeside, readFileItem } from './files/file-item.js';
 import { buildItems, type ReadItem } from './items/build.js';
-import { witnessesOf } from './items/settle.js';
+import { occurrencesOf } from './items/settle.js';
 import { withImpliedLayout } from './layout/implied.js';
 import { readFrontMatter } from './markdown/front-matter.js';
 import { findIgnores } from './markdown/ignores.js';
@@ -48,7 +48,7 @@ function refused(path: string, diagnostic: Diagnostic): Reading {
 
 function problemsOf(items: readonly ReadItem[], page: Page): Diagnostic[] {
   const facts = items
-    .flatMap(witnessesOf)
+    .flatMap(occurrencesOf)
     .flatMap(({ facts: own, place }) => factsNamed([...own, ...place.facts], 'problem'));
   return [...new Set(facts)].map(({ at, value }) => ({ line: page.lineAt(at.start), message: value }));
 }
@@ -87,7 +87,7 @@ export function parseDocument(text: string, options: ReadingOptions) {
 }
 
 /** A file that is one item raises no question. Lines in it are items too only if they already have issues. */
-function asOneItem(main: Statement, outline: Section, path: string, context: Context): Detection {
+function asOneItem(main: Candidate, outline: Section, path: string, context: Context): Detection {
   const inside = context.options.keep ? detect(outline, path, context) : null;
   const kept = keptBeside(main, inside?.items ?? [], context);
   const reasons = new Map([[main, 'a file that is one item'], ...kept.map((each) => [each.main, KEPT] as const)]);

@@ -68,12 +68,12 @@ export class Approvals {
 }
 
 /** What a person has said about an item that resembles some issues: which one is its own, or that none is. */
-export function verdictOn<Candidate>(
+export function verdictOn<MatchCandidate>(
   item: Item,
-  candidates: readonly Candidate[],
-  idOf: (candidate: Candidate) => string,
+  candidates: readonly MatchCandidate[],
+  idOf: (candidate: MatchCandidate) => string,
   approvals: Approvals | undefined,
-): Candidate | 'other' | undefined {
+): MatchCandidate | 'other' | undefined {
   const same = candidates.find((each) => approvals?.grants(() => TOKENS.sameItem(item, idOf(each)), item.key));
   return (
     same ?? (approvals?.grants(() => TOKENS.otherItem(item, candidates.map(idOf)), item.key) ? 'other' : undefined)

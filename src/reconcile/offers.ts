@@ -32,13 +32,11 @@ const takeDocumentValue: BoxesFor = ({ item, paired }, { subject }, input) => {
 };
 
 const sameOrNot: BoxesFor = ({ item, candidates }) => {
-  const same = candidates
-    .slice(0, MOST_CANDIDATES)
-    .map(({ id, ref, url }) => ({
-      label: 'This is the same item as',
-      issue: { ref, url },
-      token: TOKENS.sameItem(item, id),
-    }));
+  const same = candidates.slice(0, MOST_CANDIDATES).map(({ id, ref, url }) => ({
+    label: 'This is the same item as',
+    issue: { ref, url },
+    token: TOKENS.sameItem(item, id),
+  }));
   // A finished item gets no issue, so nothing would remember that it is another one.
   if (same.length === 0 || isFinished(item.status)) return same;
   const ids = candidates.map(({ id }) => id);

@@ -1,7 +1,7 @@
 import type { Answers, ItemKind } from '../../model/document.js';
 import { titleKey } from '../items/likeness.js';
 import { standsAlone } from './families.js';
-import { type CandidateNode, isNode, type Parent, type Tree } from './tree.js';
+import { type CandidateNode, type CandidateTree, isNode, type Parent } from './tree.js';
 
 /** What the user has said of the candidates under a heading. */
 export interface Answer {
@@ -33,7 +33,7 @@ const endsOf = (path: readonly string[]): string[][] =>
 const lookupKey = (names: readonly string[]): string => names.map(comparable).join(SEPARATOR);
 
 /** Gives each heading its answer: the one whose key names it most fully. */
-export function findAnswers({ root, nodes }: Tree, answers: Answers = {}): Map<Parent, Answer> {
+export function findAnswers({ root, nodes }: CandidateTree, answers: Answers = {}): Map<Parent, Answer> {
   const found = new Map<Parent, Answer>();
   const byKey = new Map<string, Answer>();
   for (const [key, value] of Object.entries(answers)) {
@@ -58,7 +58,7 @@ export const takes = (kinds: readonly ItemKind[], { kind, children }: CandidateN
   !(kinds.includes('nested') && (kind === 'bullets' || kind === 'checkboxes') && children.length > 0);
 
 /** Gives a function that makes the shortest key which names a heading and no other. */
-export function keyMaker({ nodes }: Tree): (parent: Parent, coversSubsections: boolean) => string {
+export function keyMaker({ nodes }: CandidateTree): (parent: Parent, coversSubsections: boolean) => string {
   const uses = new Map<string, number>();
   for (const key of nodes.filter(isNameable).flatMap((node) => endsOf(pathOf(node)).map(lookupKey))) {
     uses.set(key, (uses.get(key) ?? 0) + 1);

@@ -1,12 +1,12 @@
 import type { Context } from '../context.js';
+import type { Group } from '../fields/candidate.js';
 import { roleOf } from '../fields/field.js';
-import type { Group } from '../fields/statement.js';
 import { namesWork } from '../fields/topic.js';
 import type { Columns } from '../shapes/columns.js';
 import { fold, tokenize } from '../vocabulary/lexicon.js';
 import { findRepetitions, NO_REPETITION } from './repetition.js';
-import { OWN_TRAITS, POSITION_TRAITS, type Subject, TABLE_TRAITS } from './traits.js';
-import { type CandidateNode, isNode, type Parent, type Tree } from './tree.js';
+import { OWN_TRAITS, POSITION_TRAITS, TABLE_TRAITS, type TraitInput } from './traits.js';
+import { type CandidateNode, type CandidateTree, isNode, type Parent } from './tree.js';
 
 /** All that the model may know of one node, before it is compared with others. */
 export interface Description {
@@ -52,7 +52,7 @@ function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value
   };
 }
 
-export function describe({ nodes, title }: Tree, path: string, context: Context): Description[] {
+export function describe({ nodes, title }: CandidateTree, path: string, context: Context): Description[] {
   const documentName = `${path.slice(path.lastIndexOf('/') + 1).replace(/\.\w+$/, '')} ${title}`;
   const isAboutWork = Number(namesWork(documentName, context));
   const words = nodes.map(({ candidate }) => wordsOf(candidate.headline.title));
@@ -73,7 +73,7 @@ export function describe({ nodes, title }: Tree, path: string, context: Context)
   const tableTraits = memoized((columns: Columns) => TABLE.map((trait) => Number(trait({ ...columns, context }) ?? 0)));
 
   const around = new Map<Group, ReturnType<typeof describeAround>>();
-  const describeAround = (subject: Subject) => {
+  const describeAround = (subject: TraitInput) => {
     const { parent, columns, intro, kind, level, candidate } = subject.node;
     const form = kind === 'headings' ? 'heading' : kind === 'paragraphs' ? 'paragraph' : 'entry';
     const parentWords = parent.name === title ? [] : nameWords(parent.name);
@@ -101,7 +101,7 @@ export function describe({ nodes, title }: Tree, path: string, context: Context)
 
   return nodes.map((node, at): Description => {
     const [own = [], names = []] = [words[at], labels[at]];
-    const subject: Subject = {
+    const subject: TraitInput = {
       node,
       line: node.candidate.headline.at.text.slice(0, 400).replace(/^\[.\]\s+/, ''),
       words: own,

@@ -1,6 +1,6 @@
 import type { Question } from '../../model/document.js';
 import type { Context } from '../context.js';
-import type { Passed, Statement } from '../fields/statement.js';
+import type { Candidate, Passed } from '../fields/candidate.js';
 import type { Section } from '../markdown/outline.js';
 import type { Range } from '../markdown/span.js';
 import { describe } from './describe.js';
@@ -12,7 +12,7 @@ import fitted from './model.json' with { type: 'json' };
 import { askQuestions } from './questions.js';
 import { passedOver, whyTaken } from './reasons.js';
 import { select } from './select.js';
-import { buildTree, type CandidateNode, isListed, nodesUnder, type Tree } from './tree.js';
+import { buildTree, type CandidateNode, type CandidateTree, isListed, nodesUnder } from './tree.js';
 
 export interface Detection {
   items: FoundItem[];
@@ -20,7 +20,7 @@ export interface Detection {
   /** What the user's comments, options and answers leave out. */
   leftOut: Range[];
   /** Why each item was taken, and what was passed over. This is worked out only when asked for. */
-  explain(): { reasons: Map<Statement, string>; passed: Passed[] };
+  explain(): { reasons: Map<Candidate, string>; passed: Passed[] };
 }
 
 let shipped: Model | undefined;
@@ -33,7 +33,7 @@ const shippedModel = (): Model => {
 const INSISTED = { score: 3, gain: 2 };
 
 /** The shape and includeSections options say where the items are, so the likeliest candidates there are items. */
-function insist({ nodes }: Tree, scores: number[], { options }: Context): void {
+function insist({ nodes }: CandidateTree, scores: number[], { options }: Context): void {
   const named = nodes.filter(({ kind, name }) => kind === 'headings' && isListed(name, options.includeSections));
   const regions =
     named.length > 0

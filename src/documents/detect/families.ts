@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group.js';
-import type { CandidateNode, Parent, Tree } from './tree.js';
+import type { CandidateNode, CandidateTree, Parent } from './tree.js';
 
 /** How likely a node is an item, given that nothing around it is one. */
 export interface Estimate {
@@ -60,7 +60,7 @@ function estimateTogether(family: readonly CandidateNode[], scoreOf: (node: Cand
 }
 
 /** Siblings go together, unless one is plainly different. A node that has been vetoed has no say. */
-export function estimate({ root, nodes }: Tree, scores: readonly number[]): Estimate[] {
+export function estimate({ root, nodes }: CandidateTree, scores: readonly number[]): Estimate[] {
   const estimates = nodes.map((): Estimate => ({ chance: 0, isOdd: true }));
   const scoreOf = ({ index }: CandidateNode) => scores[index] ?? 0;
   for (const all of [root, ...nodes].flatMap((parent) => (parent.children.length > 0 ? familiesUnder(parent) : []))) {

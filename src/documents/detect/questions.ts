@@ -6,15 +6,15 @@ import { isNameable, keyMaker, takes } from './answers.js';
 import { type Estimate, familiesUnder, POSSIBLE, SURE, standsAlone } from './families.js';
 import { makeOf } from './features.js';
 import { NOUNS } from './reasons.js';
-import type { Verdicts } from './select.js';
-import { type CandidateNode, isNode, nodesUnder, type Parent, type Tree } from './tree.js';
+import type { NodeVerdicts } from './select.js';
+import { type CandidateNode, type CandidateTree, isNode, nodesUnder, type Parent } from './tree.js';
 
 export interface QuestionInput {
   path: string;
   page: Page;
-  tree: Tree;
+  tree: CandidateTree;
   estimates: readonly Estimate[];
-  verdicts: Verdicts;
+  verdicts: NodeVerdicts;
   /** The nodes that only repeat an item, or that are an item which is sure from where it is repeated. */
   settled: ReadonlySet<CandidateNode>;
   /** Those that only repeat an item. */

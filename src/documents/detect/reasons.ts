@@ -1,15 +1,15 @@
 import type { ItemKind } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
 import { countOf, listOf } from '../../model/words.js';
-import type { Passed } from '../fields/statement.js';
+import type { Passed } from '../fields/candidate.js';
 import { rangeOf } from '../markdown/block.js';
 import { POSSIBLE, standsAlone } from './families.js';
 import type { Effect } from './model.js';
-import type { Verdicts } from './select.js';
+import type { NodeVerdicts } from './select.js';
 import { type CandidateNode, nodesUnder, type Parent } from './tree.js';
 
 export interface ReasonInput {
-  verdicts: Verdicts;
+  verdicts: NodeVerdicts;
   scores: readonly number[];
   settled: ReadonlySet<CandidateNode>;
   effectsOf: (node: CandidateNode) => Effect[];

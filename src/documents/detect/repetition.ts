@@ -1,6 +1,6 @@
 import { idKey, mentionsIn } from '../fields/ids.js';
+import { idOf } from '../items/item-index.js';
 import { significantWords } from '../items/likeness.js';
-import { idOf } from '../items/register.js';
 import { memoize } from '../markdown/memoize.js';
 import type { CandidateNode } from './tree.js';
 

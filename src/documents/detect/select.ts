@@ -2,10 +2,10 @@ import type { Context } from '../context.js';
 import { has } from '../fields/fact.js';
 import { type Answer, findAnswers, takes } from './answers.js';
 import { type Estimate, LIKELY, SURE } from './families.js';
-import { type CandidateNode, nodesUnder, type Parent, type Tree } from './tree.js';
+import { type CandidateNode, type CandidateTree, nodesUnder, type Parent } from './tree.js';
 
 /** What became of a node. One that is inside an item has no verdict. */
-export interface Verdict {
+export interface NodeVerdict {
   isItem: boolean;
   /** How likely it is an item. It is 0 or 1 where the model had no say. */
   probability: number;
@@ -14,9 +14,9 @@ export interface Verdict {
   byUser?: boolean;
 }
 
-export type Verdicts = Map<CandidateNode, Verdict>;
+export type NodeVerdicts = Map<CandidateNode, NodeVerdict>;
 
-const certain = (isItem: boolean, reason: string, byUser = false): Verdict => ({
+const certain = (isItem: boolean, reason: string, byUser = false): NodeVerdict => ({
   isItem,
   probability: Number(isItem),
   reason,
@@ -27,15 +27,15 @@ const isSubtask = ({ kind, candidate, veto }: CandidateNode): boolean =>
   kind === 'nested' && veto === null && candidate.shape === 'checklist' && has(candidate.facts, 'owners', 'target');
 
 /** Walks down the tree and takes no item inside another, but for a sub-task with its own owner or target. */
-export function select(tree: Tree, estimates: readonly Estimate[], { options }: Context): Verdicts {
-  const verdicts: Verdicts = new Map();
+export function select(tree: CandidateTree, estimates: readonly Estimate[], { options }: Context): NodeVerdicts {
+  const verdicts: NodeVerdicts = new Map();
   const answers = findAnswers(tree, options.answers);
   const aboveAnswers = new Set<Parent>();
   for (const [{ parent }, { kinds }] of answers) {
     for (let above = parent; above && kinds.length > 0; above = above.parent) aboveAnswers.add(above);
   }
 
-  const judge = (node: CandidateNode, reach: number, answer: Answer | undefined): Verdict => {
+  const judge = (node: CandidateNode, reach: number, answer: Answer | undefined): NodeVerdict => {
     const { chance = 0, isOdd = false } = estimates[node.index] ?? {};
     const own = answers.get(node);
     if (node.veto && !node.veto.hidesChildren) return certain(false, node.veto.reason, node.veto.byUser);
@@ -76,7 +76,7 @@ const isContentsEntry = ({ candidate: { shape, headline } }: CandidateNode): boo
   shape === 'list' && /^\[[^\]]*\]\(#[^)]*\)$/.test(headline.at.text);
 
 /** An item that has an issue stays an item, whatever the model now thinks. Only the user can leave it out. */
-function keepItems({ nodes }: Tree, verdicts: Verdicts, hasIssue: (title: string) => boolean): void {
+function keepItems({ nodes }: CandidateTree, verdicts: NodeVerdicts, hasIssue: (title: string) => boolean): void {
   const titleOf = ({ candidate }: CandidateNode) => candidate.headline.title;
   const isItem = (node: CandidateNode) => verdicts.get(node)?.isItem === true;
   const shapes = new Map(nodes.filter(isItem).map((node) => [titleOf(node), node.candidate.shape]));

@@ -12,7 +12,7 @@ import { type CandidateNode, isNode } from './tree.js';
 import { FAULT_WORDS, ROUTINE_VERBS, RULE_WORDS, SENTENCE_OPENERS, TASK_VERBS } from './wording.js';
 
 /** What the traits of one node are worked out from. */
-export interface Subject {
+export interface TraitInput {
   node: CandidateNode;
   /** Its first line as written. */
   line: string;
@@ -36,34 +36,34 @@ const DETAILING: (Role | null)[] = ['detail', 'description', 'resolution', 'titl
 
 const hasFact =
   (name: keyof Values) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     has(node.candidate.facts, name);
 const matches =
   (pattern: RegExp) =>
-  ({ line }: Subject) =>
+  ({ line }: TraitInput) =>
     pattern.test(line);
 const startsWith =
   (known: ReadonlySet<string>) =>
-  ({ words }: Subject) =>
+  ({ words }: TraitInput) =>
     known.has(words[0] ?? '');
 const countRoles =
   (wanted: (Role | null)[]) =>
-  ({ roles }: Subject) =>
+  ({ roles }: TraitInput) =>
     Math.min(4, roles.filter((role) => wanted.includes(role)).length);
 const isAbout =
   (kind: Kind) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     node.topic?.kind === kind;
 const hasBlock =
   (wanted: string) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     node.blocks.some(({ type }) => type === wanted);
 /** Ticking a box must change no trait, so the box's own status does not count. */
-const hasStatus = ({ node: { candidate } }: Subject) =>
+const hasStatus = ({ node: { candidate } }: TraitInput) =>
   candidate.shape !== 'checklist' && has(candidate.facts, 'status');
 
 /** What a node shows by itself. Those of its siblings, parent and children are features too. */
-export const OWN_TRAITS: Traits<Subject> = {
+export const OWN_TRAITS: Traits<TraitInput> = {
   'the form of a heading': ({ node }) => node.kind === 'headings',
   'the form of a table row': ({ node }) => node.kind === 'rows',
   'the form of a paragraph': ({ node }) => node.kind === 'paragraphs',
@@ -150,19 +150,19 @@ const ancestorsOf = ({ parent }: CandidateNode): CandidateNode[] =>
   isNode(parent) ? [parent, ...ancestorsOf(parent)] : [];
 const isUnder =
   (kind: Kind) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     ancestorsOf(node).some(({ topic, level }) => level !== 1 && topic?.kind === kind);
 const stands =
   (standing: string) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     node.candidate.place.standing === standing;
 const inherits =
   (...names: (keyof Values)[]) =>
-  ({ node }: Subject) =>
+  ({ node }: TraitInput) =>
     has(node.candidate.place.facts, ...names);
 
 /** Where a node stands. These are the same for all its siblings of one kind. */
-export const POSITION_TRAITS: Traits<Subject> = {
+export const POSITION_TRAITS: Traits<TraitInput> = {
   'a deep heading level': ({ node }) => node.level,
   'many headings above it': ({ node }) => node.candidate.place.section.length,
   'a list entry above it': ({ node }) => node.kind === 'nested',
@@ -189,19 +189,19 @@ export const POSITION_TRAITS: Traits<Subject> = {
     ),
 };
 
-type TableSubject = Columns & { context: Context };
+type TableTraitInput = Columns & { context: Context };
 
 const hasColumn =
   (...roles: Role[]) =>
-  ({ all }: TableSubject) =>
+  ({ all }: TableTraitInput) =>
     all.some(({ role }) => role && roles.includes(role));
 const isTitledBy =
   (role: Role | null) =>
-  ({ title }: TableSubject) =>
+  ({ title }: TableTraitInput) =>
     title?.role === role;
 
 /** What the columns say of a table's rows. */
-export const TABLE_TRAITS: Traits<TableSubject> = {
+export const TABLE_TRAITS: Traits<TableTraitInput> = {
   'the fields of its heading': ({ areFields }) => areFields,
   'many columns': ({ all }) => Math.min(8, all.length),
   'an ID column': hasColumn('id'),

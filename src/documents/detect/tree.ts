@@ -1,9 +1,9 @@
 import type { ItemKind } from '../../model/document.js';
 import type { Context } from '../context.js';
+import type { Candidate, Passed, SectionContext } from '../fields/candidate.js';
 import { has } from '../fields/fact.js';
 import { type Field, fieldsOn } from '../fields/field.js';
 import { isPlaceholderTitle } from '../fields/placeholder.js';
-import type { Passed, Place, Statement } from '../fields/statement.js';
 import { readTopic, type Topic } from '../fields/topic.js';
 import { type Block, type Entry, listAt, type Paragraph, rangeOf, type Table } from '../markdown/block.js';
 import { plain } from '../markdown/inline.js';
@@ -12,8 +12,8 @@ import { type Range, type Span, spanAt } from '../markdown/span.js';
 import type { Columns } from '../shapes/columns.js';
 import { readHeading } from '../shapes/headings.js';
 import { isGrouping, isSectionField, opensLikeItem, readEntry } from '../shapes/lists.js';
-import { captionOf, openingFacts, TOP, under, underTitle } from '../shapes/place.js';
 import { mayBeRecord, readRecord } from '../shapes/records.js';
+import { captionOf, openingFacts, TOP, under, underTitle } from '../shapes/section-context.js';
 import { readTable } from '../shapes/tables.js';
 import { fold } from '../vocabulary/lexicon.js';
 
@@ -32,9 +32,9 @@ export interface CandidateNode extends Parent {
   index: number;
   kind: ItemKind;
   /** For a heading, only what stands above its first subheading has been read. */
-  candidate: Statement;
+  candidate: Candidate;
   /** Reads all of it, less the blocks that are items of their own. */
-  readWhole(without: ReadonlySet<number>): Statement;
+  readWhole(without: ReadonlySet<number>): Candidate;
   /** What it says of the candidates under it, if it can head any. */
   topic: Topic | null;
   /** What stands under its first line, without subsections. */
@@ -58,7 +58,7 @@ export interface Veto {
   hidesChildren: boolean;
 }
 
-export interface Tree {
+export interface CandidateTree {
   root: Parent;
   title: string;
   nodes: CandidateNode[];
@@ -73,7 +73,7 @@ type NodeInput = Pick<CandidateNode, 'kind' | 'candidate'> & Partial<CandidateNo
 /** Where the next candidates go, and what they take over from above. */
 interface Position {
   parent: Parent;
-  place: Place;
+  place: SectionContext;
   /** How many list entries they are inside. */
   depth: number;
   isQuoted: boolean;
@@ -98,7 +98,13 @@ export function* nodesUnder({ children }: Parent): Generator<CandidateNode> {
 }
 
 class TreeBuilder {
-  readonly tree: Tree = { root: { name: '', parent: null, children: [] }, title: '', nodes: [], passed: [], prose: [] };
+  readonly tree: CandidateTree = {
+    root: { name: '', parent: null, children: [] },
+    title: '',
+    nodes: [],
+    passed: [],
+    prose: [],
+  };
   readonly #records = { make: 'records' };
 
   #pass({ start, end }: Range, text: string, reason: string, byUser: boolean): void {
@@ -210,7 +216,7 @@ class TreeBuilder {
   }
 
   /** A paragraph is a candidate when it is set off, or heads a list or table. Gives the position of what it heads. */
-  #paragraph(paragraph: Paragraph, below: Block[], group: Statement['group'], position: Position, context: Context) {
+  #paragraph(paragraph: Paragraph, below: Block[], group: Candidate['group'], position: Position, context: Context) {
     const last = paragraph.lines.at(-1);
     const topic = last && below.length > 0 ? captionOf(last, context) : null;
     if (!topic && !opensLikeItem(paragraph, context)) return null;
@@ -302,7 +308,7 @@ const isIgnored = ({ start }: Range, { ignoredLines, page }: Context, below = 0)
 const isIgnoredWhole = (range: Range, context: Context): boolean =>
   isIgnored(range, context) && !isIgnored(range, context, 1);
 
-function vetoOf({ extent, shape, headline, facts }: Statement, isIncluded: boolean, context: Context): Veto | null {
+function vetoOf({ extent, shape, headline, facts }: Candidate, isIncluded: boolean, context: Context): Veto | null {
   const byUser = (reason: string, hidesChildren: boolean) => ({ reason, byUser: true, hidesChildren });
   if (isIgnored(extent, context)) return byUser(IGNORED, true);
   if (!isIncluded) return byUser('the includeSections option leaves it out', false);
@@ -320,7 +326,7 @@ function withYearOf(name: string, context: Context): Context {
 }
 
 /** Every heading, list entry, table row and set-off paragraph, each with what the headings above it hand down. */
-export function buildTree(outline: Section, context: Context): Tree {
+export function buildTree(outline: Section, context: Context): CandidateTree {
   const builder = new TreeBuilder();
   const isIncluded = context.options.includeSections === undefined;
   builder.section(outline, { parent: builder.tree.root, place: TOP, depth: 0, isQuoted: false, isIncluded }, context);

@@ -1,6 +1,6 @@
+import type { Candidate } from '../fields/candidate.js';
 import type { Field } from '../fields/field.js';
 import { isPlaceholder } from '../fields/placeholder.js';
-import type { Statement } from '../fields/statement.js';
 import { bare, struckIn, unstruck } from '../markdown/inline.js';
 import { markupIn } from '../markdown/markup.js';
 import { part, type Range, type Span, trimmed } from '../markdown/span.js';
@@ -54,16 +54,16 @@ export function strikeOut(value: Span, words: Range): [Splice, Splice] {
 }
 
 /** A new line for a field, written like the same field on another item, or else like this item's own fields. */
-export function addField(statement: Statement, role: Property, text: string, style: HouseStyle): Splice {
+export function addField(candidate: Candidate, role: Property, text: string, style: HouseStyle): Splice {
   const { page } = style.context;
-  const { fields, headline, extent, shape } = statement;
+  const { fields, headline, extent, shape } = candidate;
   const own = fields.filter(
     ({ form, whole, value }) => form === 'field' && value.text !== '' && whole.end === value.end,
   );
   const after =
     own.findLast(({ role: its }) => its === 'status' || its === 'owner' || its === 'target' || its === 'priority') ??
     own[0];
-  const like = style.fieldLike(statement, role);
+  const like = style.fieldLike(candidate, role);
   const model = after ?? fields.find(({ form }) => form === 'field') ?? like;
 
   const labelOf = (field: Field) =>
@@ -113,7 +113,7 @@ export function removeField({ whole, form, value }: Field, style: HouseStyle): S
 }
 
 /** Takes a tag out of a title's line, with the markup around it and the dash or colon that set it off. */
-export function removeTag(tag: Range, { headline }: Statement, { text }: HouseStyle): Splice {
+export function removeTag(tag: Range, { headline }: Candidate, { text }: HouseStyle): Splice {
   let { start, end } = tag;
   const stars = text.slice(start, end).split('**').length - 1;
   if (stars % 2 === 1 && text.startsWith('**', end)) end += 2;
@@ -128,5 +128,5 @@ export function removeTag(tag: Range, { headline }: Statement, { text }: HouseSt
 }
 
 /** At the end of the title's line, but before Obsidian's `^block-id`, which must stay last. */
-export const addTag = ({ headline: { at } }: Statement, tag: string): Splice =>
+export const addTag = ({ headline: { at } }: Candidate, tag: string): Splice =>
   insert(at.end - (/ \^[\w-]{1,40}$/.exec(at.text)?.[0].length ?? 0), ` ${tag}`);

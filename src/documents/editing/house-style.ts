@@ -1,10 +1,10 @@
 import { groupBy } from '../../model/group.js';
 import type { Status } from '../../model/item.js';
 import type { Context } from '../context.js';
+import type { Candidate } from '../fields/candidate.js';
 import { type FactOf, factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
 import { idKey } from '../fields/ids.js';
-import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import type { Range, Span } from '../markdown/span.js';
 import { type Language, type Phrases, phrasesOf, type Role } from '../vocabulary/language.js';
@@ -94,7 +94,7 @@ export class HouseStyle {
       this.#items.flatMap(({ notes, repeats }) =>
         notes.map(
           ({ whole }) =>
-            repeats.find(({ statement }) => statement.headline.at.start === whole.start)?.statement.extent.end ??
+            repeats.find(({ candidate }) => candidate.headline.at.start === whole.start)?.candidate.extent.end ??
             whole.end,
         ),
       );
@@ -102,7 +102,7 @@ export class HouseStyle {
   }
 
   /** A labelled field of this role on another item of the same shape. */
-  fieldLike({ shape }: Statement, role: Role): Field | undefined {
+  fieldLike({ shape }: Candidate, role: Role): Field | undefined {
     const fields = () => this.#items.flatMap(({ main }) => (main.shape === shape ? main.fields : []));
     return this.#once(`field ${shape} ${role}`, () =>
       fields().find((field) => field.role === role && field.form === 'field' && field.value.text !== ''),

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
+import type { Candidate } from '../fields/candidate.js';
 import type { Field } from '../fields/field.js';
-import type { Statement } from '../fields/statement.js';
 import { cluesOf } from '../files/path.js';
 import { readFrontMatter } from '../markdown/front-matter.js';
 import { plain } from '../markdown/inline.js';
@@ -31,7 +31,7 @@ export function pathLike(neighbour: string, { id, title }: NewItem): string {
 }
 
 /** The lines of a file that is one item, with the front matter, heading and fields that its neighbour has. */
-export function fileLike(model: Statement, item: NewItem, style: HouseStyle): string[] {
+export function fileLike(model: Candidate, item: NewItem, style: HouseStyle): string[] {
   const { page } = style.context;
   const matter = readFrontMatter(page);
   const isInMatter = ({ whole }: Field) => whole.start < page.startOf(matter.nextLine);

@@ -1,6 +1,6 @@
+import type { Candidate } from '../fields/candidate.js';
 import { factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
-import type { Statement } from '../fields/statement.js';
 import { BOX } from '../fields/status.js';
 import { contains, type Range } from '../markdown/span.js';
 import type { Role } from '../vocabulary/language.js';
@@ -28,13 +28,13 @@ const lineBefore = (offset: number, { text, context: { page } }: HouseStyle): st
   text.slice(page.startOf(page.lineAt(offset)), offset);
 
 /** The field in which the neighbour says what it is about. */
-const summaryField = ({ fields, headline }: Statement): Field | undefined =>
+const summaryField = ({ fields, headline }: Candidate): Field | undefined =>
   fields.find(
     ({ role, value }) => role === 'description' || (role === 'title' && !contains(value, headline.titleAt)),
   ) ?? fields.find(({ name }) => SUMMARY_NAME.test(name));
 
 /** What the new item has where its neighbour has `field`. Null to leave the field out. */
-export function valueFor(field: Field, model: Statement, item: NewItem, style: HouseStyle): string | null {
+export function valueFor(field: Field, model: Candidate, item: NewItem, style: HouseStyle): string | null {
   const { role, value, name } = field;
   const wrapped = (text: string) => wrappedLike(value.text, text);
   if (field === summaryField(model)) return item.summary || null;
@@ -54,7 +54,7 @@ function copyOf({ start, end }: Range, splices: readonly Splice[], { text }: Hou
 }
 
 /** The title, with the neighbour's ID, number and emphasis around it, and none of its other tags. */
-function titleLike({ headline }: Statement, item: NewItem, style: HouseStyle): string {
+function titleLike({ headline }: Candidate, item: NewItem, style: HouseStyle): string {
   const { at, titleAt, facts, number } = headline;
   const [id] = factsNamed(facts, 'id');
   const tags = facts.filter(({ name, form }) => name !== 'id' && form !== 'strike' && form !== 'implied');
@@ -73,9 +73,9 @@ function titleLike({ headline }: Statement, item: NewItem, style: HouseStyle): s
   return `${lead}${item.title}${closing}${closingId}`;
 }
 
-const hasIssueField = ({ fields }: Statement): boolean => fields.some(({ role }) => role === 'issue');
+const hasIssueField = ({ fields }: Candidate): boolean => fields.some(({ role }) => role === 'issue');
 
-function rowLike(model: Statement, item: NewItem, style: HouseStyle): string[] {
+function rowLike(model: Candidate, item: NewItem, style: HouseStyle): string[] {
   const { extent, headline, fields } = model;
   const title = titleLike(model, item, style) + (hasIssueField(model) ? '' : ` (tracked in: ${item.ref})`);
   const cells = fields.map((field) => replace(field.value, valueFor(field, model, item, style) ?? ''));
@@ -85,7 +85,7 @@ function rowLike(model: Statement, item: NewItem, style: HouseStyle): string[] {
 
 /** The neighbour's fields that the new item has a value for, in their order and layout, and then its issue. */
 export function fieldLinesLike(
-  model: Statement,
+  model: Candidate,
   item: NewItem,
   style: HouseStyle,
   { addsIssue = true } = {},
@@ -129,11 +129,11 @@ export function fieldLinesLike(
   return lines;
 }
 
-export const summaryLines = (model: Statement, { summary }: NewItem): string[] =>
+export const summaryLines = (model: Candidate, { summary }: NewItem): string[] =>
   summary === '' || summaryField(model) ? [] : ['', summary];
 
 /** The line that names the item. */
-export function headlineLike(model: Statement, item: NewItem, style: HouseStyle): string {
+export function headlineLike(model: Candidate, item: NewItem, style: HouseStyle): string {
   const { headline, facts } = model;
   const marker = (MARKER.exec(lineBefore(headline.at.start, style))?.[0] ?? '')
     .replace(/\[.?\]/, '[ ]')
@@ -144,7 +144,7 @@ export function headlineLike(model: Statement, item: NewItem, style: HouseStyle)
 }
 
 /** The lines of a new item that is written like `model`. */
-export function linesLike(model: Statement, item: NewItem, style: HouseStyle): string[] {
+export function linesLike(model: Candidate, item: NewItem, style: HouseStyle): string[] {
   const { shape, headline, fields, body } = model;
   if (shape === 'table') return rowLike(model, item, style);
   const fieldLines = fieldLinesLike(model, item, style);

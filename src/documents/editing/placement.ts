@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/group.js';
 import { isFinished, type Priority } from '../../model/item.js';
+import type { Candidate } from '../fields/candidate.js';
 import { factsNamed } from '../fields/fact.js';
-import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
 import type { Heading } from '../markdown/block.js';
 import { plain } from '../markdown/inline.js';
@@ -39,9 +39,9 @@ export function neighboursIn(items: readonly ReadItem[], priority: Priority | un
   return [...groupBy(ranked, ({ main }) => main.group).values()].map(([best]) => best);
 }
 
-/** Those of the statements that stand in one list, table or series of headings with `model`. */
-export const siblingsOf = (model: Statement, statements: readonly Statement[]): Statement[] =>
-  statements
+/** Those of the candidates that stand in one list, table or series of headings with `model`. */
+export const siblingsOf = (model: Candidate, candidates: readonly Candidate[]): Candidate[] =>
+  candidates
     .filter(({ group, place }) => group === model.group && place.section.join('\n') === model.place.section.join('\n'))
     .sort((a, b) => a.extent.start - b.extent.start);
 
@@ -49,7 +49,7 @@ const endOfWords = (offset: number, style: HouseStyle): number =>
   style.endOfLine(style.text.slice(0, offset).trimEnd().length);
 
 /** Puts the lines after the last of the siblings, set off from it as that is from the one before. */
-export function afterSiblings(siblings: readonly Statement[], lines: readonly string[], style: HouseStyle): Splice[] {
+export function afterSiblings(siblings: readonly Candidate[], lines: readonly string[], style: HouseStyle): Splice[] {
   const { page } = style.context;
   const [last, previous] = siblings.toReversed();
   if (!last) return [];
@@ -61,7 +61,7 @@ export function afterSiblings(siblings: readonly Statement[], lines: readonly st
 }
 
 /** The header of the table that a row is in. */
-export function headerOf({ extent }: Statement, { context: { page } }: HouseStyle): string[] {
+export function headerOf({ extent }: Candidate, { context: { page } }: HouseStyle): string[] {
   let line = page.lineAt(extent.start);
   while (line > 1 && !/^[\s|:]*-[\s|:-]*$/.test(page.line(line).text)) line--;
   return [page.line(line - 1).text, page.line(line).text];

@@ -1,7 +1,7 @@
+import type { Candidate } from '../fields/candidate.js';
 import { idKey, mentionsIn } from '../fields/ids.js';
-import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
-import { witnessesOf } from '../items/settle.js';
+import { occurrencesOf } from '../items/settle.js';
 import { containerDepthChange } from '../markdown/containers.js';
 import { plain } from '../markdown/inline.js';
 import { indentOf } from '../markdown/page.js';
@@ -28,8 +28,8 @@ function skipBlanks(from: number, step: 1 | -1, { context: { page }, text }: Hou
   return line;
 }
 
-/** The statement's lines, and those below that close a container which it opens. */
-function linesOf({ extent }: Statement, style: HouseStyle): Lines {
+/** The candidate's lines, and those below that close a container which it opens. */
+function linesOf({ extent }: Candidate, style: HouseStyle): Lines {
   const { page } = style.context;
   const lines = { first: page.lineAt(extent.start), last: page.lineAt(extent.end) };
   const change = (line: number) =>
@@ -48,10 +48,10 @@ function linesOf({ extent }: Statement, style: HouseStyle): Lines {
   return lines;
 }
 
-/** A line that Markdown counts as part of the statement, but that its author may well have meant for something else. */
-function foreignLine(statement: Statement, { first, last }: Lines, style: HouseStyle): Span | undefined {
+/** A line that Markdown counts as part of the candidate, but that its author may well have meant for something else. */
+function foreignLine(candidate: Candidate, { first, last }: Lines, style: HouseStyle): Span | undefined {
   const { page } = style.context;
-  const { extent, shape, fields } = statement;
+  const { extent, shape, fields } = candidate;
   const margin = page.before(extent.start).length;
   const isBullet = /^(?:[-*+]|\d+[.)])\s/.test(page.text.slice(extent.start, extent.start + 12));
   const isCitedElsewhere = (label: string) =>
@@ -70,13 +70,13 @@ function foreignLine(statement: Statement, { first, last }: Lines, style: HouseS
   return undefined;
 }
 
-function requireOwnText(statement: Statement, lines: Lines, style: HouseStyle): void {
+function requireOwnText(candidate: Candidate, lines: Lines, style: HouseStyle): void {
   const { page } = style.context;
   const range: Range = { start: page.startOf(lines.first), end: page.startOf(lines.last + 1) };
   const title = { start: range.start, end: page.startOf(lines.first + 1) };
   // The issue has no copy of a comment, and one on a line of its own may be about the next item.
   const foreign =
-    style.commentsIn(range).find((comment) => !contains(title, comment)) ?? foreignLine(statement, lines, style);
+    style.commentsIn(range).find((comment) => !contains(title, comment)) ?? foreignLine(candidate, lines, style);
   if (foreign)
     throw new UnsafeEdit(
       `line ${page.lineAt(foreign.start)} would go with it, and may not be its own: ${quoted(foreign.text)}`,
@@ -91,7 +91,7 @@ const wordsOf = (text: string): string[] =>
 
 /** The issue is where a removed item lives on, so text that never reached the issue must not go. */
 function requireCopy(
-  { facts, fields }: Statement,
+  { facts, fields }: Candidate,
   { first, last }: Lines,
   { item }: ReadItem,
   style: HouseStyle,
@@ -121,12 +121,12 @@ function removeLines({ first, last }: Lines, style: HouseStyle): Splice {
 }
 
 /** Whether a place that repeats the item is about another item too, or has text that the issue lacks. */
-function saysMore(repeat: Statement, { item, repeats, notes }: ReadItem, style: HouseStyle): boolean {
+function saysMore(repeat: Candidate, { item, repeats, notes }: ReadItem, style: HouseStyle): boolean {
   const { headline, body } = repeat;
   const isOther = (id: string) => idKey(id) !== idKey(item.id ?? '') && style.ids.has(idKey(id));
   return (
     mentionsIn(headline.at.text).some(({ id }) => isOther(id)) ||
-    repeats.some(({ statement, tie }) => statement === repeat && tie === 'wording') ||
+    repeats.some(({ candidate, tie }) => candidate === repeat && tie === 'wording') ||
     notes.some(({ whole }) => whole.start === headline.at.start) ||
     !item.body.includes(body)
   );
@@ -137,14 +137,14 @@ function saysMore(repeat: Statement, { item, repeats, notes }: ReadItem, style: 
  * A bullet that says more, such as a progress note, stays.
  */
 export const removeItem = (read: ReadItem, style: HouseStyle): Splice[] =>
-  witnessesOf(read).flatMap((statement) => {
-    if (statement !== read.main && saysMore(statement, read, style)) {
-      if (statement.shape === 'list') return [];
-      const line = style.context.page.lineAt(statement.extent.start);
-      throw new UnsafeEdit(`line ${line} repeats it and says more: ${quoted(statement.headline.at.text)}`);
+  occurrencesOf(read).flatMap((candidate) => {
+    if (candidate !== read.main && saysMore(candidate, read, style)) {
+      if (candidate.shape === 'list') return [];
+      const line = style.context.page.lineAt(candidate.extent.start);
+      throw new UnsafeEdit(`line ${line} repeats it and says more: ${quoted(candidate.headline.at.text)}`);
     }
-    const lines = linesOf(statement, style);
-    requireOwnText(statement, lines, style);
-    if (statement === read.main) requireCopy(statement, lines, read, style);
+    const lines = linesOf(candidate, style);
+    requireOwnText(candidate, lines, style);
+    if (candidate === read.main) requireCopy(candidate, lines, read, style);
     return removeLines(lines, style);
   });

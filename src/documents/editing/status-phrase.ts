@@ -1,8 +1,8 @@
 import { isFinished, type Status } from '../../model/item.js';
 import type { Context } from '../context.js';
+import type { Candidate } from '../fields/candidate.js';
 import { findDate } from '../fields/dates.js';
 import type { FactOf } from '../fields/fact.js';
-import type { Statement } from '../fields/statement.js';
 import { leadingStatus, tokensOf } from '../fields/status.js';
 import { bare, codeIn, unstruck } from '../markdown/inline.js';
 import { blanked, contains, part, type Range, type Span, splitSpan, trimmed } from '../markdown/span.js';
@@ -26,14 +26,14 @@ const SENTENCE_GOES_ON = /\b(?:is|are|was|were|be|been|still|remains?|stays?|now
 const SAYS_UNFINISHED = /^(?:still|not yet|no fix|needs?|awaiting|remaining)\b|\b(?:yet|remains?|remaining|to go)$/i;
 const LONGEST = 600;
 
-export function phraseOf({ at, form }: FactOf<'status'>, statement: Statement, context: Context): StatusPhrase {
+export function phraseOf({ at, form }: FactOf<'status'>, candidate: Candidate, context: Context): StatusPhrase {
   const { page, calendar } = context;
-  const { headline, fields } = statement;
+  const { headline, fields } = candidate;
   const field = fields.find(({ value }) => contains(value, at));
   const whole = contains(headline.at, at) ? headline.at : (field?.value ?? page.line(page.lineAt(at.start)));
   // In front of a title, a status is followed by the title, and not by words about itself.
   const isPrefix = at.end <= headline.titleAt.start && at.start >= headline.at.start;
-  const others = statement.facts.filter(
+  const others = candidate.facts.filter(
     (each) => each.name !== 'status' && each.name !== 'closedOn' && each.form === 'tag',
   );
   const view = blanked(

@@ -1,11 +1,11 @@
 import type { Day } from '../../model/day.js';
 import { isFinished, type Status } from '../../model/item.js';
+import type { Candidate } from '../fields/candidate.js';
 import { findDate } from '../fields/dates.js';
 import { type FactOf, factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
-import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
-import { witnessesOf } from '../items/settle.js';
+import { occurrencesOf } from '../items/settle.js';
 import { bare } from '../markdown/inline.js';
 import { blanked, contains, type Span, trimmed } from '../markdown/span.js';
 import { KEYWORDS } from '../vocabulary/marks.js';
@@ -38,23 +38,23 @@ function reviseRemarks({ at }: StatusFact, { remarks }: StatusPhrase, status: St
 }
 
 /** Words that go on from the old status, as in `Blocked by the vendor`, are struck out after the new one. */
-function editField(fact: StatusFact, statement: Statement, status: Status, style: HouseStyle): Splice[] {
-  const phrase = phraseOf(fact, statement, style.context);
+function editField(fact: StatusFact, candidate: Candidate, status: Status, style: HouseStyle): Splice[] {
+  const phrase = phraseOf(fact, candidate, style.context);
   const remarks = reviseRemarks(fact, phrase, status, style);
-  const value = statement.fields.find((field) => contains(field.value, fact.at))?.value;
+  const value = candidate.fields.find((field) => contains(field.value, fact.at))?.value;
   if (!phrase.runOn || !value) return [...rewriteStatus(fact.at, status, style), ...remarks];
   const [open, close] = strikeOut(value, phrase.runOn);
   return [insert(open.start, `${statusText(status, fact.at.text, style)} `), open, close, ...remarks];
 }
 
-/** Rewrites all that one statement says of the status. `isSaid` if it now gives the new one in full. */
+/** Rewrites all that one candidate says of the status. `isSaid` if it now gives the new one in full. */
 function editStatement(
-  statement: Statement,
+  candidate: Candidate,
   status: Status,
   isByDefault: boolean,
   style: HouseStyle,
 ): { splices: Splice[]; isSaid: boolean } {
-  const facts = factsNamed(statement.facts, 'status');
+  const facts = factsNamed(candidate.facts, 'status');
   const box = boxFor(status, style);
   const keyword =
     facts.some(({ form, at }) => form === 'box' && at.text in KEYWORDS) &&
@@ -62,22 +62,22 @@ function editStatement(
   const hasField = facts.some(({ form }) => form === 'field' || form === 'column');
   // An empty box takes on its section's status.
   const boxSaysAll =
-    statement.shape === 'checklist' &&
+    candidate.shape === 'checklist' &&
     (box.saysAll || Boolean(keyword)) &&
-    (status !== 'open' || isByDefault || factsNamed(statement.place.facts, 'status')[0]?.value === 'done');
-  const isBoxed = statement.shape === 'checklist';
+    (status !== 'open' || isByDefault || factsNamed(candidate.place.facts, 'status')[0]?.value === 'done');
+  const isBoxed = candidate.shape === 'checklist';
   let isSaid = hasField || boxSaysAll;
   const splices = facts.flatMap((fact): Splice[] => {
     const { form, at, whole, value } = fact;
     if (form === 'box') return [keyword ? replace(at, keyword) : rewriteBox(at, box.inside)];
-    if (form === 'field' || form === 'column') return value === status ? [] : editField(fact, statement, status, style);
+    if (form === 'field' || form === 'column') return value === status ? [] : editField(fact, candidate, status, style);
     if (form === 'strike')
       return isFinished(status)
         ? []
         : [replace(at, style.text.slice(at.start, at.end).replace(/^(?:~~|<\w+>)|(?:~~|<\/\w+>)$/g, ''))];
     if (form !== 'tag') return [];
-    const phrase = phraseOf(fact, statement, style.context);
-    const isRemoved = contains(statement.headline.at, at) && (isSaid || isByDefault);
+    const phrase = phraseOf(fact, candidate, style.context);
+    const isRemoved = contains(candidate.headline.at, at) && (isSaid || isByDefault);
     if (value === status) {
       isSaid ||= !isRemoved;
       return [];
@@ -90,7 +90,7 @@ function editStatement(
       throw new UnsafeEdit(`its status is part of a sentence, at ${quoted(words)}`);
     }
     const remarks = isBoxed && isRemoved ? [] : reviseRemarks(fact, phrase, status, style);
-    if (isRemoved) return [removeTag(whole, statement, style), ...remarks];
+    if (isRemoved) return [removeTag(whole, candidate, style), ...remarks];
     isSaid = true;
     return [...rewriteStatus(at, status, style), ...remarks];
   });
@@ -147,19 +147,19 @@ function editClosingDate(read: ReadItem, status: Status, day: Day, style: HouseS
     return model ? [addField(main, 'closed', dayLike(model.at.text, day, style), style)] : [];
   }
   if (!isFinished(item.status)) return [];
-  return witnessesOf(read).flatMap((statement) =>
-    factsNamed(statement.facts, 'closedOn').flatMap(({ at, whole, form }) => {
-      const field = statement.fields.find((each) => each.role === 'closed' && contains(each.whole, at));
+  return occurrencesOf(read).flatMap((candidate) =>
+    factsNamed(candidate.facts, 'closedOn').flatMap(({ at, whole, form }) => {
+      const field = candidate.fields.find((each) => each.role === 'closed' && contains(each.whole, at));
       if (field) return withdraw(field, at, style);
-      const said = factsNamed(statement.facts, 'status').find((each) => each.whole.start === whole.start);
+      const said = factsNamed(candidate.facts, 'status').find((each) => each.whole.start === whole.start);
       // A tag in the title's line is taken out whole, and a date in prose is left.
-      if (!said || (form === 'tag' && contains(statement.headline.at, at))) return [];
-      const { date, runOn } = phraseOf(said, statement, style.context);
+      if (!said || (form === 'tag' && contains(candidate.headline.at, at))) return [];
+      const { date, runOn } = phraseOf(said, candidate, style.context);
       if (!date || runOn || !contains(date, at)) return [];
       const words = trimmed(bare(style.context.page.span(date)));
       return removeTag(
         { start: /^(?:on\s|\()/i.test(words.text) ? words.start : at.start, end: date.end },
-        statement,
+        candidate,
         style,
       );
     }),
@@ -167,8 +167,8 @@ function editClosingDate(read: ReadItem, status: Status, day: Day, style: HouseS
 }
 
 export function editStatus(read: ReadItem, status: Status, closedOn: Day, style: HouseStyle): Splice[] {
-  const witnesses = witnessesOf(read);
-  const inherited = witnesses.flatMap(({ place }) => factsNamed(place.facts, 'status').slice(0, 1));
+  const occurrences = occurrencesOf(read);
+  const inherited = occurrences.flatMap(({ place }) => factsNamed(place.facts, 'status').slice(0, 1));
   const implied = factsNamed(read.main.facts, 'status').filter(
     ({ form, whole }) =>
       form === 'implied' && !read.main.fields.some((field) => field.whole === whole && field.role === 'closed'),
@@ -177,8 +177,8 @@ export function editStatus(read: ReadItem, status: Status, closedOn: Day, style:
     status === 'open' &&
     [...inherited, ...implied, ...factsNamed(read.notes, 'status').slice(-1)].every(({ value }) => value === 'open');
   // A bullet that repeats the item under its ID is a note on how it went, and stays as it was written.
-  const isNote = ({ headline }: Statement) => read.notes.some(({ whole }) => whole.start === headline.at.start);
-  const edited = witnesses
+  const isNote = ({ headline }: Candidate) => read.notes.some(({ whole }) => whole.start === headline.at.start);
+  const edited = occurrences
     .filter((each) => !isNote(each))
     .map((each) => editStatement(each, status, isByDefault, style));
   const isSaid =

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Day } from '../../model/day.js';
 import type { Priority } from '../../model/item.js';
+import type { Candidate } from '../fields/candidate.js';
 import { findDate } from '../fields/dates.js';
 import { type FactOf, factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
-import type { Statement } from '../fields/statement.js';
 import type { ReadItem } from '../items/build.js';
-import { witnessesOf } from '../items/settle.js';
+import { occurrencesOf } from '../items/settle.js';
 import { bare, plain, unstruck } from '../markdown/inline.js';
 import { markupIn } from '../markdown/markup.js';
 import { blanked, contains, part, type Span } from '../markdown/span.js';
@@ -22,7 +22,7 @@ interface Rewrite<Name extends 'priority' | 'target' | 'owners'> {
   text: string;
   /** For an item that has no fields. */
   tag: string;
-  rewrite(said: FactOf<Name>, field: Field | undefined, statement: Statement): Splice[];
+  rewrite(said: FactOf<Name>, field: Field | undefined, candidate: Candidate): Splice[];
 }
 
 /** Rewrites the value wherever the item itself gives it. One that came from a section is overruled on the item alone. */
@@ -31,15 +31,15 @@ function editValue<Name extends 'priority' | 'target' | 'owners'>(
   how: Rewrite<Name>,
   style: HouseStyle,
 ): Splice[] {
-  const splices = witnessesOf(read).flatMap((statement) => {
-    const fieldOf = ({ at }: FactOf<Name>) => statement.fields.find(({ whole }) => contains(whole, at));
-    const [first, ...others] = factsNamed(statement.facts, how.name).filter(({ form }) => form !== 'implied');
+  const splices = occurrencesOf(read).flatMap((candidate) => {
+    const fieldOf = ({ at }: FactOf<Name>) => candidate.fields.find(({ whole }) => contains(whole, at));
+    const [first, ...others] = factsNamed(candidate.facts, how.name).filter(({ form }) => form !== 'implied');
     if (!first) return [];
     // A tag in the heading may repeat a field. A severity or a milestone beside it is a value of its own.
     const repeats = others.filter(
       (each) => isDeepStrictEqual(each.value, first.value) && (each.form === 'tag' || fieldOf(each)?.role === how.role),
     );
-    return [first, ...repeats].flatMap((said) => how.rewrite(said, fieldOf(said), statement));
+    return [first, ...repeats].flatMap((said) => how.rewrite(said, fieldOf(said), candidate));
   });
   if (splices.length > 0 || how.text === '') return splices;
   const { main } = read;
@@ -106,11 +106,11 @@ const saysOnly = ({ text }: Span, names: readonly string[]): boolean =>
 
 export function editOwners(read: ReadItem, owners: readonly string[], style: HouseStyle): Splice[] {
   const text = owners.join(', ');
-  const rewrite: Rewrite<'owners'>['rewrite'] = ({ at, value, form, whole }, field, statement) => {
+  const rewrite: Rewrite<'owners'>['rewrite'] = ({ at, value, form, whole }, field, candidate) => {
     const isLabelled = /[:：]/.test(style.text.slice(whole.start, at.start));
-    if (form === 'tag' && owners.length === 0) return [removeTag(whole, statement, style)];
+    if (form === 'tag' && owners.length === 0) return [removeTag(whole, candidate, style)];
     if (form === 'tag' && !isLabelled && owners.some((owner) => !owner.startsWith('@'))) {
-      return [removeTag(whole, statement, style), addTag(statement, `(owner: ${text})`)];
+      return [removeTag(whole, candidate, style), addTag(candidate, `(owner: ${text})`)];
     }
     const isBelow = field && at.text === '';
     const names = isBelow ? style.context.page.span({ start: at.start, end: whole.end }) : namesIn(at, value);

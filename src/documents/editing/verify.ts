@@ -3,7 +3,7 @@ import type { ItemEdit } from '../../model/document.js';
 import { factsNamed } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
 import type { ReadItem } from '../items/build.js';
-import { witnessesOf } from '../items/settle.js';
+import { occurrencesOf } from '../items/settle.js';
 import { contains } from '../markdown/span.js';
 import type { Reading } from '../pipeline.js';
 import type { Role } from '../vocabulary/language.js';
@@ -26,7 +26,7 @@ function essence(read: ReadItem, set: ItemEdit['set'], isTagged: boolean): unkno
   // Without a column of its own, the status stands in another's cell.
   const holdsStatus = (field: Field) =>
     set.status && field.form === 'column' && statuses.some(({ at }) => contains(field.value, at));
-  const edited = witnessesOf(read).flatMap(({ fields }) =>
+  const edited = occurrencesOf(read).flatMap(({ fields }) =>
     fields.filter((field) => roles.some((role) => role === field.role) || holdsStatus(field)),
   );
   const fields = Object.entries(item.fields).filter(([name]) => !edited.some((field) => field.name === name));

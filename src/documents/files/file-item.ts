@@ -1,11 +1,11 @@
 import type { Context } from '../context.js';
+import type { Candidate } from '../fields/candidate.js';
 import { factsNamed, has } from '../fields/fact.js';
 import { fieldsOn, roleOf } from '../fields/field.js';
 import { readHeadline } from '../fields/headline.js';
 import { idKey } from '../fields/ids.js';
-import type { Statement } from '../fields/statement.js';
 import { readTopic } from '../fields/topic.js';
-import { type Account, idOf } from '../items/register.js';
+import { idOf, type MergedItem } from '../items/item-index.js';
 import type { Block } from '../markdown/block.js';
 import type { FrontMatter } from '../markdown/front-matter.js';
 import { plain } from '../markdown/inline.js';
@@ -94,7 +94,7 @@ function isOneItem(file: WholeFile, clues: PathClues, hasPathStatus: boolean, co
 }
 
 /** The file as one item, if it is one. */
-export function readFileItem(path: string, root: Section, matter: FrontMatter, context: Context): Statement | null {
+export function readFileItem(path: string, root: Section, matter: FrontMatter, context: Context): Candidate | null {
   const { shape, headingLevel, includeSections, answers } = context.options;
   const clues = cluesOf(path);
   const isTold = shape === 'file';
@@ -122,8 +122,8 @@ export function readFileItem(path: string, root: Section, matter: FrontMatter, c
 }
 
 /** The lines in such a file that were read as items before, and have issues. They stay items. */
-export const keptBeside = <Found extends Account>(
-  item: Statement,
+export const keptBeside = <Found extends MergedItem>(
+  item: Candidate,
   found: readonly Found[],
   { options }: Context,
 ): Found[] =>

@@ -1,11 +1,11 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
+import { type Parts, partsOf } from '../fields/candidate.js';
 import { readContent } from '../fields/content.js';
 import type { Fact } from '../fields/fact.js';
 import { type Field, isProperty, roleOf } from '../fields/field.js';
 import { type Headline, readHeadline } from '../fields/headline.js';
 import { readOpening } from '../fields/opening.js';
-import { type Parts, partsOf } from '../fields/statement.js';
 import { statusTag } from '../fields/tags.js';
 import { type Block, rangeOf } from '../markdown/block.js';
 import type { FrontMatter, FrontMatterField } from '../markdown/front-matter.js';

@@ -7,12 +7,12 @@ import { idKey } from '../fields/ids.js';
 import { withFootnotes } from '../markdown/footnotes.js';
 import { plain, withoutComments } from '../markdown/inline.js';
 import { tokenize } from '../vocabulary/lexicon.js';
-import type { Account } from './register.js';
-import { type Settled, settle, witnessesOf } from './settle.js';
+import type { MergedItem } from './item-index.js';
+import { occurrencesOf, type Settled, settle } from './settle.js';
 import { stagesById } from './stages.js';
 
-/** An item, with the statements and facts that it was made from. */
-export interface ReadItem extends Account {
+/** An item, with the candidates and facts that it was made from. */
+export interface ReadItem extends MergedItem {
   item: Item;
   settled: Settled;
 }
@@ -28,9 +28,9 @@ function slugOf(title: string): string {
 const isMovedBox = ({ form, at }: Fact): boolean => form === 'box' && at.text.includes('>');
 
 /** The fields that no property holds in full. Of those with one name, the first place that has any gives them. */
-function otherFields(account: Account, linked: (markdown: string) => string): Record<string, string> {
+function otherFields(merged: MergedItem, linked: (markdown: string) => string): Record<string, string> {
   const fields = new Map<string, string>();
-  for (const { fields: all, kept, headline } of witnessesOf(account)) {
+  for (const { fields: all, kept, headline } of occurrencesOf(merged)) {
     const [earlier, unspent] = [new Set(fields.keys()), new Set(kept)];
     // "Problem:" gives the title of an item that has none, and is text under one that has.
     const isText = ({ role, value }: Field) =>
@@ -45,7 +45,7 @@ function otherFields(account: Account, linked: (markdown: string) => string): Re
 }
 
 export function buildItems(
-  accounts: readonly FoundItem[],
+  mergedItems: readonly FoundItem[],
   path: string,
   definitions: Map<string, string>,
   context: Context,
@@ -60,18 +60,18 @@ export function buildItems(
     (definitions.size > 0 ? markdown.replace(REFERENCE, inline) : markdown).normalize('NFC');
   const stages = stagesById(context);
   const counts = new Map<string, number>();
-  return accounts.map((account) => {
-    const { headline, place, extent } = account.main;
+  return mergedItems.map((merged) => {
+    const { headline, place, extent } = merged.main;
     // A row whose details stand under a heading that is no item by itself.
-    const details = witnessesOf(account).find(({ shape }) => shape === 'headings');
-    const body = details?.body || account.main.body;
-    const settled = settle(account);
+    const details = occurrencesOf(merged).find(({ shape }) => shape === 'headings');
+    const body = details?.body || merged.main.body;
+    const settled = settle(merged);
     const title = definitions.size > 0 && headline.title.includes('[') ? plain(linked(headline.title)) : headline.title;
     const name = settled.id?.value ?? slugOf(title);
     const count = (counts.get(name) ?? 0) + 1;
     counts.set(name, count);
 
-    const criteria = witnessesOf(account).map(({ facts }) =>
+    const criteria = occurrencesOf(merged).map(({ facts }) =>
       factsNamed(facts, 'exitCriteria').flatMap(({ value }) => value),
     );
     const item: Item = {
@@ -91,16 +91,16 @@ export function buildItems(
       section: place.section,
       exitCriteria: (criteria.find(({ length }) => length > 0) ?? []).map((each) => linked(withoutComments(each))),
       dependsOn: [],
-      fields: { ...stages.get(idKey(settled.id?.value ?? '')), ...otherFields(account, linked) },
+      fields: { ...stages.get(idKey(settled.id?.value ?? '')), ...otherFields(merged, linked) },
       issue: settled.issue?.value ?? null,
       body: withFootnotes(linked(body), page.span(extent).text, definitions),
       anchor: place.anchor,
       revisitWhen: settled.revisitWhen?.value ?? null,
       snoozedUntil: settled.snoozedUntil?.value ?? null,
       unknownDependencies: [],
-      ...(factsNamed(account.main.facts, 'status').some(isMovedBox) && { moved: true }),
-      sure: account.isSure,
+      ...(factsNamed(merged.main.facts, 'status').some(isMovedBox) && { moved: true }),
+      sure: merged.isSure,
     };
-    return { ...account, item, settled };
+    return { ...merged, item, settled };
   });
 }

@@ -7,7 +7,7 @@ import { linksIn, plain } from '../markdown/inline.js';
 import { spanAt } from '../markdown/span.js';
 import type { ReadItem } from './build.js';
 import { titleKey } from './likeness.js';
-import { witnessesOf } from './settle.js';
+import { occurrencesOf } from './settle.js';
 
 const ASIDE = /\([^()]{0,300}\)|（[^（）]{0,300}）/g;
 const BEFORE_REMARK = /(?:^|\s)[—–]\s|\s-\s/;
@@ -97,8 +97,10 @@ export function resolveDependencies(items: readonly ReadItem[]): void {
   let byName: ItemsByName | undefined;
   for (const read of items) {
     const { item } = read;
-    const witnesses = witnessesOf(read);
-    const values = new Set(witnesses.flatMap(({ facts }) => factsNamed(facts, 'dependsOn').map(({ value }) => value)));
+    const occurrences = occurrencesOf(read);
+    const values = new Set(
+      occurrences.flatMap(({ facts }) => factsNamed(facts, 'dependsOn').map(({ value }) => value)),
+    );
     if (values.size === 0) continue;
     const known = (byName ??= new ItemsByName(items));
     const text = [...values].join('\n');
@@ -109,7 +111,7 @@ export function resolveDependencies(items: readonly ReadItem[]): void {
     const named = resolved.filter((each) => each !== 'prose');
     item.dependsOn = [...new Set(named.flatMap((each) => ('item' in each ? each.item.key : [])))];
     item.unknownDependencies = [...new Set(named.flatMap((each) => ('unknown' in each ? each.unknown : [])))];
-    const field = witnesses.flatMap(({ fields }) => fields).find(({ role }) => role === 'dependsOn');
+    const field = occurrences.flatMap(({ fields }) => fields).find(({ role }) => role === 'dependsOn');
     if (named.length < resolved.length) item.fields[field?.name ?? 'Depends on'] = text;
   }
 }

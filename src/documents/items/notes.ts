@@ -8,7 +8,7 @@ import { statusTag } from '../fields/tags.js';
 import { bare } from '../markdown/inline.js';
 import { part, type Span, splitSpan } from '../markdown/span.js';
 import { CONDITION } from '../vocabulary/cues.js';
-import { type Account, idOf } from './register.js';
+import { idOf, type MergedItem } from './item-index.js';
 
 const SENTENCE = /(?<=[.;!])\s(?=\s{0,4}[^\s\p{Ll}])|[。；]/gu;
 const JOINER = /^[\s,/+&、]{0,8}(?:and\s{1,4})?$/;
@@ -16,33 +16,33 @@ const LINK = /^[\s):：—–-]{0,10}(?:(?:is|are|was|were|has|have|been|now|all
 const LEAD_IN = /^[\s\d/.:—–-]{0,20}/;
 
 interface NoteRun {
-  accounts: Account[];
+  mergedItems: MergedItem[];
   start: number;
   end: number;
 }
 
 /** IDs that stand together, as in `D1, D2 and D4–D6`. */
-function groupsOf(mentions: Mention[], text: string, byId: Map<string, Account>): NoteRun[] {
+function groupsOf(mentions: Mention[], text: string, byId: Map<string, MergedItem>): NoteRun[] {
   const groups: NoteRun[] = [];
   for (const { id, start, end } of mentions) {
     // A bare number may be anything, unless it has leading zeros.
-    const account = /^[1-9]/.test(id) ? undefined : byId.get(idKey(id));
+    const merged = /^[1-9]/.test(id) ? undefined : byId.get(idKey(id));
     const group = groups.at(-1);
-    if (!account) continue;
+    if (!merged) continue;
     if (group && JOINER.test(text.slice(group.end, Math.max(group.end, start)))) {
-      group.accounts.push(account);
+      group.mergedItems.push(merged);
       group.end = end;
-    } else groups.push({ accounts: [account], start, end });
+    } else groups.push({ mergedItems: [merged], start, end });
   }
   return groups;
 }
 
 /** Gives each item the progress notes that name its ID: `D2 completed`, `Closed D3`, `D1–D5 are now done`. */
-export function attachNotes(accounts: readonly Account[], passages: readonly Span[], context: Context): void {
+export function attachNotes(mergedItems: readonly MergedItem[], passages: readonly Span[], context: Context): void {
   const byId = new Map(
-    accounts
+    mergedItems
       .toReversed()
-      .flatMap((account) => (idOf(account.main) ? [[idKey(idOf(account.main) ?? ''), account] as const] : [])),
+      .flatMap((merged) => (idOf(merged.main) ? [[idKey(idOf(merged.main) ?? ''), merged] as const] : [])),
   );
   if (byId.size === 0) return;
   for (const passage of passages.toSorted((a, b) => a.start - b.start)) {
@@ -63,7 +63,7 @@ export function attachNotes(accounts: readonly Account[], passages: readonly Spa
         const date = isFinished(said.value) ? findDate(sentence, context.calendar) : null;
         const closed =
           date?.day && date.hasYear && !date.isPeriod ? [fact('closedOn', date.day, 'note', date.at, passage)] : [];
-        for (const { notes } of group.accounts) notes.push({ ...said, form: 'note', whole: passage }, ...closed);
+        for (const { notes } of group.mergedItems) notes.push({ ...said, form: 'note', whole: passage }, ...closed);
       }
     }
   }

@@ -1,8 +1,8 @@
 import { isDay } from '../../model/day.js';
 import { isFinished, type Status } from '../../model/item.js';
+import type { Candidate } from '../fields/candidate.js';
 import { type Fact, type FactOf, factsNamed, type Values } from '../fields/fact.js';
-import type { Statement } from '../fields/statement.js';
-import type { Account } from './register.js';
+import type { MergedItem } from './item-index.js';
 
 /** The fact that decided each property. */
 export type Settled = { [Name in keyof Values]?: FactOf<Name> };
@@ -24,14 +24,14 @@ function ownStatus(facts: readonly Fact[]): StatusFact | undefined {
 }
 
 /** The places whose values count for an item. A line that only resembles it may be one step of it, and is left out. */
-export const witnessesOf = ({ main, repeats }: Account): Statement[] => [
+export const occurrencesOf = ({ main, repeats }: MergedItem): Candidate[] => [
   main,
-  ...repeats.flatMap(({ statement, tie }) =>
+  ...repeats.flatMap(({ candidate, tie }) =>
     tie !== 'wording' ||
-    (statement.shape === 'table' &&
-      statement.place.standing !== 'commentary' &&
-      statement.headline.title.split(',').length < 3)
-      ? statement
+    (candidate.shape === 'table' &&
+      candidate.place.standing !== 'commentary' &&
+      candidate.headline.title.split(',').length < 3)
+      ? candidate
       : [],
   ),
 ];
@@ -40,19 +40,21 @@ export const witnessesOf = ({ main, repeats }: Account): Statement[] => [
 export const pathOverrules = (path: Status, text: Status): boolean =>
   isFinished(path) ? !isFinished(text) : text === 'open';
 
-function settleStatus(account: Account): StatusFact | undefined {
-  const witnesses = witnessesOf(account);
-  const [own, ...repeated] = witnesses.map(({ facts }) => ownStatus(facts));
-  const [above, ...aboveRepeats] = witnesses.map(({ place }) => factsNamed(place.facts, 'status')[0]);
+function settleStatus(merged: MergedItem): StatusFact | undefined {
+  const occurrences = occurrencesOf(merged);
+  const [own, ...repeated] = occurrences.map(({ facts }) => ownStatus(facts));
+  const [above, ...aboveRepeats] = occurrences.map(({ place }) => factsNamed(place.facts, 'status')[0]);
   // An empty box under "Blocked" is blocked; under "Done", it is still open. A struck line is dropped under "Dropped".
   const isRefined =
     (own?.form === 'box' && own.value === 'open' && above?.value !== 'done') ||
     (own?.value === 'done' && (own.form === 'box' || own.form === 'strike') && above?.value === 'dropped');
   if (own && above?.form === 'path' && own.value !== above.value && pathOverrules(above.value, own.value)) return above;
   if (own) return isRefined ? (above ?? own) : own;
-  const implied = witnesses.flatMap(({ facts }) => factsNamed(facts, 'status')).find(({ form }) => form === 'implied');
+  const implied = occurrences
+    .flatMap(({ facts }) => factsNamed(facts, 'status'))
+    .find(({ form }) => form === 'implied');
   const finishedAbove = [above, ...aboveRepeats].find((each) => isFinished(each?.value));
-  const later = [...repeated.filter((each) => each !== undefined), ...factsNamed(account.notes, 'status')];
+  const later = [...repeated.filter((each) => each !== undefined), ...factsNamed(merged.notes, 'status')];
   const last = later.sort((a, b) => a.at.start - b.at.start).at(-1);
   return (
     last ??
@@ -64,7 +66,7 @@ function settleStatus(account: Account): StatusFact | undefined {
 }
 
 /** "Q1" under the heading "2027" is in that year, whenever the document was written. */
-function withYearFromAbove(target: Fact | undefined, { place }: Statement): Fact | undefined {
+function withYearFromAbove(target: Fact | undefined, { place }: Candidate): Fact | undefined {
   if (target?.name !== 'target' || /\d{4}|[’'/-]\d\d/.test(target.at.text)) return target;
   const year = factsNamed(place.facts, 'target').find(({ at }) => /^\d{4}$/.test(at.text))?.at.text;
   if (!year) return target;
@@ -73,12 +75,12 @@ function withYearFromAbove(target: Fact | undefined, { place }: Statement): Fact
 }
 
 /** An item's own word wins; then what is said where it is repeated; then what its sections hand down. */
-export function settle(account: Account): Settled {
-  const witnesses = witnessesOf(account);
+export function settle(merged: MergedItem): Settled {
+  const occurrences = occurrencesOf(merged);
   const facts = [
-    ...witnesses.flatMap((each) => each.facts),
-    ...account.notes.toReversed(),
-    ...witnesses.flatMap(({ place }) => place.facts),
+    ...occurrences.flatMap((each) => each.facts),
+    ...merged.notes.toReversed(),
+    ...occurrences.flatMap(({ place }) => place.facts),
   ];
   const settled: Partial<Record<keyof Values, Fact | undefined>> = {};
   // A priority that an ID or a label only implies gives way to one that is stated.
@@ -86,11 +88,11 @@ export function settle(account: Account): Settled {
     const earlier = settled[each.name];
     if (!earlier || (earlier.form === 'implied' && each.form !== 'section')) settled[each.name] = each;
   }
-  settled.target = withYearFromAbove(settled.target, account.main);
+  settled.target = withYearFromAbove(settled.target, merged.main);
   // A summary row's "ID" that only repeats the heading's list number is no ID.
-  if (settled.id?.value === account.main.headline.number)
-    settled.id = factsNamed(account.main.facts, 'id')[0] as Fact | undefined;
-  settled.status = settleStatus(account);
+  if (settled.id?.value === merged.main.headline.number)
+    settled.id = factsNamed(merged.main.facts, 'id')[0] as Fact | undefined;
+  settled.status = settleStatus(merged);
   if (!isFinished(settled.status?.value)) settled.closedOn = undefined;
   // A target that cannot be read must not give way to its section's.
   if (settled.target?.form === 'section' && settled.problem && settled.problem.form !== 'section')

@@ -1,9 +1,9 @@
 import type { Context } from '../context.js';
+import { type Candidate, type Group, partsOf, type SectionContext } from '../fields/candidate.js';
 import { readContent } from '../fields/content.js';
 import type { Field } from '../fields/field.js';
 import { readHeadline } from '../fields/headline.js';
 import { readOpening } from '../fields/opening.js';
-import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
 import type { Block } from '../markdown/block.js';
 import { BOLD_LEVEL, blocksUnder, extentOf, isBoldLine, type Section } from '../markdown/outline.js';
 import { spanAt } from '../markdown/span.js';
@@ -13,13 +13,13 @@ import { hasKeyword } from './lists.js';
 const OPENING_BLOCKS = 40;
 
 /** The heading with the blocks that open it, and a way to read it with all its subsections. */
-export function readHeading(section: Section, place: Place, group: Group, context: Context) {
+export function readHeading(section: Section, place: SectionContext, group: Group, context: Context) {
   const text = section.heading?.text ?? spanAt(0, '');
   const headline = readHeadline(text, context, {
     isHeading: section.heading?.level !== BOLD_LEVEL || isBoldLine(text),
   });
   const extent = extentOf(section);
-  const read = (blocks: readonly Block[]): { candidate: Statement; passages: Field[] } => {
+  const read = (blocks: readonly Block[]): { candidate: Candidate; passages: Field[] } => {
     const opening = readOpening(blocks, context);
     const content = readContent(opening.rest, context);
     const parts = partsOf(headline, content, context);

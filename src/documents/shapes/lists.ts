@@ -1,9 +1,9 @@
 import type { Context } from '../context.js';
+import { type Candidate, type Group, partsOf, type SectionContext } from '../fields/candidate.js';
 import { readContent } from '../fields/content.js';
 import { has } from '../fields/fact.js';
 import { fieldsOn, isProperty } from '../fields/field.js';
 import { readHeadline } from '../fields/headline.js';
-import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
 import { leadingBox } from '../fields/status.js';
 import { readTopic } from '../fields/topic.js';
 import { descendants, type Entry, type Paragraph, rangeOf } from '../markdown/block.js';
@@ -78,10 +78,10 @@ export function isGrouping(entry: Entry, context: Context): boolean {
 
 export function readEntry(
   entry: Entry,
-  place: Place,
+  place: SectionContext,
   groups: Record<'checklist' | 'list', Group>,
   context: Context,
-): Statement {
+): Candidate {
   const headline = readHeadline(context.page.span(rangeOf(leadOf(entry, context))), context);
   const rest = entry.lines.slice(leadOf(entry, context).length);
   const blocks =

@@ -1,8 +1,8 @@
 import type { Context } from '../context.js';
+import { type Candidate, type Group, partsOf, type SectionContext } from '../fields/candidate.js';
 import { readContent } from '../fields/content.js';
 import { factsNamed, has } from '../fields/fact.js';
 import { readHeadline } from '../fields/headline.js';
-import { type Group, type Place, partsOf, type Statement } from '../fields/statement.js';
 import { type Block, type Paragraph, paragraphOf } from '../markdown/block.js';
 import { splitSpan, trimmed } from '../markdown/span.js';
 
@@ -13,7 +13,7 @@ export const mayBeRecord = ({ lines }: Paragraph): boolean =>
   lines.reduce((count, { text }) => count + (text.match(/[:：]/g)?.length ?? 0), 0) > 2;
 
 /** An item that is nothing but fields, one of them its title: in a fence, a paragraph, a bullet or a two-column table. */
-export function readRecord(block: Block, place: Place, group: Group, context: Context): Statement | null {
+export function readRecord(block: Block, place: SectionContext, group: Group, context: Context): Candidate | null {
   if (block.end - block.start > LONGEST || (block.type === 'paragraph' && !mayBeRecord(block))) return null;
   const blocks =
     block.type === 'code'

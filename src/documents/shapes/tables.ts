@@ -1,10 +1,10 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
+import { type Candidate, partsOf, type SectionContext } from '../fields/candidate.js';
 import { type Fact, fact, has } from '../fields/fact.js';
 import type { Field } from '../fields/field.js';
 import { fieldsOfTable } from '../fields/field-table.js';
 import { readHeadline } from '../fields/headline.js';
-import { type Place, partsOf, type Statement } from '../fields/statement.js';
 import { statusTag } from '../fields/tags.js';
 import { readTopic } from '../fields/topic.js';
 import type { Row, Table } from '../markdown/block.js';
@@ -58,12 +58,16 @@ function readRow(row: Row, columns: Column[], title: Column | undefined, context
 }
 
 /** The rows as candidates. There are none if no column can name them. */
-export function readTable(table: Table, place: Place, context: Context): { columns: Columns; rows: Statement[] } {
+export function readTable(
+  table: Table,
+  place: SectionContext,
+  context: Context,
+): { columns: Columns; rows: Candidate[] } {
   const all = columnsOf(table, context);
   const title = titleColumn(all);
   const group = { make: `table ${all.map(({ name }) => name).join('|')}` };
   let here = place;
-  const rows = table.rows.flatMap((row): Statement[] => {
+  const rows = table.rows.flatMap((row): Candidate[] => {
     const [only, second] = row.cells.filter(({ text }) => text !== '');
     // One bold cell alone in its row heads the rows below it.
     if (only && !second && all.length > 2 && /^(?:\*\*|__)/.test(only.text)) {

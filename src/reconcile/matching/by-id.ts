@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group.js';
-import type { Candidate, Matcher } from './matcher.js';
+import type { MatchCandidate, Matcher } from './matcher.js';
 import { type ItemSide, isClosedByHand, isUntitled, type KnownSide, type Side, titleOf } from './sides.js';
 import { plainTitle } from './words.js';
 
@@ -33,7 +33,7 @@ function areRelated(item: ItemSide, known: KnownSide, { similarity }: Matcher<Kn
 function replacedDocuments(matcher: Matcher<KnownSide>, byId: (side: Side) => string | null): Set<string> {
   const open = (sides: Iterable<KnownSide>) => [...sides].filter(({ finished }) => !finished);
   const knownById = new Map(open(matcher.before).map((known) => [byId(known), known]));
-  const unrelated = [...matcher.now].flatMap((item): Candidate<KnownSide> | [] => {
+  const unrelated = [...matcher.now].flatMap((item): MatchCandidate<KnownSide> | [] => {
     const known = byId(item) !== null && knownById.get(byId(item));
     return known && !areRelated(item, known, matcher) ? { item, known } : [];
   });

@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group.js';
-import type { Candidate, Matcher } from './matcher.js';
+import type { MatchCandidate, Matcher } from './matcher.js';
 import { type ItemSide, isClosedByHand, type KnownSide } from './sides.js';
 import type { Score } from './similarity.js';
 
@@ -7,7 +7,7 @@ import type { Score } from './similarity.js';
 const MARGIN = 0.1;
 const WEAKER = { same: 'unsure', unsure: 'other', other: 'other' } as const;
 
-type Scored = Candidate<KnownSide> & Score;
+type Scored = MatchCandidate<KnownSide> & Score;
 
 function candidatesIn(matcher: Matcher<KnownSide>): Scored[] {
   const { similarity } = matcher;

@@ -4,7 +4,7 @@ import { FinishedItems } from './finished.js';
 import { type ItemSide, isClosedByHand, type KnownSide } from './sides.js';
 import { Similarity } from './similarity.js';
 
-export interface Candidate<Known> {
+export interface MatchCandidate<Known> {
   item: ItemSide;
   known: Known;
 }
@@ -17,7 +17,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   readonly similarity: Similarity;
   readonly finished: FinishedItems;
   /** Pairs that may be right, but that a person must confirm. */
-  readonly doubts: Candidate<Known>[] = [];
+  readonly doubts: MatchCandidate<Known>[] = [];
   /** For a document that is gone: the one that its items went to. */
   readonly renamedTo = new Map<string, string>();
   readonly #paths: ReadonlySet<string>;

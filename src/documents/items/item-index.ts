@@ -1,54 +1,54 @@
 import { isFinished } from '../../model/item.js';
+import type { Candidate } from '../fields/candidate.js';
 import { type Fact, factsNamed } from '../fields/fact.js';
 import { textOf } from '../fields/field.js';
 import { idKey, mentionsIn } from '../fields/ids.js';
-import type { Statement } from '../fields/statement.js';
 import { bare } from '../markdown/inline.js';
 import { part } from '../markdown/span.js';
 import { likenessOf, TitleIndex, titleKey } from './likeness.js';
 
 export type Tie = 'ID' | 'link' | 'number' | 'title' | 'wording';
 
-/** One item, with every place that states it. */
-export interface Account {
+/** One item, with every candidate that states it. */
+export interface MergedItem {
   /** The fullest of them. */
-  main: Statement;
-  repeats: { statement: Statement; tie: Tie }[];
+  main: Candidate;
+  repeats: { candidate: Candidate; tie: Tie }[];
   /** What progress notes say of it, in the document's order. */
   notes: Fact[];
 }
 
-const MOST_NAMESAKES = 20;
+const MOST_WITH_ONE_NAME = 20;
 /** Two headings with this much of the same text under them were pasted twice. */
 const TELLING_TEXT = 80;
 
-export const idOf = ({ facts }: Statement): string | undefined => factsNamed(facts, 'id')[0]?.value;
+export const idOf = ({ facts }: Candidate): string | undefined => factsNamed(facts, 'id')[0]?.value;
 
-const contentOf = ({ body, fields }: Statement): string => body + fields.map(textOf).join();
-const isFiledAsFinished = ({ place }: Statement): boolean => isFinished(factsNamed(place.facts, 'status')[0]?.value);
-const numberOf = ({ headline }: Statement): string | undefined => headline.number?.replace('#', '');
-const nameOf = ({ headline: { title } }: Statement): string =>
+const contentOf = ({ body, fields }: Candidate): string => body + fields.map(textOf).join();
+const isFiledAsFinished = ({ place }: Candidate): boolean => isFinished(factsNamed(place.facts, 'status')[0]?.value);
+const numberOf = ({ headline }: Candidate): string | undefined => headline.number?.replace('#', '');
+const nameOf = ({ headline: { title } }: Candidate): string =>
   titleKey(title.replace(/[(（][^()（）]*[)）]$/, '')) || titleKey(title);
-const likeness = (a: Statement, b: Statement) => likenessOf(a.headline.title, b.headline.title);
+const likeness = (a: Candidate, b: Candidate) => likenessOf(a.headline.title, b.headline.title);
 
-/** Statements of one make are rows of one register, however they are parted into sections. */
-const areUnlikeInMake = (a: Statement, b: Statement): boolean => a.group.make !== b.group.make;
-const mayBeOne = (a: Statement, b: Statement): boolean => areUnlikeInMake(a, b) && !(idOf(a) && idOf(b));
+/** Candidates of one make belong to one list, however they are parted into sections, and so never repeat each other. */
+const areUnlikeInMake = (a: Candidate, b: Candidate): boolean => a.group.make !== b.group.make;
+const mayBeOne = (a: Candidate, b: Candidate): boolean => areUnlikeInMake(a, b) && !(idOf(a) && idOf(b));
 
 interface TieRule {
-  /** The name under which an item is kept, and that by which a statement looks for one. */
-  kept(main: Statement): string | null | undefined;
-  sought(repeat: Statement): string | null | undefined;
-  holds(main: Statement, repeat: Statement): boolean;
+  /** The name under which an item is kept, and that by which a candidate looks for one. */
+  kept(main: Candidate): string | null | undefined;
+  sought(repeat: Candidate): string | null | undefined;
+  holds(main: Candidate, repeat: Candidate): boolean;
 }
 
-const keyOfId = (statement: Statement) => idKey(idOf(statement) ?? '');
+const keyOfId = (candidate: Candidate) => idKey(idOf(candidate) ?? '');
 
 const RULES: Record<Exclude<Tie, 'wording'>, TieRule> = {
   ID: {
     kept: keyOfId,
     sought: keyOfId,
-    // Two like statements with one ID and unlike titles are a clash, for the duplicate-id rule to report.
+    // Two like candidates with one ID and unlike titles are a clash, for the duplicate-id rule to report.
     holds(main, repeat) {
       if (main.group !== repeat.group && (likeness(main, repeat).overlap >= 0.5 || isFiledAsFinished(repeat)))
         return true;
@@ -81,35 +81,35 @@ const RULES: Record<Exclude<Tie, 'wording'>, TieRule> = {
 };
 const TIES = Object.keys(RULES) as (keyof typeof RULES)[];
 
-/** The items so far, under each name by which another statement may repeat them. */
-export class Register {
-  readonly accounts: Account[] = [];
-  readonly #named = new Map<string, Account[]>();
-  readonly #titles = new TitleIndex<Account>();
+/** The items so far, under each name by which another candidate may repeat them. */
+export class ItemIndex {
+  readonly mergedItems: MergedItem[] = [];
+  readonly #named = new Map<string, MergedItem[]>();
+  readonly #titles = new TitleIndex<MergedItem>();
   #indexed = 0;
 
-  add(main: Statement): void {
-    const account = { main, repeats: [], notes: [] };
-    this.accounts.push(account);
+  add(main: Candidate): void {
+    const merged = { main, repeats: [], notes: [] };
+    this.mergedItems.push(merged);
     for (const tie of TIES) {
       const name = RULES[tie].kept(main);
-      const namesakes = this.#named.get(`${tie} ${name}`) ?? [];
-      if (name && namesakes.length < MOST_NAMESAKES) this.#named.set(`${tie} ${name}`, [...namesakes, account]);
+      const sameName = this.#named.get(`${tie} ${name}`) ?? [];
+      if (name && sameName.length < MOST_WITH_ONE_NAME) this.#named.set(`${tie} ${name}`, [...sameName, merged]);
     }
   }
 
-  /** The item that the statement names outright. */
-  named(repeat: Statement): { account: Account; tie: Tie } | null {
+  /** The item that the candidate names outright. */
+  named(repeat: Candidate): { merged: MergedItem; tie: Tie } | null {
     for (const tie of TIES) {
       const name = RULES[tie].sought(repeat);
-      const account = name && this.#named.get(`${tie} ${name}`)?.find(({ main }) => RULES[tie].holds(main, repeat));
-      if (account) return { account, tie };
+      const merged = name && this.#named.get(`${tie} ${name}`)?.find(({ main }) => RULES[tie].holds(main, repeat));
+      if (merged) return { merged, tie };
     }
     return null;
   }
 
   /** The item whose ID it mentions, as in "Start on TD-4". */
-  cited(repeat: Statement): Account | undefined {
+  cited(repeat: Candidate): MergedItem | undefined {
     const ids = idOf(repeat)
       ? []
       : mentionsIn(bare(part(repeat.headline.at, 0, 300)).text).filter(({ id }) => /^\D/.test(id));
@@ -117,9 +117,9 @@ export class Register {
   }
 
   /** The item of another shape whose title is most like its own. */
-  alike(repeat: Statement) {
-    for (const account of this.accounts.slice(this.#indexed)) this.#titles.add(account.main.headline.title, account);
-    this.#indexed = this.accounts.length;
+  alike(repeat: Candidate) {
+    for (const merged of this.mergedItems.slice(this.#indexed)) this.#titles.add(merged.main.headline.title, merged);
+    this.#indexed = this.mergedItems.length;
     const isSummary = repeat.place.standing === 'commentary';
     return this.#titles.closest(
       repeat.headline.title,

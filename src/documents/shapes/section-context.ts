@@ -1,11 +1,11 @@
 import { isFinished } from '../../model/item.js';
 import type { Context } from '../context.js';
+import type { SectionContext } from '../fields/candidate.js';
 import { readContent } from '../fields/content.js';
 import { type Fact, has } from '../fields/fact.js';
 import { fieldsOn, withTargetRole } from '../fields/field.js';
 import { readField } from '../fields/field-facts.js';
 import { readOpening } from '../fields/opening.js';
-import type { Place } from '../fields/statement.js';
 import { readTopic, type Topic } from '../fields/topic.js';
 import { type Block, listAt } from '../markdown/block.js';
 import { isBoldLine } from '../markdown/outline.js';
@@ -13,7 +13,7 @@ import type { Span } from '../markdown/span.js';
 import { tokenize } from '../vocabulary/lexicon.js';
 import { isSectionField } from './lists.js';
 
-export const TOP: Place = {
+export const TOP: SectionContext = {
   section: [],
   anchor: null,
   standing: 'preamble',
@@ -26,7 +26,10 @@ const HANDED_DOWN = ['status', 'priority', 'owners', 'target', 'milestone', 'pro
 const OPENING_BLOCKS = 20;
 const LONGEST_CAPTION = 8;
 
-function standingUnder({ standing }: Place, { kind, facts, isGeneric, isStage }: Topic): Place['standing'] {
+function standingUnder(
+  { standing }: SectionContext,
+  { kind, facts, isGeneric, isStage }: Topic,
+): SectionContext['standing'] {
   if (kind === null) return standing === 'preamble' || standing === 'hinted' ? 'plain' : standing;
   if ((kind === 'subject' || kind === 'area') && standing === 'work') return standing;
   if (kind !== 'work') return 'commentary';
@@ -37,7 +40,7 @@ function standingUnder({ standing }: Place, { kind, facts, isGeneric, isStage }:
 }
 
 /** The place under a heading, or under a line that serves as one. */
-export function under(place: Place, topic: Topic, fields: Fact[] = []): Place {
+export function under(place: SectionContext, topic: Topic, fields: Fact[] = []): SectionContext {
   // A phase that is under way or blocked says nothing sure of any one of its items.
   const holdsForAll = (each: Fact) =>
     each.name !== 'status' || !topic.isStage || isFinished(each.value) || each.value === 'open';
@@ -51,7 +54,7 @@ export function under(place: Place, topic: Topic, fields: Fact[] = []): Place {
 }
 
 /** The title's date and fields are the document's own. Only a title such as "Resolved debt" hands anything down. */
-export const underTitle = (place: Place, { isGeneric, facts }: Topic): Place => ({
+export const underTitle = (place: SectionContext, { isGeneric, facts }: Topic): SectionContext => ({
   ...place,
   facts: isGeneric ? facts.filter(({ name }) => name === 'status' || name === 'priority') : [],
 });

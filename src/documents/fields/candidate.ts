@@ -7,8 +7,8 @@ import { type Field, withTargetRole } from './field.js';
 import { readField } from './field-facts.js';
 import type { Headline } from './headline.js';
 
-/** Where a statement stands, and what the headings above it hand down. */
-export interface Place {
+/** Where a candidate stands, and what the headings above it hand down. */
+export interface SectionContext {
   section: string[];
   anchor: string | null;
   /**
@@ -25,7 +25,7 @@ export interface Place {
 }
 
 /** One place where the document may be stating an item. Several may turn out to be the same item, or none. */
-export interface Statement {
+export interface Candidate {
   shape: Shape;
   /** From its first character to its last. */
   extent: Range;
@@ -36,7 +36,7 @@ export interface Statement {
   /** Those that say more than the facts do. */
   kept: Field[];
   body: string;
-  place: Place;
+  place: SectionContext;
   /** Shared by the rows of a table, the entries of a list, or the headings under one parent. */
   group: Group;
 }
@@ -46,7 +46,7 @@ export interface Group {
   make: string;
 }
 
-export type Parts = Pick<Statement, 'headline' | 'facts' | 'fields' | 'kept' | 'body'>;
+export type Parts = Pick<Candidate, 'headline' | 'facts' | 'fields' | 'kept' | 'body'>;
 
 export function partsOf(headline: Headline, content: Pick<Content, 'fields' | 'body'>, context: Context): Parts {
   const fields = content.fields.map((field) => withTargetRole(field, context));

@@ -13,6 +13,8 @@ import type { ProjectContext } from '../plan/context.js';
 import type { WriteBackEdits } from '../plan/write-back.js';
 import { describeAnswer } from './answers.js';
 
+const NEW_FILE = "# How debtsync reads this repository's documents.\n";
+
 const nothing = (): WriteBackEdits => ({ files: [], summary: [], findings: [] });
 
 function refusal(reason: string): WriteBackEdits {
@@ -21,9 +23,9 @@ function refusal(reason: string): WriteBackEdits {
 }
 
 function edited(file: SourceFile, answers: readonly StoredAnswer[], edit: (text: string) => string): WriteBackEdits {
-  const { text, encode } = decodeText(file.bytes);
+  const decoded = decodeText(file.bytes);
   try {
-    const bytes = encode(edit(text));
+    const bytes = decoded.encode(edit(decoded.text));
     if (!bytes) return refusal(`Save ${file.path} as UTF-8.`);
     return { files: [{ path: file.path, bytes }], summary: answers.map(describeAnswer), findings: [] };
   } catch (error) {
@@ -36,7 +38,7 @@ function edited(file: SourceFile, answers: readonly StoredAnswer[], edit: (text:
 export function answersInRepository(context: ProjectContext, answers: readonly StoredAnswer[]): WriteBackEdits {
   const { project, config, snapshot } = context;
   if (answers.length === 0 || !readsOwnConfig(config, project)) return nothing();
-  const { file = { path: REPOSITORY_FILE, bytes: new Uint8Array() }, central = project.entry } =
+  const { file = { path: REPOSITORY_FILE, bytes: Buffer.from(NEW_FILE) }, central = project.entry } =
     project.ownConfig ?? {};
   // An organisation's documents are alternatives, but each that a repository lists must exist.
   const isInUse = (pattern: string) =>

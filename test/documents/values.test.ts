@@ -359,3 +359,8 @@ describe('languages', () => {
     expect(wrong).toEqual([]);
   });
 });
+
+test('a status that ends a sentence of the text stays in it', () => {
+  const text = '# Debt\n\n- **TD-1: Retry webhooks**\n  Orders stay unpaid. It is still BLOCKED.\n';
+  expect(itemsOf(text)).toMatchObject([{ status: 'blocked', body: 'Orders stay unpaid. It is still BLOCKED.' }]);
+});

@@ -150,7 +150,11 @@ class TagSearch {
       const code = /\d/.test(word) ? this.#priority(part(rest, word.length - 2, word.length)) : null;
       const tag = owner ?? shouted ?? (code && { ...code, start: rest.start });
       if (!tag || GOVERNS.test(this.#before(tag.start))) continue;
-      if (
+      // "It is still OPEN." gives the status, and stays a whole sentence in the item's text.
+      const endsSentence = tag === shouted && tag.start > this.#near && /\p{Ll} $/u.test(this.#before(tag.start));
+      if (endsSentence && this.#isLast(tag)) {
+        if (!this.found.some(({ start }) => start === tag.start)) this.#take({ ...tag, end: tag.start });
+      } else if (
         this.#isLast(tag) ||
         (owner && (this.#isBeforeReferences(tag) || /^\s+(?:[—–|(]|-\s)/.test(this.#from(tag.end).text)))
       )

@@ -4,7 +4,6 @@ import { runFinding } from '../model/finding.js';
 import { type Closure, type Field, type Issue, markerOf, type TrackerField } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import { fingerprint } from '../model/marker.js';
-import { TOKENS } from './approvals.js';
 import { type BlockersOf, idsOf, linking } from './dependencies.js';
 import { disputeFinding } from './disputes.js';
 import { editsOf, settlementOf } from './edits.js';
@@ -16,6 +15,7 @@ import { type Dispute, merge } from './merge.js';
 import { untitledFinding } from './new-items.js';
 import { snoozedSince } from './snooze.js';
 import { amendment, type Decision, quoted } from './step.js';
+import { TOKENS } from './tokens.js';
 import { isRetracted } from './undo.js';
 
 export interface PlanContext extends PlanInput {

@@ -4,13 +4,13 @@ import { type Issue, markerOf } from '../model/issue.js';
 import { type Item, isFinished } from '../model/item.js';
 import { awaitsAnswer } from '../model/run.js';
 import { countOf, listOf } from '../model/words.js';
-import { TOKENS } from './approvals.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Matching } from './matching/match.js';
 import { type IssueSide, type ItemSide, isUntitled } from './matching/sides.js';
 import { hasProse } from './matching/words.js';
 import type { Claims } from './other-projects.js';
 import { quoted } from './step.js';
+import { TOKENS } from './tokens.js';
 
 /** Items that have no issue to write to: those that get one, and findings on those that a person must look at first. */
 export interface NewItems {

@@ -4,11 +4,12 @@ import { groupBy } from '../model/group.js';
 import type { IssueHandle } from '../model/issue.js';
 import { type Item, isFinished, nameOf } from '../model/item.js';
 import { countOf, figure } from '../model/words.js';
-import { TOKENS, tokenOf } from './approvals.js';
+import { tokenOf } from './approvals.js';
 import type { PlanInput } from './input.js';
 import type { IssueSide } from './matching/sides.js';
 import type { Matched, Plan } from './plan.js';
 import type { Step } from './step.js';
+import { TOKENS } from './tokens.js';
 
 /** The dashboard stores a token for each entry of a list, and all of them must fit in an issue. */
 export const MOST_COVERED = 1200;
@@ -72,7 +73,7 @@ function subjectsIn({ matching, claims }: Matched, { documents }: PlanInput): Ma
 /** Many things that one box approves. */
 interface ApprovalList extends Pick<Offer, 'rule' | 'finding'> {
   /** Given `these 16 issues`. */
-  label(issues: string): string;
+  label: (issues: string) => string;
   entries: { name?: string; token: string }[];
 }
 

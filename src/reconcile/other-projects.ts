@@ -2,13 +2,13 @@ import type { Document } from '../model/document.js';
 import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Item } from '../model/item.js';
-import { verdictOn } from './approvals.js';
 import { isSelected, type PlanInput } from './input.js';
 import type { Lookalike } from './lookalikes.js';
 import { type Matching, match } from './matching/match.js';
 import type { IssueSide, ItemSide } from './matching/sides.js';
 import { Similarity } from './matching/similarity.js';
 import { plainTitle } from './matching/words.js';
+import { verdictOn } from './tokens.js';
 
 /** Another project of the same configuration that writes to the same tracker, as its documents stand tonight. */
 export interface Sibling {

@@ -1,7 +1,6 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
-import { TOKENS } from './approvals.js';
 import type { Intent } from './intent.js';
 import { findLosses, type Loss, registerOf } from './losses.js';
 import type { PlanContext } from './matched-items.js';
@@ -10,6 +9,7 @@ import type { IssueSide } from './matching/sides.js';
 import { merge } from './merge.js';
 import { closeCallFinding } from './new-items.js';
 import { amendment, type Decision, quoted, type Step } from './step.js';
+import { TOKENS } from './tokens.js';
 import { decideUndo, reversalOf, type UndoAction } from './undo.js';
 
 /** Why an issue has no item, although its item was not deleted. */

@@ -3,6 +3,7 @@ import { syncDepsOf } from '../../src/sync/create-handlers.js';
 import { detachProject } from '../../src/sync/detach.js';
 import { projectOf, refOf } from '../../src/sync/project.js';
 import { backlogOf, backlogText } from '../support/backlog.js';
+import { aCheckout } from '../support/checkout.js';
 import { dashboardOf } from '../support/dashboard.js';
 import { aTeam } from '../support/team.js';
 
@@ -235,6 +236,15 @@ describe.each(['github', 'linear'])('%s', (kind) => {
         id: theirs.id,
         body: expect.stringMatching(/^My own words\.\s*(<!--.*)?$/),
       });
+      await expectQuiet(team);
+    });
+
+    it('closes the issue of an item that was finished under other words', async () => {
+      const { team, dashboard } = await synced(list('Add unit tests for the billing service', HOOKS));
+      team.write(`${list(HOOKS)}- [x] Add unit tests for the payment service\n`);
+      expect((await team.sync()).rules).toEqual(['ambiguous-match']);
+      dashboard.tick('is the same item');
+      expect(await team.sync()).toMatchObject({ did: ['close'], rules: [] });
       await expectQuiet(team);
     });
 
@@ -481,6 +491,18 @@ describe('on GitHub', () => {
     await team.sync();
     expect(team.issues()).toHaveLength(60);
     expect(dashboard.all()).toHaveLength(1);
+  });
+
+  it('a checkout of another branch neither uses a tick nor rewrites the dashboard', async () => {
+    const checkout = aCheckout({ 'DEBT.md': list(...THREE) });
+    const project = { dashboard: true, repository: undefined, branch: 'main', limits: { creates: 2 } };
+    const team = aTeam('github', { project, root: checkout.path });
+    await team.sync();
+    dashboardOf(team, 'github').tick('Create');
+    checkout.git('checkout', '-b', 'feature');
+    expect((await team.sync()).mutations).toEqual([]);
+    checkout.git('checkout', 'main');
+    expect((await team.sync()).did).toEqual(Array(3).fill('create'));
   });
 
   it("another app's tick does not count", async () => {

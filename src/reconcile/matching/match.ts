@@ -1,7 +1,8 @@
 import type { Document } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
-import { type Approvals, verdictOn } from '../approvals.js';
+import { type Approvals } from '../approvals.js';
+import { verdictOn } from '../tokens.js';
 import { pairByIssueField } from './by-issue-field.js';
 import { findLikelyFinished } from './by-similarity.js';
 import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';

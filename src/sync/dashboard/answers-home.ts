@@ -3,26 +3,28 @@ import { basename, join } from 'node:path';
 import { withAnswers, withRepositoryAnswers } from '../../config/answers.js';
 import { REPOSITORY_FILE } from '../../config/repository-config.js';
 import { InputError } from '../../model/errors.js';
-import { runFinding } from '../../model/finding.js';
-import type { SourceFile } from '../../model/source.js';
+import { type Finding, runFinding } from '../../model/finding.js';
+import type { Proposal, SourceFile } from '../../model/source.js';
 import { decodeText } from '../../model/text.js';
 import { pathFrom, selectorOf } from '../../sources/local/patterns.js';
 import type { StoredAnswer } from '../../state/dashboard-state.js';
 import { readsOwnConfig } from '../open-project.js';
 import type { ProjectContext } from '../plan/context.js';
-import type { WriteBackEdits } from '../plan/write-back.js';
 import { describeAnswer } from './answers.js';
+
+/** The edited configuration, or a finding that says why it cannot be edited. */
+type AnswerEdits = Proposal & { findings: Finding[] };
 
 const NEW_FILE = "# How debtsync reads this repository's documents.\n";
 
-const nothing = (): WriteBackEdits => ({ files: [], summary: [], findings: [] });
+const nothing = (): AnswerEdits => ({ files: [], summary: [], findings: [] });
 
-function refusal(reason: string): WriteBackEdits {
+function refusal(reason: string): AnswerEdits {
   const message = `Answers from the dashboard are in effect, but cannot be written to the configuration. ${reason}`;
   return { ...nothing(), findings: [runFinding('write-back', {}, message, 'answers')] };
 }
 
-function edited(file: SourceFile, answers: readonly StoredAnswer[], edit: (text: string) => string): WriteBackEdits {
+function edited(file: SourceFile, answers: readonly StoredAnswer[], edit: (text: string) => string): AnswerEdits {
   const decoded = decodeText(file.bytes);
   try {
     const bytes = decoded.encode(edit(decoded.text));
@@ -35,7 +37,7 @@ function edited(file: SourceFile, answers: readonly StoredAnswer[], edit: (text:
 }
 
 /** The repository's own `debtsync.yaml` with the answers in it. One is added, if it would be read. */
-export function answersInRepository(context: ProjectContext, answers: readonly StoredAnswer[]): WriteBackEdits {
+export function answersInRepository(context: ProjectContext, answers: readonly StoredAnswer[]): AnswerEdits {
   const { project, config, snapshot } = context;
   if (answers.length === 0 || !readsOwnConfig(config, project)) return nothing();
   const { file = { path: REPOSITORY_FILE, bytes: Buffer.from(NEW_FILE) }, central = project.entry } =
@@ -60,7 +62,7 @@ export function answersInFile(
   context: ProjectContext,
   answers: readonly StoredAnswer[],
   file: SourceFile | null,
-): WriteBackEdits {
+): AnswerEdits {
   const { ownConfig, entry, ref } = context.project;
   if (!file) return refusal(`Give ${ref.name} a ${REPOSITORY_FILE} of its own.`);
   if (ownConfig) return answersInRepository(context, answers);

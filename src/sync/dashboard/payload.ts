@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { boxesIn, type DashboardDraft, type DashboardIssue, type Offer } from '../../model/dashboard.js';
 import type { ProjectResult } from '../../model/run.js';
-import { TOKENS } from '../../reconcile/approvals.js';
 import { MOST_COVERED } from '../../reconcile/offers.js';
+import { TOKENS } from '../../reconcile/tokens.js';
 import { type RenderedDashboard, renderDashboard, renderWithheld } from '../../reports/dashboard/render.js';
 import { tallyChanges } from '../../reports/wording.js';
 import { type DashboardState, decodeState, encodeState } from '../../state/dashboard-state.js';

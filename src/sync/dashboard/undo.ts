@@ -1,4 +1,4 @@
-import { TOKENS } from '../../reconcile/approvals.js';
+import { TOKENS } from '../../reconcile/tokens.js';
 import type { Reconciliation } from '../plan/reconcile.js';
 import { changesToUndo, planUndo, type UndoPlan } from '../undo.js';
 import type { DashboardPlan } from './plan.js';

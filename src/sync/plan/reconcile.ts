@@ -10,6 +10,7 @@ import { isUntitled, type KnownIssue } from '../../reconcile/matching/sides.js';
 import { offersOf } from '../../reconcile/offers.js';
 import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
+import { markApproved } from '../../reconcile/tokens.js';
 import type { Create, ProjectState } from '../../state/project-state.js';
 import type { TrackerOptions } from '../../trackers/registry.js';
 import { answer } from '../dashboard/answers.js';
@@ -166,7 +167,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
 
   const { context, input } = matched;
   const planned = plan(matched, input);
-  const approved = { ...planned, steps: reading?.approvals.mark(planned.steps) ?? planned.steps };
+  const approved = { ...planned, steps: reading ? markApproved(planned.steps, reading.approvals) : planned.steps };
   const braked = await brake(approved, context, profile, matched.formerName);
 
   await state.links.write(knownIssueUpdates(links, matched, braked));

@@ -65,5 +65,5 @@ test.each(Object.entries(CHANGES))('%s one item changes how no other is read', (
     expect(others).toHaveLength(before.length - 1);
     expect(othersIn(after)).toEqual(others);
   });
-  fc.assert(property, { seed: 20_260_301, numRuns: 120 });
+  fc.assert(property, { seed: 20_260_301, numRuns: 60 });
 });

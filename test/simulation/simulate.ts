@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { capture } from './events/capture.js';
 import { CONFIGURATION_CHANGES } from './events/configuration.js';
 import { DASHBOARD_EVENTS } from './events/dashboard.js';
 import { DOCUMENT_EDITS } from './events/documents.js';
@@ -24,7 +25,7 @@ const GROUPS = [
   { weight: 3, events: DASHBOARD_EVENTS },
   { weight: 2, events: { pull: SETTLEMENTS.pull } },
 ];
-const EVENTS = Object.assign({}, ...GROUPS.map(({ events }) => events));
+const EVENTS = Object.assign({ capture }, ...GROUPS.map(({ events }) => events));
 
 const choice = fc.nat(179);
 const weighted = (weights) =>
@@ -87,6 +88,11 @@ export async function play({ items, hasSameTitles, first, events, undo, ...setti
     await runUntilQuiet(world);
   }
   if (undo) await undoNight(world, ...undo);
+  else {
+    log?.('> capture');
+    await capture(world, ...items[0]);
+    await runUntilQuiet(world);
+  }
   return world;
 }
 

@@ -10,7 +10,7 @@ import { checkPulled } from '../invariants/pulled.js';
 const textOf = ({ bytes }) => Buffer.from(bytes).toString();
 
 /** The files that `debtsync pull` would write. These are its own steps, on whichever source the project has. */
-async function pulledFiles(team) {
+export async function pulledFiles(team) {
   const deps = syncDepsOf({ ...team.setup(), dryRun: true });
   const { config } = deps;
   const run = { id: 'pull', startedAt: team.clock.now(), today: null, overrides: {} };

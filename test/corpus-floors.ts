@@ -19,7 +19,7 @@ function fail(message) {
 }
 
 /** Prints the summary alone: nobody who works on the reader may see what it misses in the check folder. */
-function hold(name, documents, floors) {
+function hold(name, documents, floors: Record<string, number>) {
   const { rates, summary } = score(documents);
   console.log(`${name}: ${summary}`);
   for (const [column, floor] of Object.entries(floors)) {

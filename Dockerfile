@@ -8,6 +8,11 @@ COPY jobs jobs
 RUN npm run build && npm prune --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM node:22-bookworm-slim
+# Git tells which commit a mounted checkout is at. It would refuse one that belongs to the host's user.
+RUN apt-get update \
+  && apt-get install --yes --no-install-recommends git \
+  && rm -rf /var/lib/apt/lists/* \
+  && git config --system safe.directory /config
 ENV NODE_ENV=production
 WORKDIR /app
 COPY --from=build /build/package.json ./

@@ -57,6 +57,26 @@ services:
       timeout: 3s
       retries: 12
 
+  # For a trial with no account anywhere: see docs/gitea.md. The worker reaches it at http://gitea:3000/api/v1.
+  gitea:
+    profiles: [gitea]
+    image: docker.gitea.com/gitea:1.25-rootless
+    restart: unless-stopped
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    environment:
+      GITEA__database__DB_TYPE: sqlite3
+      GITEA__security__INSTALL_LOCK: "true"
+      GITEA__server__ROOT_URL: http://localhost:3000/
+      GITEA__server__DISABLE_SSH: "true"
+    # Anyone who can reach it can register, so only this machine can.
+    ports: ["127.0.0.1:3000:3000"]
+    volumes:
+      - gitea-data:/var/lib/gitea
+      - gitea-config:/etc/gitea
+
 volumes:
   alerts:
+  gitea-config:
+  gitea-data:
   redis:

@@ -2,6 +2,7 @@ import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os';
 import { parseArgs } from 'node:util';
 import { TRACKERS } from '../support/team.js';
 import { figure, targetTable } from './figures.js';
+import { benchGitea } from './gitea.js';
 import { benchHistory } from './history.js';
 import { benchLimits } from './limits.js';
 import { benchMatching } from './matching.js';
@@ -22,6 +23,7 @@ const SECTIONS = {
   limits: benchLimits,
   history: benchHistory,
   report: benchReport,
+  gitea: benchGitea,
 };
 
 const options = {

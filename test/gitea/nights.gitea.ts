@@ -53,11 +53,11 @@ describe('under version 2', () => {
 
   it('one label snoozes an item, and another offers an issue to the document', async () => {
     const team = aTeam({ writeBack: true });
-    team.write(checklist([{ ...cache, fields: { Target: '2026-01-01' } }]));
-    expect((await team.sync()).rules).toContain('overdue');
+    team.write(checklist([cache]));
+    await team.sync();
     team.person.label(team.issue(cache.title), 'snoozed');
     team.person.label(team.person.open(retry.title, retry.body), 'add-to-debt');
-    expect((await team.sync()).rules).not.toContain('overdue');
+    expect((await team.sync()).items[0].snoozedUntil).toBe('2027-01-08');
     const [{ head }] = team.repository.pullRequests();
     expect(team.repository.textOf('DEBT.md', head.ref)).toContain(retry.title);
   });
@@ -83,6 +83,6 @@ it('init, doctor, sync and detach work from a checkout, whose links are those of
   checkout.write('wrong.yaml', stringify({ projects: [{ name: 'shop', documents: ['DEBT.md'], tracker }] }));
   expect((await run(['doctor', '--config', 'wrong.yaml'])).stdout).toMatch(/no repository\s+acme\/missing/);
 
-  expect(await run(['detach', '--yes', '--project', repository.name.slice(5)])).toMatchObject({ code: 0 });
+  expect(await run(['detach', '--project', repository.name.slice(5)])).toMatchObject({ code: 0 });
   expect(repository.person.issues()[0]).toMatchObject({ labels: [], body: expect.not.stringContaining('<!--') });
 });

@@ -26,6 +26,7 @@ describe('listings', () => {
     sandbox.after('GET /issues', () => person.delete(made.pop().issue));
     expect(refsOf(await tracker.listOurs())).toEqual(refsOf(made.map(({ issue }) => issue)));
     expect((await tracker.resolve([`#${number}`])).size).toBe(0);
+    person.open('By hand');
     sandbox.requests.length = 0;
     await (await open()).listOurs();
     expect(sandbox.requests).toHaveLength(4 + Math.ceil(51 / 50));

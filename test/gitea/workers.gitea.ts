@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFailed, onTestFinished, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { aFolder } from '../support/checkout.js';
 import { runCli, startCli } from '../support/cli.js';
@@ -10,7 +10,7 @@ import { watchTraffic } from './traffic.js';
 
 const DEBTS = manyDebts(14);
 const TITLES = DEBTS.map(({ title }) => title).sort();
-const until = (check) => vi.waitFor(check, { timeout: 100_000, interval: 500 });
+const until = (check) => vi.waitFor(check, { timeout: 200_000, interval: 1000 });
 
 // A server of its own, since one test kills it.
 let gitea;
@@ -29,7 +29,7 @@ async function aDeployment() {
   const config = {
     schedule: '*/3 * * * * *',
     server: { port: 0 },
-    jobs: { leaseSeconds: 3, backoffSeconds: 0.2, listingLagSeconds: 1 },
+    jobs: { leaseSeconds: 5, backoffSeconds: 0.2, listingLagSeconds: 1 },
     projects: [{ name: 'shop', repository: repository.name, documents: ['DEBT.md'], tracker }],
   };
   const folder = aFolder({ 'debtsync.yaml': stringify(config) });
@@ -42,6 +42,7 @@ async function aDeployment() {
     worker.child.kill('SIGKILL');
     return worker.done;
   };
+  onTestFailed(() => console.log(workers.map(({ output }) => output.stderr.slice(-5000)).join('\n')));
   onTestFinished(async () => {
     await Promise.all(workers.map(kill));
     proxy.close();

@@ -33,12 +33,13 @@ export class GiteaReader {
    * if it has two, an issue must have both.
    */
   async listOurs(): Promise<Issue[]> {
-    const { issues, labelSet } = this.#context;
+    const { issues, labelSet, repository } = this.#context;
     const { ours } = labelSet;
     const filtered = await issues.list({ labels: ours.name });
     const isSound = filtered.some(({ labels }) => labels.filter((label) => isNamed(label, ours)).length < 2);
     const records = (isSound ? filtered : await issues.list({})).filter((record) => carries(record, ours));
-    const offers = (await this.#offers()).filter((record) => !carries(record, ours));
+    const hasOthers = records.filter(({ state }) => state === 'open').length !== repository.open_issues_count;
+    const offers = hasOthers ? (await this.#offers()).filter((record) => !carries(record, ours)) : [];
     return this.#listed([...records, ...offers]);
   }
 

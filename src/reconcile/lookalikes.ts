@@ -47,7 +47,8 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
     );
     return [...titled, ...reworded].flatMap((side): Lookalike | [] => {
       const { issue } = side;
-      if (!issue) return [];
+      const isEarlierRound = side.finished && (side.target ?? '') < (item.target ?? '');
+      if (!issue || isEarlierRound) return [];
       const isSameDocument = isFromDocumentOf(item, issue, home);
       const isSameText = similarity.bodiesAgree(item, side) || (similarity.bodiesDisagree(item, side) ? false : null);
       const signs = [

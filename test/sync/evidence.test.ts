@@ -248,3 +248,13 @@ test.each([
   expect(rules).toEqual([rule]);
   expect(requests.length).toBeLessThanOrEqual(quiet.requests.length + 1);
 });
+
+test("on Linear, new work under an old ID does not take that ID's issue, even if it has no marker", async () => {
+  const team = aTeam('linear');
+  team.write(checklist([{ ...cache, id: 'TD-1' }]));
+  await team.sync();
+  team.person.deleteMarker(team.issues()[0]);
+  team.write(list('[ ] TD-1: Add unit tests'));
+  await team.sync({ allowSameTitle: true });
+  expect(team.issues().map(({ title }) => title)).toEqual([cache.title, 'Add unit tests']);
+});

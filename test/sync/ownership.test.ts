@@ -205,3 +205,15 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     expect(team.issues().map(({ state }) => state)).toEqual(['open', 'done', 'open']);
   });
 });
+
+test("another project's finished round of a recurring item does not hold the next", async () => {
+  const team = aTeam('github');
+  const round = (month, done) => ({ ...cache, done, fields: { Target: `2027-0${month}-01` } });
+  team.write(checklist([round(1)]));
+  await team.sync();
+  team.write(checklist([round(1, true)]));
+  await team.sync();
+  team.config = { projects: [{ ...team.project, name: 'first' }, team.project] };
+  team.write(checklist([round(1, true), round(2)]));
+  expect(didIn(await team.run())).toEqual(['first create']);
+});

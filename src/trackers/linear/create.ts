@@ -3,6 +3,7 @@ import { ServiceError } from '../../model/errors.js';
 import { type Issue, markerOf, type Value } from '../../model/issue.js';
 import { fingerprint, type Marker, type Write } from '../../model/marker.js';
 import type { Draft } from '../../model/tracker.js';
+import { itemTextIn } from '../../reconcile/issue-body.js';
 import { ATTEMPTS } from '../../services/linear/client.js';
 import { asFailure, hasReason, isRejection } from '../../services/linear/failures.js';
 import { BLOCKERS, inputOf, type LinearIssueInput } from './fields.js';
@@ -44,8 +45,11 @@ const wordsIn = (text: Value | undefined) =>
   );
 
 /** Whether the issue still has most of the draft's text, whatever was added to it. */
-function hasTextOf({ writes }: Draft, { values }: Issue): boolean {
-  const [drafted, held] = [wordsIn(writes.find(({ field }) => field === 'body')?.value), wordsIn(values.body)];
+function hasTextOf({ marker, writes }: Draft, { values }: Issue): boolean {
+  // All that the issues of items without a text have in common is the lines that we add.
+  if (marker.sketch === undefined) return false;
+  const drafted = wordsIn(itemTextIn(String(writes.find(({ field }) => field === 'body')?.value ?? '')));
+  const held = wordsIn(values.body);
   return [...drafted].filter((word) => held.has(word)).length > drafted.size * SAME_TEXT_SHARE;
 }
 

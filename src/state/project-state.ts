@@ -9,7 +9,12 @@ import { type KnownDashboard, knownDashboardSchema } from './dashboard-state.js'
 import { Records } from './records.js';
 
 export const handleSchema = z.object({ id: z.string(), ref: z.string(), url: z.string() });
-const linkSchema = z.object({ issue: handleSchema, identity: identitySchema, adopted: z.boolean() });
+const linkSchema = z.object({
+  issue: handleSchema,
+  identity: identitySchema,
+  adopted: z.boolean(),
+  askedAbout: z.string().optional(),
+});
 
 /** Written before the request is sent. While `issue` is null, nobody knows whether it was made. */
 const createSchema = z.object({ run: z.string(), startedAt: z.number(), issue: handleSchema.nullable() });

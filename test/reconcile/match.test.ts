@@ -112,6 +112,24 @@ describe('against open issues', () => {
     ],
     ['a round is ticked above a fresh copy', [round(1)], [done(round(1)), round(2)], '#1 new'],
     ['a round is moved to Done', [round(1)], [round(2), { ...done(round(1)), section: ['Done'] }], 'new #1'],
+    [
+      'a later round under another ID is dropped',
+      withIds(cache),
+      [{ ...cache, id: 'TD-2', status: 'dropped' }, done({ ...round(1), ...cache, id: 'TD-1' })],
+      'new #1',
+    ],
+    [
+      'one of two rounds is retitled',
+      [
+        { ...round(1), body: cache.body },
+        { ...round(2), body: cache.body },
+      ],
+      [
+        { ...round(1), body: cache.body },
+        { ...round(2), ...cache },
+      ],
+      '#1 #2',
+    ],
     ['a round is only put off', [done(round(1)), round(2)], [done(round(1)), round(3)], 'new #1'],
   ])('%s', (_name, before, after, expected) => {
     expect(outcome(after, issuesOf(before))).toBe(expected);

@@ -258,3 +258,13 @@ test("on Linear, new work under an old ID does not take that ID's issue, even if
   await team.sync({ allowSameTitle: true });
   expect(team.issues().map(({ title }) => title)).toEqual([cache.title, 'Add unit tests']);
 });
+
+test('ticking new work that was asked about does not close the issue whose ID it took', async () => {
+  const team = aTeam('github');
+  for (const item of [cache, retry, { ...retry, done: true }]) {
+    team.write(checklist([{ ...item, id: 'TD-1' }, index]));
+    await team.sync();
+  }
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['ambiguous-match'] });
+  expect(statesOf(team)).toEqual(['open', 'open']);
+});

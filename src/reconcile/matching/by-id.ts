@@ -72,7 +72,9 @@ export function pairById(matcher: Matcher<KnownSide>): void {
 
   const holds = (item: ItemSide, known: KnownSide): boolean => {
     if (hasPassedOn(item, known) || matcher.rulesOut(item, known)) return false;
-    const mayBeNote = item.finished && (known.finished || !replaced.has(known.identity.path));
+    // A title that was already there while the item was open is no closing note.
+    const isInDoubt = replaced.has(known.identity.path) || known.askedAbout === item.plainTitle;
+    const mayBeNote = item.finished && (known.finished || !isInDoubt);
     if (mayBeNote || areRelated(item, known, matcher)) return true;
     matcher.doubts.push({ item, known });
     return false;

@@ -49,6 +49,8 @@ function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSid
     if (known && survivor && names.get(survivor.id) === known.identity.key) continue;
     if (issue.claim.kind === 'orphan' || (known && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, known));
   }
+  const asked = new Map(remembered.map(({ issue, askedAbout }) => [issue.id, askedAbout]));
+  for (const side of sides) side.askedAbout = asked.get(side.handle.id);
   // The first release did not record `finishedAlike`. Once a later one has run, a marker without it has none.
   if (ours.some((issue) => markerOf(issue)?.finishedAlike)) for (const side of sides) side.finishedAlike ??= [];
   return { sides: [...sides, ...[...unseen.values()].map(goneSide)], duplicates };

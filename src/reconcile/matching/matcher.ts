@@ -92,6 +92,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
       this.similarity.bodiesAgree(item, known),
       item.identity.path === known.identity.path,
       isSameSketch,
+      item.identity.id === known.identity.id,
       item.target === known.target,
       item.identity.section === known.identity.section,
       known.issue !== null,

@@ -10,6 +10,8 @@ export interface KnownIssue {
   issue: IssueHandle;
   identity: Identity;
   adopted: boolean;
+  /** The `plainTitle` of an item that bears the issue's ID, and that a person was asked about. */
+  askedAbout?: string | undefined;
 }
 
 /** What items and issues are compared by. */
@@ -31,6 +33,8 @@ export interface KnownSide extends Side {
   issue: Issue | null;
   /** As in the marker. Undefined when nothing is known of the items that were finished then. */
   finishedAlike?: readonly string[] | undefined;
+  /** As in `KnownIssue`. */
+  askedAbout?: string | undefined;
 }
 
 export interface IssueSide extends KnownSide {

@@ -171,7 +171,11 @@ export class Similarity {
   #frequency(hash: string): number {
     if (!this.#frequencies) {
       this.#frequencies = new Map();
-      for (const { identity } of this.#issues) {
+      // The rounds of a recurring item count once, or their text would pass for boilerplate.
+      const distinct = new Map(
+        this.#issues.map(({ plainTitle, identity }) => [`${plainTitle}\n${identity.sketch}`, identity]),
+      );
+      for (const identity of distinct.values()) {
         for (const each of hashesIn(identity.sketch))
           this.#frequencies.set(each, (this.#frequencies.get(each) ?? 0) + 1);
       }

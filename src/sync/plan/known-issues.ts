@@ -14,6 +14,11 @@ export function knownIssueUpdates(
   for (const issue of input.issues)
     if ((markerOf(issue)?.project ?? input.project) !== input.project) next.set(issue.id, null);
   for (const issue of input.ours) next.set(issue.id, linkOf(issue));
+  for (const [item, candidates] of matching.closeCalls) {
+    const asked = candidates.find(({ identity }) => identity.id !== null && identity.id === item.identity.id);
+    const link = asked && next.get(asked.handle.id);
+    if (link) link.askedAbout = item.plainTitle;
+  }
   // An issue that is gone has no marker to follow its item, so its link does, until the item is finished or leaves.
   if (staleness === null && losses.length === 0) {
     for (const [item, { issue, handle, adopted }] of matching.pairs) {

@@ -37,7 +37,7 @@ export async function buildImage(folder) {
   const container = isBuildah ? await call('from', '--pull-never', TAG) : null;
 
   function start([program, ...args], env = {}) {
-    const variables = Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${value}`]);
+    const variables = Object.entries(env).flatMap(([name, value]) => ['--env', `${name}=${String(value)}`]);
     const options = ['--volume', `${folder}:/config:ro`, ...variables];
     if (!isBuildah) {
       const started = watch(engine, [

@@ -46,7 +46,7 @@ it('the image syncs a mounted checkout to Gitea as its own user, is healthy, and
     GITEA_TOKEN: server.botToken,
     REDIS_URL,
   });
-  onTestFinished(() => void worker.signal('SIGTERM'));
+  onTestFinished(() => worker.signal('SIGTERM'));
   await until(() =>
     expect(
       person.issues().map(({ title }) => title),

@@ -65,8 +65,8 @@ describe('writes', () => {
     const { made, verdict, open } = giteaRig();
     const long = anItem({ title: text.repeat(200) });
     const issue = await made(long);
-    const { shape } = (await (await open()).describe()).trackerFields.find(({ id }) => id === 'title');
-    expect(issue.values.title).toBe(shape(long.title));
+    const title = (await (await open()).describe()).trackerFields.find(({ id }) => id === 'title');
+    expect(issue.values.title).toBe(title.shape(long.title));
     expect(await verdict(long, issue)).toEqual(QUIET);
   });
 

@@ -8,8 +8,9 @@ import { startGitea } from './server.js';
 import { aRepository, populate } from './site.js';
 import { watchTraffic } from './traffic.js';
 
+const byText = (a, b) => a.localeCompare(b);
 const DEBTS = manyDebts(14);
-const TITLES = DEBTS.map(({ title }) => title).sort();
+const TITLES = DEBTS.map(({ title }) => title).sort(byText);
 const until = (check) => vi.waitFor(check, { timeout: 200_000, interval: 1000 });
 
 // A server of its own, since one test kills it.
@@ -60,7 +61,7 @@ async function aDeployment() {
     person: repository.person,
     start: () => workers[workers.push(startCli(['worker'], options)) - 1],
     /** Stops the workers, and says what one more run would change or dispute. */
-    async leftOver() {
+    leftOver: async () => {
       await Promise.all(workers.map(kill));
       const [{ changes, findings }] = JSON.parse((await runCli(['plan', '--format', 'json'], options)).stdout).projects;
       return [...changes.map(({ type }) => type), ...findings.map(({ rule }) => rule)];
@@ -69,7 +70,7 @@ async function aDeployment() {
       expect(
         records()
           .map(({ title }) => title)
-          .sort(),
+          .sort(byText),
       ).toEqual(TITLES),
   };
 }

@@ -1,6 +1,6 @@
 import type { Checkup } from '../../model/checkup.js';
 import { PRIORITIES, STATUSES } from '../../model/item.js';
-import { countOf, figure, listOf } from '../../model/words.js';
+import { figure, listOf } from '../../model/words.js';
 import { CREATES_PER_MINUTE } from '../../services/github/charges.js';
 import { checkPeople } from '../forge/accounts.js';
 import { ownsRepository } from './board/board.js';

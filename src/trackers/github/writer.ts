@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
-import { type Issue, markerOf } from '../../model/issue.js';
-import { afterWrites, type Marker, type Write } from '../../model/marker.js';
+import { afterWrites, type Write } from '../../model/marker.js';
 import type { Amendment, Draft, WriteResult } from '../../model/tracker.js';
 import type { GitHubMutation, MutationResult } from '../../services/github/mutations.js';
 import { EMPTY_BODY, renderBody, withText } from '../forge/body.js';

@@ -93,7 +93,11 @@ export function editDocument(file: SourceFile, edits: readonly ItemEdit[], optio
       decoded.text,
       all.flatMap((edit) => plans.get(edit) ?? []),
     );
-    const verdict = result === null ? null : verify(before, readText(file.path, result, options), all);
+    // As in a run, an item stays an item even if the edit makes its neighbours look less like one.
+    const removed = new Set(all.flatMap(({ item, remove }) => (remove ? item : [])));
+    const titles = new Set(before.items.flatMap(({ item }) => (removed.has(item.key) ? [] : item.title)));
+    const keep = (title: string) => titles.has(title);
+    const verdict = result === null ? null : verify(before, readText(file.path, result, { ...options, keep }), all);
     const missed = batch.filter((edit) => verdict?.missed.has(edit));
     if (result !== null && !verdict?.hasSideEffects && verdict?.missed.size === 0) {
       [applied, text] = [all, result];

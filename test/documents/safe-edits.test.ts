@@ -87,7 +87,7 @@ describe('removing an item takes no other text along', () => {
       'plan.md',
     ],
     [`${section('**Status:** Open', '', '<details>', '<summary>Later</summary>')}${NEXT}\n</details>\n`, 'container'],
-    [section('**Status:** Open', '**Title:** Nobody can find last year’s orders') + NEXT, 'no copy'],
+    [section('**Status:** Open', '**Rank:** Below everything that customers notice') + NEXT, 'no copy'],
   ])('%j is refused', (text, reason) => {
     expect(edit(text, null)).toEqual({ text, reason: expect.stringContaining(reason) });
   });

@@ -12,7 +12,7 @@ import fitted from './model.json' with { type: 'json' };
 import { askQuestions } from './questions.js';
 import { passedOver, whyTaken } from './reasons.js';
 import { select } from './select.js';
-import { buildTree, type CandidateNode, type CandidateTree, isListed, nodesUnder } from './tree.js';
+import { buildTree, type CandidateNode, type CandidateTree, isListed, isNode, nodesUnder } from './tree.js';
 
 export interface Detection {
   items: FoundItem[];
@@ -28,6 +28,17 @@ const shippedModel = (): Model => {
   shipped ??= new Model(fitted as ModelData);
   return shipped;
 };
+
+const ASIDE_DISCOUNT = 2;
+
+/** Under a heading such as "Non-goals" or "Legend", a bullet needs more than its wording and its neighbours to be an item. */
+function discountAsides({ nodes }: CandidateTree, scores: number[]): void {
+  for (const { index, kind, parent, candidate } of nodes) {
+    const isAside = isNode(parent) && parent.topic?.kind === 'aside' && parent.topic.isGeneric;
+    if (isAside && kind === 'bullets' && candidate.facts.length === 0)
+      scores[index] = (scores[index] ?? 0) - ASIDE_DISCOUNT;
+  }
+}
 
 /** The score that an option's best match is raised to, and the least that all its matches gain. */
 const INSISTED = { score: 3, gain: 2 };
@@ -71,6 +82,7 @@ export function detect(outline: Section, path: string, context: Context, model =
     return row;
   };
   const scores = tree.nodes.map((node) => model.score(formOf(node), rowOf(node)));
+  discountAsides(tree, scores);
   insist(tree, scores, context);
   const estimates = estimate(tree, scores);
   const verdicts = select(tree, estimates, context);

@@ -16,9 +16,9 @@ export interface Versions {
   /** The key that each item of `before` has now, if it is still there. */
   successors: ReadonlyMap<string, string>;
   /** The words by which the change closes an item's issue, such as `#12`, for items of either version. */
-  closedAs(item: Item): string | undefined;
+  closedAs: (item: Item) => string | undefined;
   /** Whether the document deletes what has shipped. */
-  deletesFinished(path: string): boolean;
+  deletesFinished: (path: string) => boolean;
 }
 
 const isOpen = ({ status }: Item): boolean => !isFinished(status);

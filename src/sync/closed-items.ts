@@ -14,7 +14,7 @@ import type { ReadProject } from './workspace.js';
 
 export interface ClosedItems {
   /** The reference by which the change closes the item's issue. */
-  closedAs(item: Item): string | undefined;
+  closedAs: (item: Item) => string | undefined;
   /** That the tracker could not be asked. */
   findings: Finding[];
 }

@@ -17,13 +17,13 @@ const LONG = 'Move the nightly invoice export off the primary database, since it
 function outcome(items, issues) {
   const { pairs, closeCalls, newItems } = planFor(items, issues).matching;
   const all = [
-    ...[...pairs].map(([side, { handle }]) => [side, handle.ref]),
-    ...[...closeCalls].map(([side, [{ handle }]]) => [side, `?${handle.ref}`]),
-    ...newItems.map((side) => [side, 'new']),
+    ...[...pairs].map(([{ item }, { handle }]) => ({ item, said: handle.ref })),
+    ...[...closeCalls].map(([{ item }, [{ handle }]]) => ({ item, said: `?${handle.ref}` })),
+    ...newItems.map(({ item }) => ({ item, said: 'new' })),
   ];
   return all
-    .sort(([a], [b]) => a.item.line - b.item.line)
-    .map(([, said]) => String(said))
+    .sort((a, b) => a.item.line - b.item.line)
+    .map(({ said }) => said)
     .join(' ');
 }
 

@@ -15,7 +15,7 @@ const hasStatusSentence = (item) =>
   item.statusStyle === 'sentence' && item.status === 'open' && textOf(item).length > 0;
 const proseOf = (item) => [...textOf(item), ...(hasStatusSentence(item) ? [STATUS_SENTENCE] : [])].join(' ');
 const boxesOf = (item) => (item.isCut ? [] : subtasksOf(item).map((subtask) => `- [ ] ${subtask}`));
-const stated = (fields) => Object.entries(fields).filter(([, value]) => value);
+const stated = (fields) => Object.entries<string>(fields).filter(([, value]) => value);
 
 function statusOf({ status, statusStyle }) {
   if (status === 'open') return statusStyle === 'twoParts' ? TWO_PART_STATUS : 'Open';

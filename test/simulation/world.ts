@@ -70,7 +70,8 @@ export class World {
   commit() {
     const files = this.backlog.changes();
     if (Object.keys(files).length === 0) return;
-    for (const [path, text] of Object.entries(files)) this.log?.(`--- ${path}\n${text ?? '(deleted)\n'}`);
+    for (const [path, text] of Object.entries<string | null>(files))
+      this.log?.(`--- ${path}\n${text ?? '(deleted)\n'}`);
     this.installation.write(files);
   }
 

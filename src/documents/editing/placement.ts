@@ -70,7 +70,7 @@ export function headerOf({ extent }: Candidate, { context: { page } }: HouseStyl
 /** Puts the lines at the end of a section that has no items yet, which is added to the document if it is not there. */
 export function inSection(section: string | undefined, lines: readonly string[], style: HouseStyle): Splice[] {
   const { page } = style.context;
-  const { blocks = [] } = parseBlocks(page, 1);
+  const { blocks } = parseBlocks(page, 1);
   const headings = blocks.filter((block): block is Heading => block.type === 'heading');
   const found = section ? headings.find(({ text }) => isSectionNamed(plain(text.text), section)) : undefined;
   const next = found && headings[headings.indexOf(found) + 1];

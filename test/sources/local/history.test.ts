@@ -7,8 +7,9 @@ const textsOf = ({ files }) =>
   Object.fromEntries(files.map(({ path, bytes }) => [path, Buffer.from(bytes).toString()]));
 
 async function historyOf(root, patterns, timeZone = 'UTC') {
-  const { days, read } = await new LocalSource({ root, patterns }).history(timeZone);
-  const blobs = await read(days.flatMap(({ files }) => files.map(({ blob }) => blob)));
+  const history = await new LocalSource({ root, patterns }).history(timeZone);
+  const { days } = history;
+  const blobs = await history.read(days.flatMap(({ files }) => files.map(({ blob }) => blob)));
   return days.map(({ day, files }) => [
     day,
     textsOf({ files: files.map(({ path, blob }) => ({ path, bytes: blobs.get(blob) })) }),

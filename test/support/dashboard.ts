@@ -42,9 +42,9 @@ export function withTick(body, label) {
   return lines.with(at, lines[at].replace('[ ]', '[x]')).join('\n');
 }
 
-/** A document that the reader asks about, unless its file is named for debt; the start of the box that takes its bullets, and what that gives. */
+/** A document that the reader asks about; the start of the box that takes its bullets, and what that gives. */
 export const DOUBTFUL = {
-  text: '# Notes\n\n## Performance\n\n- The cart page is slow\n- Images are not resized\n- Reports load every order\n',
+  text: '# Notes\n\n## Performance\n\nSeen under load:\n\n- The cart page is slow\n- Images are not resized\n- Reports load every order\n',
   yes: 'The items are the 3 bullets',
   titles: ['The cart page is slow', 'Images are not resized', 'Reports load every order'],
   answers: { Performance: 'bullets' },

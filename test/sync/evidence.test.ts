@@ -268,3 +268,13 @@ test('ticking new work that was asked about does not close the issue whose ID it
   expect(await team.sync()).toMatchObject({ did: [], rules: ['ambiguous-match'] });
   expect(statesOf(team)).toEqual(['open', 'open']);
 });
+
+test('an item with a link that leads nowhere does not lose its issue to one that names it', async () => {
+  const team = aTeam('github');
+  const elsewhere = { ...cache, fields: { Issue: 'acme/other#7' } };
+  team.write(checklist([elsewhere]));
+  await team.sync();
+  team.write(checklist([elsewhere, { ...retry, fields: { Issue: '#1' } }]));
+  await team.sync();
+  expect(team.issues().map(({ title }) => title)).toEqual([cache.title, retry.title]);
+});

@@ -11,8 +11,9 @@ export function pairByIssueField(matcher: Matcher<IssueSide>, named: ReadonlyMap
   if (named.size === 0) return;
   const ours = new Map([...matcher.before].map((side) => [side.handle.id, side]));
   const namingNone = [...matcher.now].filter(({ item, finished }) => item.issue === null && !finished);
+  // A link that leads nowhere must not cost an item its own issue.
   const itemsByName = groupBy(
-    [...matcher.now].filter(({ item }) => item.issue === null),
+    [...matcher.now].filter(({ item }) => !named.has(referenceOf(item) ?? '')),
     byPathAndTitle,
   );
   const issueNames = groupBy(matcher.before, byPathAndTitle);

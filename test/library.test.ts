@@ -61,7 +61,7 @@ it("uses the process's variables only when they are passed", async () => {
 it('gives git the environment that it was given', async () => {
   const { path: cwd } = aCheckout({ 'DEBT.md': DOCUMENT });
   vi.stubEnv('GIT_DIR', join(cwd, 'nowhere'));
-  expect(await debtsync.check({ cwd, base: 'main', env: { PATH: process.env.PATH } })).toEqual({
+  expect(await debtsync.check({ cwd, base: 'main', env: { PATH: process.env.PATH } })).toMatchObject({
     version: 1,
     findings: [],
   });

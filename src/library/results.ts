@@ -22,7 +22,7 @@ export interface CheckResult {
 export interface SyncResult {
   version: 1;
   today: string;
-  /** For `history` and `undo`. A plan has none. */
+  /** For `history` and `undo`. Only a run that wrote has one. */
   runId?: string;
   /** False when the command exits 3: a project has an `error`, a change failed or was held, or there are `failures`. */
   complete: boolean;

@@ -64,7 +64,7 @@ export async function pullRun(options: RunInput<PullOptions>): Promise<ProjectPu
 export const runJson = ({ result: { today, projects }, failures, digest, runId }: FinishedRun): PlanResult => ({
   version: 1,
   today,
-  runId,
+  runId: projects.some(({ changes }) => changes.some(({ outcome }) => outcome === 'applied')) ? runId : undefined,
   complete: failures.length === 0 && projects.every(isComplete),
   failures: failures.map(({ message }) => message),
   projects: projects.map(({ name, items, changes, findings, error, webUrl, pullRequestUrl, dashboardUrl }) => {

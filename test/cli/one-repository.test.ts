@@ -61,5 +61,7 @@ it("in that repository's checkout, check and pull work on its files", async () =
   expect((await run('pull', ...flags, 'acme/api')).stdout).toContain('Edited 1 item in 1 file.');
   expect(readFileSync(join(api.path, 'DEBT.md'), 'utf8')).toBe(DOCUMENTS.api.replace('[ ]', '[x]'));
   api.write('DEBT.md', DOCUMENTS.web);
-  expect((await run('check', ...flags, 'acme/api', '--base', 'main')).stdout).toContain('1 warning since main.');
+  expect((await run('check', ...flags, 'acme/api', '--base', 'main')).stdout).toContain(
+    '1 warning, 1 note since main.',
+  );
 });

@@ -25,7 +25,11 @@ test('mappings merge, and lists replace', () => {
     ...central,
     documents: ['TODO.md'],
     reading: { dateOrder: 'dmy', shape: 'table' },
-    findings: { ...central.findings, unsure: 'create', rules: { overdue: 'error', 'due-soon': 'off' } },
+    findings: {
+      ...central.findings,
+      unsure: 'create',
+      rules: { ...central.findings.rules, overdue: 'error', 'due-soon': 'off' },
+    },
   });
 });
 

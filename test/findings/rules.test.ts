@@ -267,6 +267,14 @@ const CASES = {
     ['fires the day after', document({ reviewOn: '2026-12-24' }), ['DEBT.md was due for review on 2026-12-24']],
     ['waits on the day itself', document({ reviewOn: '2026-12-25' }), []],
   ],
+  'review-undated': [
+    ['asks for a date', { ...document({}), options: { reviewEvery: 'quarter' } }, ['does not say when it last was']],
+    [
+      'counts from the last update',
+      { ...document({ updatedOn: '2026-12-01' }), options: { reviewEvery: 'quarter' } },
+      [],
+    ],
+  ],
   'stale-document': [
     ['allows 180 days', document({ updatedOn: '2026-06-28' }), []],
     ['fires after that', document({ updatedOn: '2026-06-27' }), ['181 days ago']],

@@ -108,7 +108,7 @@ describe('the terminal', () => {
       aFinding({ path: 'a.md', line: 10, message: 'Second.' }),
       aFinding({ path: 'a.md', line: 9, rule: 'overdue', severity: 'warning', message: 'First.' }),
     ];
-    const outcome = { findings, items: 5, documents: 2, base: { ref: 'main', known: 4 } };
+    const outcome = { findings, items: 5, documents: 2, base: { ref: 'main', known: 4, changes: [] } };
     expect(renderCheck(outcome, plainStyle).split('\n')).toEqual([
       'a.md:9   warning  overdue        First.',
       'a.md:10  error    missing-field  Second.',

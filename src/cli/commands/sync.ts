@@ -1,4 +1,4 @@
-import { syncRun } from '../../library/runs.js';
+import { runJson, syncRun } from '../../library/runs.js';
 import { listOf } from '../../model/words.js';
 import type { CommandHandler } from '../flags.js';
 import { note, print } from '../output.js';
@@ -11,8 +11,8 @@ export const run: CommandHandler = async (input) => {
   const synced = await withProgress('Syncing', (progress) => syncRun({ ...input, ...progress, signal }));
   const exitCode = printRun(synced, input);
   const { channelsTold, failures } = synced;
-  const hasWritten = synced.result.projects.some(({ changes }) => changes.some(({ outcome }) => outcome === 'applied'));
-  if (hasWritten && (input.format ?? 'text') === 'text') print(`To take it back: debtsync undo ${synced.runId}`);
+  const { runId } = runJson(synced);
+  if (runId && (input.format ?? 'text') === 'text') print(`To take it back: debtsync undo ${runId}`);
   if (channelsTold && (input.format ?? 'text') === 'text') {
     if (channelsTold.length > 0) print(`Sent the digest to ${listOf(channelsTold)}.`);
     else if (failures.length === 0) print('No digest was sent: there is no news.');

@@ -113,8 +113,8 @@ function layoutsOf(before: Reading, addition: Addition, section: string | undefi
   );
   const neighbours = bestOf(inside);
   if (neighbours.length === 0) {
-    // With only finished sections, the end of the document is in one of them.
-    const heading = section ?? (before.items.length > 0 ? 'Open' : undefined);
+    // With only finished or ignored sections, the end of the document is in one of them.
+    const heading = section ?? (before.items.length > 0 || before.document.leftOut?.length ? 'Open' : undefined);
     const models =
       before.items.length > 0 && bestOf(before.items).length === 0 ? before.items.slice(-1) : bestOf(before.items);
     return [...models.map((model) => apart(model, heading)), asCheckbox(heading)];

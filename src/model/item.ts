@@ -72,4 +72,5 @@ export const publicItem = ({
 export const isFinished = (status: unknown): boolean => status === 'done' || status === 'dropped';
 
 /** The name by which a person knows the item. */
-export const nameOf = (item: Pick<Item, 'id' | 'title'>): string => (item.id ? `${item.id} ${item.title}` : item.title);
+export const nameOf = (item: Pick<Item, 'id' | 'title'>): string =>
+  item.id && item.id !== item.title ? `${item.id} ${item.title}` : item.title;

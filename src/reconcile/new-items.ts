@@ -80,7 +80,7 @@ export const untitledFinding = (item: Item, consequence: string): Finding =>
   runFinding(
     'untitled-item',
     item,
-    `${quoted({ id: null, title: item.title })} is only an ID, so ${consequence}. Give it a title, or delete the line.`,
+    `${quoted(item)} is only an ID, so ${consequence}. Give it a title, or delete the line.`,
   );
 
 function badLinkFinding(item: Item, ref: string): Finding {

@@ -1,5 +1,5 @@
 import { markerOf } from '../../model/issue.js';
-import type { KnownIssue } from '../../reconcile/matching/sides.js';
+import { isUntitled, type KnownIssue } from '../../reconcile/matching/sides.js';
 import type { Plan } from '../../reconcile/plan.js';
 import { linkOf } from '../../state/project-state.js';
 import type { MatchedProject } from './match.js';
@@ -22,7 +22,9 @@ export function knownIssueUpdates(
   // An issue that is gone has no marker to follow its item, so its link does, until the item is finished or leaves.
   if (staleness === null && losses.length === 0) {
     for (const [item, { issue, handle, adopted }] of matching.pairs) {
-      if (!issue) next.set(handle.id, item.finished ? null : { issue: handle, identity: item.identity, adopted });
+      // A line that was cut down to its ID must not erase what the item was.
+      if (issue || (isUntitled(item.identity) && !item.finished)) continue;
+      next.set(handle.id, item.finished ? null : { issue: handle, identity: item.identity, adopted });
     }
     for (const { issue, handle } of matching.leftIssues) if (!issue) next.set(handle.id, null);
   }

@@ -51,6 +51,13 @@ export class ProjectState {
     return new ProjectState(ledger, isOwn ? ref.id : `${ref.id}@${addressOf(tracker)}`);
   }
 
+  /** Records issues as a write left them. What the plan asked about one stays on its link. */
+  async refreshLinks(issues: readonly Issue[]): Promise<void> {
+    const links = issues.flatMap((issue) => linkOf(issue) ?? []);
+    const before = await this.links.some(links.map(({ issue }) => issue.id));
+    await this.links.write(links.map((link) => [link.issue.id, { ...before.get(link.issue.id), ...link }]));
+  }
+
   /**
    * A plan takes over and then reads `creates`; an apply job writes to `creates` and then checks the token.
    * So even if a lease has lapsed, either the plan sees the job's create or the job sees that it is too late.

@@ -278,3 +278,27 @@ test('an item with a link that leads nowhere does not lose its issue to one that
   await team.sync();
   expect(team.issues().map(({ title }) => title)).toEqual([cache.title, retry.title]);
 });
+
+test.each([
+  ['beside another item', [index]],
+  ['alone', []],
+])('new work under an old ID in a renamed document closes nothing when ticked: %s', async (_name, others) => {
+  const team = aTeam('github');
+  team.write(checklist([{ ...cache, id: 'TD-1' }, ...others]));
+  await team.sync();
+  team.write({ 'DEBT.md': null });
+  for (const item of [retry, { ...retry, done: true }]) {
+    team.write({ 'BACKLOG.md': checklist([{ ...item, id: 'TD-1' }, ...others]) });
+    await team.sync();
+  }
+  expect(statesOf(team)[0]).toBe('open');
+});
+
+test('new work under an old ID is not taken for a closing note on the night its document is renamed', async () => {
+  const team = aTeam('github');
+  team.write(checklist([{ ...cache, id: 'TD-1' }, index]));
+  await team.sync();
+  team.write({ 'DEBT.md': null, 'BACKLOG.md': checklist([{ ...retry, id: 'TD-1', done: true }, index]) });
+  expect((await team.sync()).rules).toContain('ambiguous-match');
+  expect(statesOf(team)).toEqual(['open', 'open']);
+});

@@ -72,8 +72,9 @@ export function pairById(matcher: Matcher<KnownSide>): void {
 
   const holds = (item: ItemSide, known: KnownSide): boolean => {
     if (hasPassedOn(item, known) || matcher.rulesOut(item, known)) return false;
-    // A title that was already there while the item was open is no closing note.
-    const isInDoubt = replaced.has(known.identity.path) || known.askedAbout === item.plainTitle;
+    // A title that was already there while the item was open is no closing note. Nor is an ID enough across a rename.
+    const { path } = known.identity;
+    const isInDoubt = replaced.has(path) || path !== item.identity.path || known.askedAbout === item.plainTitle;
     const mayBeNote = item.finished && (known.finished || !isInDoubt);
     if (mayBeNote || areRelated(item, known, matcher)) return true;
     matcher.doubts.push({ item, known });

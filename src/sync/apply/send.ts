@@ -4,7 +4,6 @@ import type { Cause } from '../../model/logged-change.js';
 import type { Amendment } from '../../model/tracker.js';
 import { signedComment } from '../../reconcile/comments.js';
 import { type ItemName, typeOf } from '../../reconcile/step.js';
-import { linkOf } from '../../state/project-state.js';
 import { type ApplyDeps, failure, type TaskResult } from './task.js';
 
 /** A task after a fresh read of its issue. */
@@ -61,8 +60,7 @@ export async function sendAmendments(tasks: readonly CheckedTask[], deps: ApplyD
       const error = results[at]?.error;
       if (error) errors.set(each, error);
     }
-    const links = results.flatMap(({ issue }) => (issue && linkOf(issue)) ?? []);
-    await state.links.write(links.map((link) => [link.issue.id, link]));
+    await state.refreshLinks(results.flatMap(({ issue }) => issue ?? []));
   }
   // A task with nothing left to send may be the retry of one whose answer was lost.
   const settled = tasks.filter(({ amendment, result }) => amendment !== null || result.outcome === 'applied');

@@ -61,6 +61,8 @@ async function requestsOfATour() {
     for (const narrowing of [{}, { createdSince: first.createdAt }, { titles: ['Full'] }])
       await tracker.listAll(narrowing);
     await tracker.resolve([first.ref]);
+    await tracker.comment([{ issue: first, text: 'Closed because its item was ticked.' }]);
+    await tracker.activity([first]);
     for (const { id } of others.slice(2)) maria.relate(others[0].id, 'related', id);
     await tracker.closeAsDuplicate(others[0], others[1]);
     for (const { id } of others.slice(2, 5)) maria.merge(id, first.id);

@@ -1,9 +1,12 @@
 import type { RuntimeOptions } from '../src/config/runtime-options.js';
+import { noCache } from '../src/model/cache.js';
 import type { Checkup } from '../src/model/checkup.js';
 import type { Day } from '../src/model/day.js';
 import { ServiceError } from '../src/model/errors.js';
 import type { Ledger } from '../src/model/ledger.js';
 import { type Clock, type Environment, type Logger, type ServiceContext, silentLogger } from '../src/model/service.js';
+import { FileCacheStore } from '../src/state/caches/file.js';
+import { CACHE_BYTES, StoredCache } from '../src/state/caches/stored-cache.js';
 import { FileLedger } from '../src/state/ledgers/file.js';
 import { ScratchLedger } from '../src/state/ledgers/scratch.js';
 import { RunHistory, type RunRecord } from '../src/state/run-history.js';
@@ -133,15 +136,17 @@ const redisUrlOf = (env: Environment): string | null => env.REDIS_URL?.trim() ||
 
 function localBackend(stateDir: string, base: Omit<RuntimeDeps, 'ledger'>): RuntimeDeps {
   const ledger = new FileLedger(stateDir);
-  if (base.readOnly) return { ...base, ledger };
+  const store = new FileCacheStore(stateDir, CACHE_BYTES, base.readOnly);
+  const context = { ...base.context, cache: new StoredCache(store, base.context.logger, base.readOnly) };
+  if (base.readOnly) return { ...base, context, ledger };
   const leases = new FileLeases(stateDir, base.options.jobs.leaseSeconds * 1000);
-  return { ...base, ledger, leases, onClose: () => leases.tidy() };
+  return { ...base, context, ledger, leases, onClose: () => leases.tidy() };
 }
 
 /** Enough for a command that only reads, and shares nothing with a worker. */
 export function localContext(request: Pick<RuntimeRequest, 'clock' | 'logger' | 'countRequest'> = {}): ServiceContext {
   const { clock = systemClock, logger = silentLogger, countRequest = () => {} } = request;
-  return { clock, logger, countRequest, rateLimiter: new MemoryRateLimiter(clock) };
+  return { clock, logger, countRequest, cache: noCache, rateLimiter: new MemoryRateLimiter(clock) };
 }
 
 /** BullMQ and Redis with `REDIS_URL`; otherwise this process and `stateDir`. */

@@ -1,3 +1,5 @@
+import type { Cache } from './cache.js';
+
 export interface Clock {
   /** Epoch milliseconds. */
   now(): number;
@@ -40,13 +42,21 @@ export interface RateLimiter {
   hold(credential: string, until: number): Promise<void>;
 }
 
+/** What one request used of its credential's hourly allowance. */
+export interface Usage {
+  credential: string;
+  /** 1 is the whole allowance. */
+  share: number;
+}
+
 /** What a client of an outside service is given. */
 export interface ServiceContext {
   clock: Clock;
   rateLimiter: RateLimiter;
   logger: Logger;
-  /** Called once for each HTTP request. */
-  countRequest(service: string, outcome: 'ok' | 'throttled' | 'failed'): void;
+  cache: Cache;
+  /** Called once for each HTTP request. A service that states no allowance gives no `usage`. */
+  countRequest(service: string, outcome: 'ok' | 'throttled' | 'failed', usage?: Usage): void;
 }
 
 /** The only place that secrets come from. */

@@ -2,17 +2,18 @@ import type { z } from 'zod';
 import type { Environment, ServiceContext } from '../model/service.js';
 import type { Revision, Source, SourceFile, WriteBack } from '../model/source.js';
 
-export interface RemoteSourceOptions {
+export interface BranchAddress {
   /** `owner/name`. */
   repository: string;
   /** Null for the default branch. */
   branch: string | null;
+}
+
+export interface RemoteSourceOptions extends BranchAddress {
   /** Files, folders and globs, from the repository's root. One that starts with `!` excludes. */
   patterns: readonly string[];
   /** The patterns are places to look, as across an organisation: once one has matched, no other is reported missing. */
   areAlternatives?: boolean;
-  /** Files that `linked` will be asked for. A host that can fetch them along with the documents saves a request. */
-  prefetch?: readonly string[];
 }
 
 export type FileSelection = Pick<RemoteSourceOptions, 'patterns' | 'areAlternatives'>;

@@ -1,9 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Ledger } from '../model/ledger.js';
 import { Records } from './records.js';
 
-const rowSchema = z.object({ patterns: z.array(z.string()), missedSince: z.number().nullable() });
+const rowSchema = z.object({ missedSince: z.number().nullable() });
 
 /** What the ledger knows of one repository's own `debtsync.yaml`. A repository that never had one has no row. */
 export class RepositoryMemory {
@@ -15,21 +14,16 @@ export class RepositoryMemory {
     this.#project = project;
   }
 
-  /** The documents that were read under the file last time. */
-  async patterns(): Promise<string[] | undefined> {
-    return (await this.#rows.get(this.#project))?.patterns;
-  }
-
-  async sawFile(patterns: string[]): Promise<void> {
-    const row = { patterns, missedSince: null };
-    if (!isDeepStrictEqual(await this.#rows.get(this.#project), row)) await this.#rows.write([[this.#project, row]]);
+  async sawFile(): Promise<void> {
+    const row = await this.#rows.get(this.#project);
+    if (row?.missedSince !== null) await this.#rows.write([[this.#project, { missedSince: null }]]);
   }
 
   /** Notes that the file is absent, and tells since when. Null if it was never there. */
   async missedFile(now: number): Promise<number | null> {
     const row = await this.#rows.get(this.#project);
     if (!row) return null;
-    if (row.missedSince === null) await this.#rows.write([[this.#project, { ...row, missedSince: now }]]);
+    if (row.missedSince === null) await this.#rows.write([[this.#project, { missedSince: now }]]);
     return row.missedSince ?? now;
   }
 

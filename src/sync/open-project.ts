@@ -12,7 +12,7 @@ import type { RemoteSource } from '../sources/descriptor.js';
 import { readFiles } from '../sources/local/files.js';
 import { openHost } from '../sources/registry.js';
 import { RepositoryMemory } from '../state/repository-memory.js';
-import { openSource, type Project, patternsOf, type Services, selectionIn } from './project.js';
+import { openSource, type Project, type Services, selectionIn } from './project.js';
 
 /** A project with its repository's own options in effect, and its documents at the commit that those came from. */
 export interface OpenedProject {
@@ -40,10 +40,7 @@ export function withOwnConfig(project: Project, { files: [file], unreadable: [un
   return { ...project, entry, ownConfig: { ...rest, file, central: project.entry } };
 }
 
-/**
- * Opens a project wherever its documents are. With a ledger, the documents that its file named last time come in the
- * same request as the file, so that a quiet night costs no more than without one.
- */
+/** Opens a project wherever its documents are. With a ledger, it notes whether the repository has its own file. */
 export async function openProject(
   central: Project,
   deps: Services & { config: Config; ledger?: Ledger },
@@ -55,13 +52,12 @@ export async function openProject(
     return { project: central, source: await openSource(central, deps) };
 
   const memory = deps.ledger && new RepositoryMemory(deps.ledger, ref.id);
-  const patterns = (await memory?.patterns()) ?? patternsOf(entry);
   const host = await openHost(entry.host, deps);
-  const commit = host.source({ repository, branch: entry.branch ?? null, patterns, prefetch: [REPOSITORY_FILE] });
+  const commit = host.source({ repository, branch: entry.branch ?? null, patterns: [] });
   const found = await commit.linked([REPOSITORY_FILE]);
   const project = isRead ? withOwnConfig(central, found) : central;
   const hasFile = found.files.length + found.unreadable.length > 0;
-  if (hasFile) await memory?.sawFile(patternsOf(project.entry));
+  if (hasFile) await memory?.sawFile();
   else if (!mustJoin) await memory?.forget();
   const source = await commit.select(selectionIn(project));
   return { project, source, ...(mustJoin && !hasFile && { notJoined: source }) };

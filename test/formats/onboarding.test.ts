@@ -31,6 +31,6 @@ test('the ledger rows of version 1 are still read', async () => {
   const ledger = new MemoryLedger();
   for (const [table, rows] of Object.entries(stored.ledger)) await ledger.write(table, rows);
   const [[id, project]] = Object.keys(stored.ledger['onboarding-claims']).map((key) => key.split(' '));
-  expect(await new RepositoryMemory(ledger, project).patterns()).toEqual(['DEBT.md']);
+  expect(await new RepositoryMemory(ledger, project).missedFile(5)).toBe(5);
   expect(await new RunLimit(ledger, 'onboarding-claims').claim({ ...newRun(0, null, {}), id }, 'other', 1, 5)).toBe(1);
 });

@@ -6,7 +6,7 @@ import { configFile } from '../../src/config/schema.js';
 import { MemoryLedger } from '../../src/state/ledgers/memory.js';
 import { createHandlers } from '../../src/sync/create-handlers.js';
 import { createSandbox } from '../sandbox/index.js';
-import { fakeClock, serviceContext } from './context.js';
+import { fakeClock, memoryCache, serviceContext } from './context.js';
 import { githubPerson, linearPerson } from './people.js';
 
 export const TRACKERS = ['github', 'board', 'linear'];
@@ -66,6 +66,7 @@ export function teamIn(sandbox, { person, clock, config, root, people, env, proj
     clock,
     person,
     ledger: new MemoryLedger(),
+    cache: memoryCache(),
     project,
     config,
     root,
@@ -90,7 +91,7 @@ export function teamIn(sandbox, { person, clock, config, root, people, env, proj
       globalThis.fetch = sandbox.fetch;
       const file = withDefaults({ projects: [team.project], people, ...team.config });
       const config = configOf(configFile.parse(file), join(team.root, 'debtsync.yaml'), process.cwd());
-      return { config, env, ledger: team.ledger, context: serviceContext(clock) };
+      return { config, env, ledger: team.ledger, context: serviceContext(clock, team.cache) };
     },
 
     /** One run. `wrap` may stand between the runner and the jobs. */

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { Environment, ServiceContext } from '../../model/service.js';
 import { pace } from '../pacing.js';
+import { QueryBatcher, type QueryPart, type SendInTurn } from './batch.js';
 import { chargesFor, MUTATIONS_PER_REQUEST, type RequestCost } from './charges.js';
 import { GitHubError, type GitHubGraphError } from './failures.js';
 import { aliased, costOf, type GitHubMutation, type MutationResult, resultOf } from './mutations.js';
 import type { GitHubConnection } from './options.js';
-import { GitHubTransport } from './transport.js';
+import { type GitHubReply, GitHubTransport } from './transport.js';
 
 const READ_ATTEMPTS = 3;
 
@@ -44,25 +45,34 @@ export class GitHubClient {
   }
 
   /** Octokit keeps some names for itself: call no variable `query`, `method`, `url`, `headers` or `request`. */
-  query<T>(
-    document: string,
-    variables: GitHubVariables,
-    shape: z.ZodType<T>,
-    { tolerate }: QueryOptions = {},
-  ): Promise<T> {
-    return this.#read(async () => {
-      const { data, errors } = await this.#transport.graphql(document, variables);
-      const fatal = errors.filter(({ raw, error }) => error.kind === 'throttled' || !tolerate?.(raw));
-      const worst = fatal.find(({ error }) => error.kind === 'throttled') ?? fatal[0];
-      if (worst) throw worst.error;
-      return checked(shape, data);
-    });
+  query<T>(document: string, variables: GitHubVariables, shape: z.ZodType<T>, options: QueryOptions = {}): Promise<T> {
+    const send = () => this.#transport.graphql(document, variables);
+    return this.#read(async () => answerIn(await this.#whenAllowed(send), shape, options));
+  }
+
+  /** The same, in one request with the parts of that text which other callers ask for meanwhile. */
+  queryInBatch<T>(part: QueryPart, shape: z.ZodType<T>, options: QueryOptions = {}): Promise<T> {
+    const { batchers } = this.#transport;
+    const text = `${this.#connection.apiUrl} ${Object.values(part.fields).join()}`;
+    const send: SendInTurn = (make) =>
+      this.#whenAllowed(() => {
+        const { document, variables, points } = make();
+        return this.#transport.graphql(document, variables, points);
+      });
+    const batcher = batchers.get(text) ?? new QueryBatcher(send, this.#context.clock);
+    batchers.set(text, batcher);
+    return this.#read(async () => answerIn(await batcher.ask(part), shape, options));
+  }
+
+  /** A time that GitHub's clock has reached. */
+  serverTime(): number {
+    return this.#transport.serverTime();
   }
 
   /** `route` is Octokit's: `GET /repos/{owner}/{repo}/git/blobs/{sha}`. Any method but GET is a write. */
   async rest<T>(route: string, parameters: GitHubVariables, shape: z.ZodType<T>): Promise<T> {
     const send = async () => checked(shape, (await this.#transport.rest(route, parameters)).data);
-    if (route.startsWith('GET ')) return this.#read(send);
+    if (route.startsWith('GET ')) return this.#read(() => this.#whenAllowed(send));
     return this.#write({ writes: 1, creates: route.startsWith('POST ') ? 1 : 0, notifying: 0 }, send);
   }
 
@@ -124,10 +134,16 @@ export class GitHubClient {
     });
   }
 
+  /** A read is charged nothing, but waits out a hold like any other request. */
+  #whenAllowed<T>(send: () => Promise<T>): Promise<T> {
+    return this.#transport.whenFree(async () => {
+      await pace(this.#context, 'GitHub', this.credential, []);
+      return send();
+    });
+  }
+
   async #read<T>(send: () => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      // A read is charged nothing, but waits out a hold like any other request.
-      await pace(this.#context, 'GitHub', this.credential, []);
       try {
         return await send();
       } catch (error) {
@@ -137,6 +153,13 @@ export class GitHubClient {
       }
     }
   }
+}
+
+function answerIn<T>({ data, errors }: GitHubReply, shape: z.ZodType<T>, { tolerate }: QueryOptions): T {
+  const fatal = errors.filter(({ raw, error }) => error.kind === 'throttled' || !tolerate?.(raw));
+  const worst = fatal.find(({ error }) => error.kind === 'throttled') ?? fatal[0];
+  if (worst) throw worst.error;
+  return checked(shape, data);
 }
 
 /** An answer of the wrong shape is a transient failure: the write may or may not have happened. */

@@ -1,9 +1,11 @@
 import { GraphqlResponseError, graphql } from '@octokit/graphql';
 import { request } from '@octokit/request';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { z } from 'zod';
 import { messageOf, type ServiceErrorKind } from '../../model/errors.js';
 import type { Environment, RateLimiter, ServiceContext } from '../../model/service.js';
 import { AppToken } from './app-token.js';
+import type { QueryBatcher } from './batch.js';
 import { credentialOf, type GitHubSecret, secretOf } from './credential.js';
 import { type Endpoints, endpointsOf } from './endpoints.js';
 import {
@@ -19,6 +21,8 @@ import type { GitHubConnection } from './options.js';
 
 /** GitHub gives up on a request after ten seconds; the rest is for a slow network. */
 const TIMEOUT_MS = 30_000;
+/** In one process. GitHub allows a credential 100 in all. */
+const READS_AT_ONCE = 16;
 
 export interface GitHubReply {
   data: unknown;
@@ -32,6 +36,11 @@ interface CredentialState {
   /** Throttled answers since a write last went through. */
   refusals: number;
   lastWrite: Promise<unknown>;
+  reads: LimitFunction;
+  /** By the text of their parts. */
+  batchers: Map<string, QueryBatcher>;
+  /** How far our clock is ahead of GitHub's, at most, going by its last answer. */
+  aheadMs: number;
 }
 
 interface CallOptions {
@@ -44,7 +53,14 @@ const states = new WeakMap<RateLimiter, Map<string, CredentialState>>();
 
 function stateOf(rateLimiter: RateLimiter, credential: string): CredentialState {
   const known = states.get(rateLimiter) ?? new Map<string, CredentialState>();
-  const state = known.get(credential) ?? { appToken: new AppToken(), refusals: 0, lastWrite: Promise.resolve() };
+  const state = known.get(credential) ?? {
+    appToken: new AppToken(),
+    refusals: 0,
+    lastWrite: Promise.resolve(),
+    reads: pLimit(READS_AT_ONCE),
+    batchers: new Map<string, QueryBatcher>(),
+    aheadMs: 0,
+  };
   states.set(rateLimiter, known.set(credential, state));
   return state;
 }
@@ -67,16 +83,32 @@ export class GitHubTransport {
     this.#state = stateOf(context.rateLimiter, this.credential);
   }
 
-  graphql(document: string, variables: Readonly<Record<string, unknown>>): Promise<GitHubReply> {
-    return this.#signed(async (options) => {
+  get batchers(): CredentialState['batchers'] {
+    return this.#state.batchers;
+  }
+
+  /** A time that GitHub's clock has reached. */
+  serverTime(): number {
+    return this.#context.clock.now() - this.#state.aheadMs;
+  }
+
+  /** `points` is about what GitHub charges for it. */
+  graphql(document: string, variables: Readonly<Record<string, unknown>>, points = 1): Promise<GitHubReply> {
+    const call: Call = async (options) => {
       const data = await graphql<unknown>(document, { ...variables, ...options, baseUrl: this.endpoints.graphql });
       if (data === undefined) throw new Error('the answer was cut short');
       return data;
-    });
+    };
+    return this.#signed(call, Math.max(1, Math.round(points)));
   }
 
   rest(route: string, parameters: Readonly<Record<string, unknown>>): Promise<GitHubReply> {
     return this.#signed(this.#restCall(route, parameters));
+  }
+
+  /** Runs `read` once few enough others with this credential are under way. */
+  whenFree<T>(read: () => Promise<T>): Promise<T> {
+    return this.#state.reads(read);
   }
 
   /** Runs `write` once every earlier write with this credential has been answered. */
@@ -98,19 +130,19 @@ export class GitHubTransport {
     };
   }
 
-  async #signed(call: Call): Promise<GitHubReply> {
+  async #signed(call: Call, points = 1): Promise<GitHubReply> {
     const secret = this.#secret;
-    if (secret.kind === 'token') return this.#send(secret.token, call);
+    if (secret.kind === 'token') return this.#send(secret.token, call, points);
     const { appToken } = this.#state;
     const token = () => appToken.get(secret, this.#context.clock, (jwt) => this.#exchange(jwt, secret.installationId));
     const first = await token();
     try {
-      return await this.#send(first, call);
+      return await this.#send(first, call, points);
     } catch (error) {
       if (!(error instanceof GitHubError && error.code === '401')) throw error;
       // The token was revoked early. Nothing was written, so even a mutation can be sent again.
       appToken.forget();
-      return this.#send(await token(), call);
+      return this.#send(await token(), call, points);
     }
   }
 
@@ -132,8 +164,8 @@ export class GitHubTransport {
     }
   }
 
-  async #send(token: string, call: Call): Promise<GitHubReply> {
-    const { logger, rateLimiter } = this.#context;
+  async #send(token: string, call: Call, points = 1): Promise<GitHubReply> {
+    const { clock, logger, rateLimiter } = this.#context;
     const seen: { response?: Response } = {};
     const options: CallOptions = {
       headers: { authorization: `Bearer ${token}`, 'user-agent': 'debtsync' },
@@ -150,7 +182,10 @@ export class GitHubTransport {
     );
     const errors = outcome instanceof GitHubError ? [outcome] : outcome.errors.map(({ error }) => error);
     const throttle = errors.find(({ kind }) => kind === 'throttled');
-    this.#context.countRequest('github', throttle ? 'throttled' : errors.length > 0 ? 'failed' : 'ok');
+    const allowance = Number(seen.response?.headers.get('x-ratelimit-limit'));
+    const usage = allowance > 0 ? { credential: this.credential, share: points / allowance } : undefined;
+    this.#context.countRequest('github', throttle ? 'throttled' : errors.length > 0 ? 'failed' : 'ok', usage);
+    this.#state.aheadMs = Math.max(0, clock.now() - Date.parse(seen.response?.headers.get('date') ?? '') || 0);
     if (throttle) this.#state.refusals += 1;
     const until = throttle?.retryAt ?? (seen.response ? exhaustedUntil(seen.response.headers) : null);
     if (until !== null) await rateLimiter.hold(this.credential, until);

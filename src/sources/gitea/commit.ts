@@ -1,13 +1,15 @@
+import type { Cache } from '../../model/cache.js';
 import { ServiceError } from '../../model/errors.js';
 import { encodePath } from '../../model/source.js';
 import type { GiteaClient } from '../../services/gitea/client.js';
 import { readRepository } from '../../services/gitea/repository.js';
-import type { RemoteSourceOptions } from '../descriptor.js';
+import type { BranchAddress } from '../descriptor.js';
+import { withCachedBlobs } from '../forge/cached.js';
 import type { HostedCommit } from '../forge/source.js';
 import { GitApi } from './git.js';
 
 /** The branch is asked for its commit once. All else is read by that commit's id, whatever is pushed meanwhile. */
-export async function readCommit(client: GiteaClient, options: RemoteSourceOptions): Promise<HostedCommit> {
+export async function readCommit(client: GiteaClient, options: BranchAddress, cache: Cache): Promise<HostedCommit> {
   const repository = await readRepository(client, options.repository);
   const { full_name: name, html_url: url, default_branch: usual } = repository;
   const git = new GitApi(client, repository);
@@ -26,8 +28,8 @@ export async function readCommit(client: GiteaClient, options: RemoteSourceOptio
       repository: name,
       isPrivate: !repository.isPublic,
     },
-    tree: tip && (await git.tree(tip.id)),
-    fetchBlobs: (entries) => git.blobs(tip?.id ?? '', entries),
+    tree: tip && (await git.tree(tip.id, cache, branch)),
+    fetchBlobs: withCachedBlobs((entries) => git.blobs(tip?.id ?? '', entries), cache),
     tags: async () => (tip ? git.tags() : []),
   };
 }

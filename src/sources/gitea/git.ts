@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { noCache } from '../../model/cache.js';
 import { ServiceError } from '../../model/errors.js';
 import { chunksOf } from '../../model/group.js';
 import { encodePath } from '../../model/source.js';
 import { type GiteaClient, listOfShape } from '../../services/gitea/client.js';
 import { isRefusal, nullIfMissing } from '../../services/gitea/failures.js';
 import { type GiteaRepository, utcTime } from '../../services/gitea/repository.js';
-import { Tree, type TreeEntry, type TreeListing, treeListing } from '../forge/tree.js';
+import { withCachedTree } from '../forge/cached.js';
+import { type ListTree, Tree, type TreeEntry, type TreeListing, treeListing } from '../forge/tree.js';
 
 /** Their paths travel in the address, which a proxy may cut at 8 KB. */
 const FILES_PER_REQUEST = 25;
@@ -55,8 +57,11 @@ export class GitApi {
     return (await this.#client.get(`${this.repository.path}/commits`, listOfShape(z.unknown()), query)).length > 0;
   }
 
-  tree(commitId: string): Promise<Tree> {
-    return Tree.at((ref, depth) => this.#listTree(ref, depth === 'whole'), this.repository.full_name, commitId);
+  /** With a cache, `branch` names the branch whose latest commit this is. */
+  tree(commitId: string, cache = noCache, branch = ''): Promise<Tree> {
+    const { full_name: name, html_url: url } = this.repository;
+    const list: ListTree = (ref, depth) => this.#listTree(ref, depth === 'whole');
+    return Tree.at(withCachedTree(list, cache, `${url} ${branch}`, commitId), name, commitId);
   }
 
   /** Gitea sends 1,000 entries at a time. Past that, it is cheaper to list only the folders that matter. */

@@ -24,7 +24,7 @@ async function listRepositories(client: GiteaClient, owner: string): Promise<Lis
 export function openGitea(connection: GiteaConnection, env: Environment, context: ServiceContext): Host {
   const client = new GiteaClient(connection, env, context);
   return {
-    source: (options) => new HostedSource(options, () => readCommit(client, options)),
+    source: (options) => new HostedSource(options, () => readCommit(client, options, context.cache)),
     writeBack: (options) => new HostedWriteBack(new GiteaWriteBackHost(options, client)),
     onboarding: (options) => new GiteaOnboarding(options, client),
     repositories: (owner) => listRepositories(client, owner),

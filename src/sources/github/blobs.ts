@@ -9,48 +9,24 @@ const TEXT_LIMIT = 512_000;
 const FILES_PER_QUERY = 100;
 const BYTES_PER_QUERY = 4_000_000;
 
-/** The ids of the files that GraphQL can give, in groups small enough for one query. */
-export function textBatches(entries: readonly TreeEntry[]): string[][] {
-  const batches: { ids: string[]; bytes: number }[] = [];
-  for (const [id, size] of new Map(entries.map(({ sha, size }) => [sha, size]))) {
-    if (size > TEXT_LIMIT) continue;
-    const last = batches.at(-1);
-    if (last && last.ids.length < FILES_PER_QUERY && last.bytes + size <= BYTES_PER_QUERY) {
-      last.ids.push(id);
-      last.bytes += size;
-    } else batches.push({ ids: [id], bytes: size });
-  }
-  return batches.map(({ ids }) => ids);
-}
-
-/** The parts of a query on a repository that ask for these files. */
-export const textSelection = (ids: readonly string[]) => ({
-  parameters: ids.map((_, index) => `, $b${index}: GitObjectID!`).join(''),
-  fields: ids.map((_, index) => `b${index}: object(oid: $b${index}) { ... on Blob { text } }`).join(' '),
-  variables: Object.fromEntries(ids.map((id, index) => [`b${index}`, id])),
-});
-
-const blobText = z.object({ text: z.string() });
+const answer = z.object({ repository: z.object({ object: z.object({ text: z.string().nullish() }).nullable() }) });
 
 /** GraphQL gives text, not bytes. It is believed only if it hashes to the file's id: neither cut nor transcoded. */
-export function exactTexts(ids: readonly string[], answer: Record<string, unknown>): [string, Uint8Array][] {
-  return ids.flatMap((id, index) => {
-    const bytes = Buffer.from(blobText.safeParse(answer[`b${index}`]).data?.text ?? '');
-    return blobId(bytes) === id ? [[id, bytes]] : [];
-  });
+async function fetchText(client: GitHubClient, repository: string, { sha, size }: TreeEntry) {
+  if (size > TEXT_LIMIT) return null;
+  const part = {
+    name: 'Documents',
+    parameters: { owner: 'String!', name: 'String!', sha: 'GitObjectID!' },
+    fields: { repository: 'repository(owner: $owner, name: $name) { object(oid: $sha) { ... on Blob { text } } }' },
+    variables: { ...ownerAndName(repository), sha },
+    share: Math.max(1 / FILES_PER_QUERY, size / BYTES_PER_QUERY),
+    points: 0,
+  };
+  const bytes = Buffer.from((await client.queryInBatch(part, answer)).repository.object?.text ?? '');
+  return blobId(bytes) === sha ? bytes : null;
 }
 
-export async function fetchTexts(client: GitHubClient, repository: string, ids: readonly string[]) {
-  const { parameters, fields, variables } = textSelection(ids);
-  const answer = await client.query(
-    `query Documents($owner: String!, $name: String!${parameters}) { repository(owner: $owner, name: $name) { ${fields} } }`,
-    { ...ownerAndName(repository), ...variables },
-    z.object({ repository: z.looseObject({}) }),
-  );
-  return exactTexts(ids, answer.repository);
-}
-
-export async function fetchBytes(client: GitHubClient, repository: string, { path, sha, size }: TreeEntry) {
+async function fetchBytes(client: GitHubClient, repository: string, { path, sha, size }: TreeEntry) {
   const { content } = await client.rest(
     'GET /repos/{owner}/{name}/git/blobs/{sha}',
     { ...ownerAndName(repository), sha },
@@ -59,4 +35,14 @@ export async function fetchBytes(client: GitHubClient, repository: string, { pat
   const bytes = Buffer.from(content, 'base64');
   if (bytes.length !== size) throw new ServiceError('transient', `GitHub sent only a part of ${repository}/${path}.`);
   return bytes;
+}
+
+export async function fetchBlobs(client: GitHubClient, repository: string, entries: readonly TreeEntry[]) {
+  const distinct = [...new Map(entries.map((entry) => [entry.sha, entry])).values()];
+  const texts = await Promise.all(distinct.map((entry) => fetchText(client, repository, entry)));
+  const blobs = new Map<string, Uint8Array>();
+  for (const [index, entry] of distinct.entries()) {
+    blobs.set(entry.sha, texts[index] ?? (await fetchBytes(client, repository, entry)));
+  }
+  return blobs;
 }

@@ -5,20 +5,29 @@ import { hiddenRepositoryError, isRepositoryHidden } from './repositories.js';
 /** How many pull requests back a refusal still counts. */
 const REMEMBERED = 100;
 
-const QUERY = `query WriteBack(
-  $owner: String!, $name: String!, $branch: String!, $head: String!, $draft: String!, $base: String!, $after: String
-) {
-  repository(owner: $owner, name: $name) {
-    id url nameWithOwner
-    head: ref(qualifiedName: $head) { target { oid } }
-    draft: ref(qualifiedName: $draft) { target { oid } }
-    base: ref(qualifiedName: $base) { target { oid } }
-    pullRequests(headRefName: $branch, first: 100, after: $after, orderBy: { field: CREATED_AT, direction: DESC }) {
-      nodes { id url state body baseRefName headRefOid isCrossRepository mergedAt }
-      pageInfo { hasNextPage endCursor }
-    }
+const PARAMETERS = {
+  ...Object.fromEntries(['owner', 'name', 'branch', 'head', 'draft', 'base'].map((name) => [name, 'String!'])),
+  after: 'String',
+};
+
+const REPOSITORY = `repository(owner: $owner, name: $name) {
+  id url nameWithOwner
+  head: ref(qualifiedName: $head) { target { oid } }
+  draft: ref(qualifiedName: $draft) { target { oid } }
+  base: ref(qualifiedName: $base) { target { oid } }
+  pullRequests(headRefName: $branch, first: 100, after: $after, orderBy: { field: CREATED_AT, direction: DESC }) {
+    nodes { id url state body baseRefName headRefOid isCrossRepository mergedAt }
+    pageInfo { hasNextPage endCursor }
   }
 }`;
+
+const QUERY = {
+  name: 'WriteBack',
+  parameters: PARAMETERS,
+  fields: { repository: REPOSITORY },
+  share: 0.1,
+  points: 0.01,
+};
 
 const pullRequest = z.object({
   id: z.string(),
@@ -62,7 +71,9 @@ export async function readBranchState(
   const variables = { ...ownerAndName(repository), branch: branches.head, ...refs, after: null as string | null };
   const pullRequests: PullRequest[] = [];
   for (;;) {
-    const { repository: found } = await client.query(QUERY, variables, answer, { tolerate: isRepositoryHidden });
+    const { repository: found } = await client.queryInBatch({ ...QUERY, variables }, answer, {
+      tolerate: isRepositoryHidden,
+    });
     if (!found) throw hiddenRepositoryError(repository);
     // Anyone can open a pull request from a fork's branch of the same name.
     pullRequests.push(...found.pullRequests.nodes.filter(({ isCrossRepository }) => !isCrossRepository));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ServiceError } from '../../model/errors.js';
 import type { Revision } from '../../model/source.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
-import { exactTexts, textSelection } from './blobs.js';
+import type { BranchAddress } from '../descriptor.js';
 import { hiddenRepositoryError, isRepositoryHidden } from './repositories.js';
 
 export interface Head {
@@ -14,9 +14,6 @@ export interface Head {
   tip: { revision: Revision; branch: string; tree: string } | null;
   /** Null when there are more than one page holds. */
   tags: string[] | null;
-  /** The blobs that were asked for, and those of them that came whole. */
-  asked: readonly string[];
-  texts: [string, Uint8Array][];
 }
 
 const commit = z.object({ oid: z.string(), committedDate: z.string(), tree: z.object({ oid: z.string() }) });
@@ -24,7 +21,7 @@ const ref = z.object({ name: z.string(), target: commit }).nullable();
 
 const answer = z.object({
   repository: z
-    .looseObject({
+    .object({
       nameWithOwner: z.string(),
       url: z.string(),
       isPrivate: z.boolean(),
@@ -38,28 +35,26 @@ const answer = z.object({
     .nullable(),
 });
 
-/** The branch's latest commit. The tags and the files in `blobs` are fetched in the same request, at no extra cost. */
-export async function readHead(
-  client: GitHubClient,
-  { repository, branch }: { repository: string; branch: string | null },
-  blobs: readonly string[],
-): Promise<Head> {
-  const { parameters, fields, variables } = textSelection(blobs);
-  const { repository: found } = await client.query(
-    `query Head($owner: String!, $name: String!, $branch: String!, $isNamed: Boolean!${parameters}) {
-      repository(owner: $owner, name: $name) {
-        nameWithOwner url isPrivate
-        defaultBranchRef { ...tip }
-        ref(qualifiedName: $branch) @include(if: $isNamed) { ...tip }
-        refs(refPrefix: "refs/tags/", first: 100) { nodes { name } pageInfo { hasNextPage } }
-        ${fields}
-      }
-    }
-    fragment tip on Ref { name target { ... on Commit { oid committedDate tree { oid } } } }`,
-    { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null, ...variables },
-    answer,
-    { tolerate: isRepositoryHidden },
-  );
+const TIP = 'name target { ... on Commit { oid committedDate tree { oid } } }';
+const REPOSITORY = `repository(owner: $owner, name: $name) {
+  nameWithOwner url isPrivate
+  defaultBranchRef { ${TIP} }
+  ref(qualifiedName: $branch) @include(if: $isNamed) { ${TIP} }
+  refs(refPrefix: "refs/tags/", first: 100) { nodes { name } pageInfo { hasNextPage } }
+}`;
+const HEADS_PER_REQUEST = 50;
+
+/** The branch's latest commit, and the repository's tags. */
+export async function readHead(client: GitHubClient, { repository, branch }: BranchAddress): Promise<Head> {
+  const part = {
+    name: 'Head',
+    parameters: { owner: 'String!', name: 'String!', branch: 'String!', isNamed: 'Boolean!' },
+    fields: { repository: REPOSITORY },
+    variables: { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null },
+    share: 1 / HEADS_PER_REQUEST,
+    points: 0.01,
+  };
+  const { repository: found } = await client.queryInBatch(part, answer, { tolerate: isRepositoryHidden });
   if (!found) throw hiddenRepositoryError(repository);
   const { defaultBranchRef, refs } = found;
   const chosen = branch === null ? defaultBranchRef : found.ref;
@@ -73,8 +68,6 @@ export async function readHead(
     isPrivate: found.isPrivate,
     tip: chosen ? tipOf(chosen.name, chosen.target) : null,
     tags: refs.pageInfo.hasNextPage ? null : refs.nodes.map(({ name }) => name),
-    asked: blobs,
-    texts: exactTexts(blobs, found),
   };
 }
 

@@ -10,7 +10,7 @@ import { PullRequestWriteBack } from './write-back.js';
 export function openGitHub(connection: GitHubConnection, env: Environment, context: ServiceContext): Host {
   const client = new GitHubClient(connection, env, context);
   return {
-    source: (options) => new GitHubSource(options, client),
+    source: (options) => new GitHubSource(options, client, context.cache),
     writeBack: (options) => new PullRequestWriteBack(options, client),
     onboarding: (options) => new GitHubOnboarding(options, client),
     repositories: (owner) => listRepositories(client, owner),

@@ -1,37 +1,25 @@
 import { z } from 'zod';
-import { ServiceError } from '../../model/errors.js';
+import { type Cache, noCache } from '../../model/cache.js';
 import { encodePath } from '../../model/source.js';
 import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
-import type { RemoteSourceOptions } from '../descriptor.js';
-import { select } from '../forge/selection.js';
-import { filesAt, type HostedCommit, HostedSource } from '../forge/source.js';
-import type { TreeEntry } from '../forge/tree.js';
-import { fetchBytes, fetchTexts, textBatches } from './blobs.js';
-import { type Head, readHead } from './head.js';
-import { readTree } from './tree.js';
+import type { BranchAddress, RemoteSourceOptions } from '../descriptor.js';
+import { withCachedBlobs, withCachedTree } from '../forge/cached.js';
+import { type HostedCommit, HostedSource } from '../forge/source.js';
+import { Tree } from '../forge/tree.js';
+import { fetchBlobs } from './blobs.js';
+import { readHead } from './head.js';
+import { treeListerOf } from './tree.js';
 
 export class GitHubSource extends HostedSource {
-  constructor(options: RemoteSourceOptions, client: GitHubClient) {
-    super(options, () => readCommit(client, options));
+  constructor(options: RemoteSourceOptions, client: GitHubClient, cache: Cache = noCache) {
+    super(options, () => readCommit(client, options, cache));
   }
 }
 
-/**
- * Listing the branch's tree first lets one query bring both the commit and the files. Should the two disagree,
- * because someone pushed in between, the commit stands and its own tree is listed.
- */
-async function readCommit(client: GitHubClient, options: RemoteSourceOptions): Promise<HostedCommit> {
-  const { branch, patterns, prefetch = [] } = options;
-  const guess = await readTree(client, options.repository, branch ?? 'HEAD').catch((error: unknown) => {
-    // REST's refusal does not say whether the repository or the branch is missing, or all is merely empty.
-    if (error instanceof ServiceError && (error.kind === 'not-found' || error.kind === 'permanent')) return null;
-    throw error;
-  });
-  const selected = await select(guess, patterns);
-  const [blobs = []] = textBatches([...(await filesAt(guess, prefetch)), ...selected.entries]);
-  const head = await readHead(client, options, blobs);
-  const { repository, url, isPrivate, tip } = head;
-  const isRight = guess && (guess.id === tip?.tree || guess.id === tip?.revision.commit);
+/** The branch is asked for its commit once. All else is read by id, whatever is pushed meanwhile. */
+async function readCommit(client: GitHubClient, address: BranchAddress, cache: Cache): Promise<HostedCommit> {
+  const { repository, url, isPrivate, tip, tags } = await readHead(client, address);
+  const listTree = tip && withCachedTree(treeListerOf(client, repository), cache, `${url} ${tip.branch}`, tip.tree);
   return {
     facts: {
       revision: tip?.revision ?? null,
@@ -43,21 +31,10 @@ async function readCommit(client: GitHubClient, options: RemoteSourceOptions): P
       repository,
       isPrivate,
     },
-    tree: isRight ? guess : tip && (await readTree(client, repository, tip.tree)),
-    fetchBlobs: (entries) => fetchBlobs(client, head, entries),
-    tags: async () => head.tags ?? listTags(client, repository),
+    tree: tip && listTree && (await Tree.at(listTree, repository, tip.tree)),
+    fetchBlobs: withCachedBlobs((entries) => fetchBlobs(client, repository, entries), cache),
+    tags: async () => tags ?? listTags(client, repository),
   };
-}
-
-async function fetchBlobs(client: GitHubClient, head: Head, entries: readonly TreeEntry[]) {
-  const known = new Map(head.texts);
-  for (const ids of textBatches(entries.filter(({ sha }) => !head.asked.includes(sha)))) {
-    for (const [id, bytes] of await fetchTexts(client, head.repository, ids)) known.set(id, bytes);
-  }
-  for (const entry of entries) {
-    if (!known.has(entry.sha)) known.set(entry.sha, await fetchBytes(client, head.repository, entry));
-  }
-  return known;
 }
 
 async function listTags(client: GitHubClient, repository: string): Promise<string[]> {

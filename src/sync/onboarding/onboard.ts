@@ -65,7 +65,7 @@ async function follow(context: OnboardingContext, pullRequest: OnboardingPullReq
   const { project, repository, host, source, config } = context;
   // A description of a later version is not ours to rewrite.
   consentedIn(pullRequest);
-  const branch = host.source({ repository, branch: ONBOARDING_BRANCH, patterns: [], prefetch: [REPOSITORY_FILE] });
+  const branch = host.source({ repository, branch: ONBOARDING_BRANCH, patterns: [] });
   const edits = { source: branch, paths: pullRequest.paths };
   const preview = await previewOfBranch(project, source, edits, readsOwnConfig(config, project));
   // A browser saves a description with CR LF line endings.

@@ -1,3 +1,4 @@
+import type { Cache } from '../../model/cache.js';
 import type { People } from '../../model/people.js';
 import type { GitHubClient } from '../../services/github/client.js';
 import { labelSetOf } from '../forge/label-set.js';
@@ -15,6 +16,7 @@ import { readRepository, type TrackerRepository } from './repository.js';
 /** The repository and board as one run finds them. */
 export interface GitHubContext {
   client: GitHubClient;
+  cache: Cache;
   repository: TrackerRepository;
   labels: Labels;
   accounts: readonly GitHubAccount[];
@@ -29,6 +31,7 @@ export async function loadContext(
   client: GitHubClient,
   options: GitHubTrackerOptions,
   people: People,
+  cache: Cache,
 ): Promise<GitHubContext> {
   const set = labelSetOf(options);
   const names = [set.ours, set.overdue, set.snooze, set.addToDebt, ...set.priorities].flatMap(
@@ -51,5 +54,5 @@ export async function loadContext(
     ...(repository.features.has('blockedBy') ? [blockedByField] : []),
   ];
   const byId = new Map(trackerFields.map((trackerField) => [trackerField.id, trackerField]));
-  return { client, repository, labels, accounts, trackerFields: byId, board, boardProblems: problems };
+  return { client, cache, repository, labels, accounts, trackerFields: byId, board, boardProblems: problems };
 }

@@ -44,6 +44,7 @@ export const issueNode = z.object({
   title: z.string(),
   body: z.string(),
   createdAt: z.string(),
+  updatedAt: z.string(),
   closedAt: z.string().nullable(),
   lastEditedAt: z.string().nullable(),
   viewerDidAuthor: z.boolean(),
@@ -70,22 +71,36 @@ export const issueNode = z.object({
 });
 export type IssueNode = z.infer<typeof issueNode>;
 
-/** Each list is as long as GitHub lets it be, so none needs a second page. */
-export function issueFields(features: ServerFeatures): string {
-  return `
-    id number url title body state stateReason createdAt closedAt lastEditedAt viewerDidAuthor authorAssociation
+/** The part of an issue that can change while its `updatedAt` stands, or is not known not to. */
+export const undatedNode = issueNode.pick({
+  id: true,
+  updatedAt: true,
+  authorAssociation: true,
+  author: true,
+  milestone: true,
+  blockedBy: true,
+  duplicateOf: true,
+  projectItems: true,
+  moves: true,
+});
+
+export const undatedFields = (features: ServerFeatures): string => `
+    id updatedAt authorAssociation
     author { __typename login }
+    milestone { title }
+    ${features.has('blockedBy') ? 'blockedBy(first: 50) { nodes { id } }' : ''}
+    ${features.has('duplicateOf') ? 'duplicateOf { id number url state stateReason repository { nameWithOwner } }' : ''}`;
+
+/** Each list is as long as GitHub lets it be, so none needs a second page. */
+export const issueFields = (features: ServerFeatures): string => `${undatedFields(features)}
+    number url title body state stateReason createdAt closedAt lastEditedAt viewerDidAuthor
     editor { __typename login }
     repository { id }
-    milestone { title }
     labels(first: 100) { nodes { id name } }
     assignees(first: 10) { nodes { id login } }
     endings: timelineItems(last: 2, itemTypes: [CLOSED_EVENT, CONVERTED_TO_DISCUSSION_EVENT]) {
       nodes { __typename ... on ClosedEvent { actor { __typename login } closer { __typename } } }
-    }
-    ${features.has('blockedBy') ? 'blockedBy(first: 50) { nodes { id } }' : ''}
-    ${features.has('duplicateOf') ? 'duplicateOf { id number url state stateReason repository { nameWithOwner } }' : ''}`;
-}
+    }`;
 
 const REFERENCES = new Set<unknown>(['closer', 'blockedBy', 'duplicateOf', 'projectItems', 'moves']);
 

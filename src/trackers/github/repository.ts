@@ -4,6 +4,8 @@ import { type GitHubClient, ownerAndName, pageInfo } from '../../services/github
 import { type ServerFeatures, withSupportedFeatures } from './features.js';
 import { issueFields, refersToHidden } from './issue-node.js';
 
+const REPOSITORIES_PER_REQUEST = 25;
+
 export const WRITE_ACCESS = ['WRITE', 'MAINTAIN', 'ADMIN'];
 
 export const userNode = z.object({ id: z.string(), login: z.string() });
@@ -23,6 +25,7 @@ const answer = z.object({
     viewerCanCreateIssues: z.boolean().optional(),
     assignableUsers: z.object({ nodes: z.array(userNode), pageInfo }),
     milestones: milestonePage,
+    probe: z.object({ totalCount: z.number() }),
   }),
 });
 
@@ -44,6 +47,8 @@ export interface TrackerRepository {
   mayCreateIssues: boolean | undefined;
   /** Label ids by lower-case name, for those of the labels asked about that exist. */
   labels: Map<string, string>;
+  /** How many issues have the first of those labels. */
+  labelledCount: number;
   firstUsers: z.infer<typeof answer>['repository']['assignableUsers'];
   firstMilestones: z.infer<typeof milestonePage>;
 }
@@ -82,18 +87,23 @@ function refusalOf({ viewer, repository }: z.infer<typeof answer>): ServiceError
 
 export async function readRepository(client: GitHubClient, name: string, labels: string[]): Promise<TrackerRepository> {
   const ask = (features: ServerFeatures) => {
-    const document = `query Repository($owner: String!, $name: String!) {
-      viewer { login }
-      repository(owner: $owner, name: $name) {
+    const repository = `repository(owner: $owner, name: $name) {
         id nameWithOwner url isPrivate isArchived hasIssuesEnabled viewerPermission
         ${features.has('mayCreateIssues') ? 'viewerCanCreateIssues' : ''}
         assignableUsers(first: 100) { nodes { id login } pageInfo { hasNextPage endCursor } }
         milestones(first: 100) { ${MILESTONE_PAGE} }
         ${labels.map((label, index) => `label${index}: label(name: ${JSON.stringify(label)}) { id }`).join(' ')}
-        probe: issues(first: 1) { nodes { ${issueFields(features)} } }
-      }
-    }`;
-    return client.query(document, ownerAndName(name), answer, { tolerate: refersToHidden });
+        probe: issues(first: 1, labels: $ours) { totalCount nodes { ${issueFields(features)} } }
+      }`;
+    const part = {
+      name: 'Repository',
+      parameters: { owner: 'String!', name: 'String!', ours: '[String!]' },
+      fields: { viewer: 'viewer { login }', repository },
+      variables: { ...ownerAndName(name), ours: labels.slice(0, 1) },
+      share: 1 / REPOSITORIES_PER_REQUEST,
+      points: 0.07,
+    };
+    return client.queryInBatch(part, answer, { tolerate: refersToHidden });
   };
   const { answer: found, features } = await withSupportedFeatures(
     ['mayCreateIssues', 'blockedBy', 'duplicateOf'],
@@ -124,6 +134,7 @@ export async function readRepository(client: GitHubClient, name: string, labels:
         return id ? [[label.toLowerCase(), id] as const] : [];
       }),
     ),
+    labelledCount: repository.probe.totalCount,
     firstUsers: repository.assignableUsers,
     firstMilestones: repository.milestones,
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Cache } from '../../model/cache.js';
 import type { Checkup } from '../../model/checkup.js';
 import type { DashboardDraft, DashboardIssue } from '../../model/dashboard.js';
 import { messageOf, type ServiceError } from '../../model/errors.js';
@@ -39,12 +40,14 @@ export class GitHubTracker implements Tracker {
   readonly #options: GitHubTrackerOptions;
   readonly #people: People;
   readonly #client: GitHubClient;
+  readonly #cache: Cache;
   #session: Promise<LoadedTracker> | null = null;
 
   constructor({ options, people, env, context }: TrackerSetup<GitHubTrackerOptions>) {
     this.#options = options;
     this.#people = people;
     this.#client = new GitHubClient(options, env, context);
+    this.#cache = context.cache;
   }
 
   async describe(): Promise<TrackerProfile> {
@@ -61,8 +64,7 @@ export class GitHubTracker implements Tracker {
     const { context, reader } = await this.#open();
     const { ours, addToDebt } = context.labels.set;
     const offered = addToDebt && context.labels.idsOf(addToDebt).length > 0 ? [addToDebt.name] : [];
-    // GitHub lists the issues that have any one of the labels.
-    const issues = await reader.list({ labels: [ours.name, ...offered] });
+    const issues = await reader.labelled([ours.name, ...offered]);
     return issues.filter(({ listed, closure }) => listed || closure === null);
   }
 
@@ -145,7 +147,7 @@ export class GitHubTracker implements Tracker {
 
   /** A failure is not cached, so that a retry asks again. */
   #open(): Promise<LoadedTracker> {
-    this.#session ??= loadContext(this.#client, this.#options, this.#people).then(
+    this.#session ??= loadContext(this.#client, this.#options, this.#people, this.#cache).then(
       (context) => {
         const reader = new IssueReader(context);
         return { context, reader, writer: new IssueWriter(context, reader) };

@@ -167,18 +167,26 @@ export function heldIn({ trackerField, mapping }: BoardColumn, shown: string | n
   );
 }
 
+const boardAnswer = z.object({ repositoryOwner: z.object({ projectV2: boardNode.nullable() }).nullable() });
+const BOARDS_PER_REQUEST = 25;
+
 function readBoard(client: GitHubClient, { owner, number }: BoardOptions, anyId: string) {
-  const shape = z.object({ repositoryOwner: z.object({ projectV2: boardNode.nullable() }).nullable() });
   return withSupportedFeatures(['statusEvents', 'issueFields'], async (features) => {
-    const document = `query Board($owner: String!, $number: Int!, $anyId: ID!) {
-      repositoryOwner(login: $owner) {
-        ... on ProjectV2Owner { projectV2(number: $number) {
-          id title public closed viewerCanUpdate ${selectFields(features.has('issueFields'))}
-        } }
-      }
-      probe: node(id: $anyId) { id ${features.has('statusEvents') ? `... on Issue { ${MOVES} }` : ''} }
+    const repositoryOwner = `repositoryOwner(login: $owner) {
+      ... on ProjectV2Owner { projectV2(number: $number) {
+        id title public closed viewerCanUpdate ${selectFields(features.has('issueFields'))}
+      } }
     }`;
-    return (await client.query(document, { owner, number, anyId }, shape)).repositoryOwner?.projectV2;
+    const probe = `node(id: $anyId) { id ${features.has('statusEvents') ? `... on Issue { ${MOVES} }` : ''} }`;
+    const part = {
+      name: 'Board',
+      parameters: { owner: 'String!', number: 'Int!', anyId: 'ID!' },
+      fields: { repositoryOwner, probe },
+      variables: { owner, number, anyId },
+      share: 1 / BOARDS_PER_REQUEST,
+      points: 0.02,
+    };
+    return (await client.queryInBatch(part, boardAnswer)).repositoryOwner?.projectV2;
   });
 }
 

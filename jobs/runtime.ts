@@ -22,6 +22,7 @@ import { type Leases, projectLease } from './run/leases.js';
 import type { Runner } from './run/runner.js';
 import { awaitLease } from './run/waiting.js';
 import { systemClock } from './system-clock.js';
+import { ReaderPool } from './threads/pool.js';
 
 export interface RuntimeDeps {
   ledger: Ledger;
@@ -53,6 +54,7 @@ export class Runtime {
   readonly leases: Leases;
   readonly runner: Runner;
   readonly history: RunHistory;
+  readonly readers = new ReaderPool();
   readonly #deps: RuntimeDeps;
 
   constructor(deps: RuntimeDeps) {
@@ -112,6 +114,7 @@ export class Runtime {
 
   async close(): Promise<void> {
     await this.runner.close();
+    await this.readers.close();
     this.#deps.connection?.close();
     await this.#deps.onClose?.();
   }

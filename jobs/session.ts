@@ -41,7 +41,7 @@ export async function withSession<T>(request: SessionRequest, task: (session: Se
   checkRename(config, selection, request.overrides?.renamedFrom);
   const { stateDir, runtime: options } = config;
   const runtime = await openRuntime({ env, stateDir, options, logger, readOnly: dryRun });
-  const deps = { config, env, ledger: runtime.ledger, context: runtime.context, dryRun };
+  const deps = { config, env, ledger: runtime.ledger, context: runtime.context, read: runtime.readers.read, dryRun };
   try {
     return await runtime.unlessRedisFails(task({ selection, runtime, deps }));
   } finally {

@@ -91,7 +91,7 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
       if (heartbeat && state === 'complete') await beat(heartbeat, runId, context);
     };
     const onRunError = (error: unknown) => alert.raise(messageOf(error));
-    const deps = { config, env, ledger, context };
+    const deps = { config, env, ledger, context, read: runtime.readers.read };
     const handlers = withRunIds(withSnapshots(createHandlers(deps), deps));
     const entries = scheduledEntries(selection);
     const scheduler = new Scheduler(runtime, handlers, { entries, today, runNow, onRunEnd, onRunError });

@@ -1,28 +1,13 @@
 // Lets the first release fill a tracker from each document of a folder, then plans with this build. Build first.
-import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { stringify } from 'yaml';
 import { startSandbox } from './sandbox/index.js';
 import { makeFolder, ROOT } from './support/cli.js';
+import { buildRelease } from './support/release.js';
 import { projectIn, secretsFor } from './support/team.js';
-
-const RELEASE = '772a3c0';
-
-function buildRelease() {
-  const folder = join(ROOT, '.cache', `release-${RELEASE}`);
-  if (!existsSync(join(folder, 'dist'))) {
-    mkdirSync(folder, { recursive: true });
-    execFileSync('tar', ['-x', '-C', folder], {
-      input: execFileSync('git', ['archive', RELEASE], { cwd: ROOT, maxBuffer: 1 << 28 }),
-    });
-    if (!existsSync(join(folder, 'node_modules')))
-      symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-    execFileSync('npx', ['tsc'], { cwd: folder, stdio: 'inherit' });
-  }
-  return folder;
-}
 
 const corpus = resolve(process.argv[2] ?? '../shared/corpus/public');
 const names = readdirSync(corpus).filter((name) => name.endsWith('.md'));

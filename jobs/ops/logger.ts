@@ -56,7 +56,8 @@ export function createLogger(config: unknown, env: Environment, stream?: Destina
 export function withRunIds(handlers: JobHandlers): JobHandlers {
   return {
     ...handlers,
-    plan: (run, project) => currentRun.run({ runId: run.id, project: project.name }, () => handlers.plan(run, project)),
+    plan: (run, project, following) =>
+      currentRun.run({ runId: run.id, project: project.name }, () => handlers.plan(run, project, following)),
     apply: (run, batch) => currentRun.run({ runId: run.id }, () => handlers.apply(run, batch)),
     report: (run, result) => currentRun.run({ runId: run.id }, () => handlers.report(run, result)),
   };

@@ -1,5 +1,6 @@
 import { dayIn } from '../../src/model/day.js';
 import { InputError, type ServiceError } from '../../src/model/errors.js';
+import { chunksOf } from '../../src/model/group.js';
 import type { ProjectResult, RunResult } from '../../src/model/run.js';
 import { type Run, withOrigin } from '../../src/sync/handlers.js';
 import { isNamed, noSuchRepository } from '../../src/sync/selection.js';
@@ -7,6 +8,8 @@ import { failedResult } from './applied-plan.js';
 import { Dispatcher, type FailedJob, type RunDeps } from './dispatcher.js';
 import { type Job, type JobFault, type JobResult, serviceErrorOf } from './job.js';
 import { ProjectRun } from './project-run.js';
+
+const GROUP_SIZE = 50;
 
 export interface RunRequest {
   run: Run;
@@ -80,6 +83,7 @@ export class RunCoordinator {
   async run(): Promise<RunOutcome> {
     const { planOnly } = this.#request;
     await this.#discover();
+    await this.#group();
     const endings = await Promise.allSettled(
       this.#projects.map((project) =>
         project.underLease(async (holder) => {
@@ -115,6 +119,16 @@ export class RunCoordinator {
     this.#projects = discovery.projects
       .filter((project) => isNamed(project, names))
       .map((project) => new ProjectRun(project, this.#deps, this.#request, this.#jobs));
+  }
+
+  /** The first project of each group fetches for all of it. Only one whose lease is held may be fetched early. */
+  async #group(): Promise<void> {
+    if (this.#projects.length < 2) return;
+    const isHeld = await Promise.all(this.#projects.map((project) => project.tryLease()));
+    const held = this.#projects.filter((_, index) => isHeld[index]);
+    for (const [first, ...rest] of chunksOf(held, GROUP_SIZE)) {
+      if (first) first.following = rest.map(({ project }) => project);
+    }
   }
 
   /** After an early digest, a second one is sent only if something has failed since. */

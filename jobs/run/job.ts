@@ -16,7 +16,7 @@ const leased = { run: runSchema, project: projectRefSchema, holder: z.string() }
 
 export const jobSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('discover'), run: runSchema, entries: z.array(z.string()) }),
-  z.object({ kind: z.literal('plan'), ...leased }),
+  z.object({ kind: z.literal('plan'), ...leased, following: z.array(projectRefSchema).optional() }),
   z.object({ kind: z.literal('apply'), ...leased, batch: batchSchema }),
   z.object({
     kind: z.literal('report'),

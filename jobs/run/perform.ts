@@ -12,7 +12,7 @@ async function call(handlers: JobHandlers, job: Job): Promise<JobResult> {
     case 'discover':
       return { discovery: await handlers.discover(job.entries) };
     case 'plan':
-      return { plan: await handlers.plan(job.run, job.project) };
+      return { plan: await handlers.plan(job.run, job.project, job.following) };
     case 'apply': {
       const { applied, retry } = await handlers.apply(job.run, job.batch);
       return retry ? { applied, fault: faultOf(retry) } : { applied };

@@ -3,12 +3,12 @@ import type { Batch, ProjectRef, Run } from '../../src/sync/handlers.js';
 import { AppliedPlan, failedResult } from './applied-plan.js';
 import type { Dispatcher, RunDeps } from './dispatcher.js';
 import type { Job, JobFault, JobResult } from './job.js';
-import { projectLease } from './leases.js';
+import { type Lease, projectLease } from './leases.js';
 import { awaitLease } from './waiting.js';
 
 /** After this many in a row the tracker is taken to be down, and a long import does not retry its way to the end. */
 const MOST_FAILED_JOBS = 3;
-/** A lease is renewed from the event loop, which reading a very large document keeps busy. */
+/** A lease is renewed from the event loop, which planning a very large project keeps busy. */
 const KEEPS_LAPSING = 'Planning afresh did not help. If the process is short of CPU, raise jobs.leaseSeconds.';
 const STOPPED = 'The run was stopped first. The next one takes it up.';
 
@@ -33,6 +33,8 @@ export class ProjectRun {
   /** Why it could not be planned. */
   fault: JobFault | null = null;
   isPlanned = false;
+  /** The projects that its first plan job fetches along with it. */
+  following: ProjectRef[] = [];
   /** The run was stopped while this project had work left. */
   isStopped = false;
   readonly #deps: RunDeps;
@@ -41,6 +43,7 @@ export class ProjectRun {
   #plan: AppliedPlan | null = null;
   #unapplied: Batch[] = [];
   #plansAgain = false;
+  #earlyLease: Lease | null = null;
 
   constructor(project: ProjectRef, deps: RunDeps, request: ProjectRequest, jobs: Dispatcher) {
     this.project = project;
@@ -55,6 +58,12 @@ export class ProjectRun {
     if (this.#plan) return { ...this.#plan.result(), ...(error === undefined ? {} : { error }) };
     if (this.isPlanned) return null;
     return failedResult(this.project.name, error ?? `It has not been read yet. ${this.note ?? ''}`.trim());
+  }
+
+  /** Takes the lease for `underLease`, which must follow, if it is free now. A failure is left for that to meet. */
+  async tryLease(): Promise<boolean> {
+    this.#earlyLease = await this.#deps.leases.take(projectLease(this.project.id)).catch(() => null);
+    return this.#earlyLease !== null;
   }
 
   /**
@@ -78,7 +87,8 @@ export class ProjectRun {
 
   async plan(holder: string): Promise<JobFault | null> {
     const { run, planOnly } = this.#request;
-    const result = await this.#submit({ kind: 'plan', run, project: this.project, holder });
+    const following = this.following.length > 0 && { following: this.following.splice(0) };
+    const result = await this.#submit({ kind: 'plan', run, project: this.project, holder, ...following });
     if (!result || result.fault) return result?.fault ?? null;
     this.isPlanned = true;
     this.#plansAgain = result.plan?.plansAgain ?? false;
@@ -129,7 +139,9 @@ export class ProjectRun {
       tick();
     };
     const waitMs = this.#request.busyWaitMs + graceMs;
-    const lease = await awaitLease(this.#deps, projectLease(this.project.id), waitMs, { signal, onWait });
+    const lease =
+      this.#earlyLease ?? (await awaitLease(this.#deps, projectLease(this.project.id), waitMs, { signal, onWait }));
+    this.#earlyLease = null;
     if (!lease) return signal.aborted ? null : permanent(`${busy} Try again when it is over.`);
     this.note = null;
     return task(lease.holder).finally(() => lease.release());

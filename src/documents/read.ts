@@ -18,18 +18,23 @@ function readLinked(files: readonly SourceFile[], optionsFor: OptionsFor) {
   return { documents: readings.map(({ document }) => document), links };
 }
 
+function missingFrom(files: readonly SourceFile[], links: readonly { path: string }[]): string[] {
+  const known = new Set(files.map(({ path }) => path));
+  return [...new Set(links.map(({ path }) => path))].filter((path) => !known.has(path));
+}
+
 /**
  * The items of each file, with dependencies resolved across all of them. No content makes it throw.
- * Given the `plans` that `readWithPlans` found, a row that links to one has its text.
  */
-export function readDocuments(
-  files: readonly SourceFile[],
-  optionsFor: OptionsFor = () => ({}),
-  plans?: FileSet,
-): Document[] {
+export function readDocuments(files: readonly SourceFile[], optionsFor: OptionsFor = () => ({})): Document[] {
+  return readLinked(files, optionsFor).documents;
+}
+
+/** The same, where a row that links to one of `plans` has its text. */
+export function readWithLinks(files: readonly SourceFile[], optionsFor: OptionsFor, plans: FileSet) {
   const { documents, links } = readLinked(files, optionsFor);
-  if (plans) fillFromPlans(links, plans);
-  return documents;
+  fillFromPlans(links, plans);
+  return { documents, missingPlans: missingFrom(plans.files, links) };
 }
 
 /** The same, asking the source for the linked plans that are not among the files. */
@@ -39,8 +44,7 @@ export async function readWithPlans(
   source: Pick<Source, 'linked'>,
 ): Promise<{ documents: Document[]; plans: FileSet }> {
   const { documents, links } = readLinked(files, optionsFor);
-  const known = new Set(files.map(({ path }) => path));
-  const wanted = [...new Set(links.map(({ path }) => path))].filter((path) => !known.has(path));
+  const wanted = missingFrom(files, links);
   const more = wanted.length > 0 ? await source.linked(wanted) : { files: [], unreadable: [] };
   const plans = { files: [...files, ...more.files], unreadable: more.unreadable };
   fillFromPlans(links, plans);

@@ -92,5 +92,7 @@ export interface HostDescriptor<Options> {
   options: z.ZodType<Options>;
   /** A name for the secret that is safe in logs. It throws when the secret is not set. */
   credential(options: Options, env: Environment): string;
+  /** Repositories that are read at the same time share requests. */
+  sharesRequests?: boolean;
   open(options: Options, env: Environment, context: ServiceContext): Promise<Host>;
 }

@@ -37,6 +37,8 @@ const descriptorOf = ({ type }: HostOptions): HostDescriptor<HostOptions['connec
 export const hostCredentialOf = (host: HostOptions, env: Environment): string =>
   descriptorOf(host).credential(host.connection, env);
 
+export const hostSharesRequests = (host: HostOptions): boolean => descriptorOf(host).sharesRequests ?? false;
+
 export const openHost = (
   host: HostOptions,
   { env, context }: { env: Environment; context: ServiceContext },

@@ -23,13 +23,18 @@ import { onboard } from './onboarding/onboard.js';
 import { openProject } from './open-project.js';
 import { readProject, type SyncDeps } from './plan/context.js';
 import { planProject } from './plan/job.js';
+import { ReadAhead } from './plan/read-ahead.js';
 import { RunLimit } from './plan/run-limit.js';
 import { mayLackDocuments, type Project, projectOf, type Services } from './project.js';
+import { withCache } from './reading/cached.js';
+import { type Reader, readHere } from './reading/request.js';
 import { planUndoJob } from './undo.js';
 
 export interface HandlerDeps extends Services {
   config: Config;
   ledger: Ledger;
+  /** By default documents are read on this thread. */
+  read?: Reader;
   /** Plan only: nothing is written anywhere. */
   dryRun?: boolean;
 }
@@ -41,12 +46,13 @@ interface Queued {
   undoes?: string;
 }
 
-export function syncDepsOf({ dryRun = false, ...setup }: HandlerDeps): SyncDeps {
+export function syncDepsOf({ dryRun = false, read = readHere, ...setup }: HandlerDeps): SyncDeps {
   const ledger = dryRun ? new ScratchLedger(setup.ledger) : setup.ledger;
   return {
     ...setup,
     ledger,
     dryRun,
+    read: withCache(read, setup.context.cache),
     runLimit: new RunLimit(ledger),
     onboardingLimit: new RunLimit(ledger, 'onboarding-claims'),
   };
@@ -65,6 +71,8 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   const credentials = [...reachable.keys()];
   /** By the key of the project's state. An apply job that gets the plan's own tracker does not have to describe it again. */
   const trackers = new Map<string, { run: string; tracker: Tracker }>();
+
+  const readAhead = new ReadAhead(deps);
 
   const trackerFor: ApplyJobDeps['trackerFor'] = async (
     key,
@@ -110,13 +118,15 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       return found;
     },
 
-    async plan(run, ref) {
+    async plan(run, ref, following = []) {
       const central = projectOf(config, ref);
       if (run.undoes !== undefined) {
         const undo = await planUndoJob(deps, run, run.undoes, central);
         return undo && { result: undo.result, batches: queue(run, central, undo) };
       }
-      const opened = await openProject(central, deps).catch((error: unknown) => {
+      readAhead.start(run, [ref, ...following]);
+      const ahead = readAhead.take(run, ref);
+      const opened = await (ahead ?? openProject(central, deps)).catch((error: unknown) => {
         if (error instanceof ConfigError) return error;
         throw error;
       });
@@ -124,7 +134,7 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       const { project, source, notJoined } = opened;
       const onboarding = notJoined ? await onboard(deps, run, project, notJoined) : 'synced';
       if (onboarding !== 'synced') return onboarding && { result: onboarding, batches: [] };
-      const asRead = await readProject(deps, run, project, source);
+      const asRead = await readProject(deps, run, project, source, await ahead);
       const known = project.entry.organization && new KnownRepositories(ledger, project.entry);
       const isBare = asRead.documents.length === 0;
       if (known && isBare && mayLackDocuments(project) && !(await known.has(ref))) return null;

@@ -74,10 +74,12 @@ export interface JobHandlers {
    * Null for an organisation's repository that has no document: it is left out of the run's result.
    * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
    * `plansAgain` asks for a second plan once the batches are applied. There is never a third.
+   * `following` are projects whose leases the run holds and whose plans come next, so they may be fetched now.
    */
   plan(
     run: Run,
     project: ProjectRef,
+    following?: readonly ProjectRef[],
   ): Promise<{ result: ProjectResult; batches: Batch[]; plansAgain?: boolean } | null>;
   /** `retry` asks for the job to be run again; `applied` then holds what is known so far, and a later result wins. */
   apply(run: Run, batch: Batch): Promise<{ applied: Applied[]; retry: ServiceError | null }>;

@@ -30,5 +30,7 @@ export interface TrackerDescriptor<Written, Options> {
   credential(entry: Written, env: Environment): string;
   /** The options that say where the secret is. */
   secretOptions(entry: Written): object;
+  /** Listings that are asked for at the same time travel in one request. */
+  sharesRequests?: boolean;
   open(setup: TrackerSetup<Options>): Promise<Tracker>;
 }

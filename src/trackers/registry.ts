@@ -24,6 +24,9 @@ const descriptorOf = ({ type }: TrackerEntry): TrackerDescriptor<TrackerEntry, T
 export const openTracker = (setup: TrackerSetup<TrackerOptions>): Promise<Tracker> =>
   descriptorOf(setup.options).open(setup);
 
+export const trackerSharesRequests = (options: TrackerOptions): boolean =>
+  descriptorOf(options).sharesRequests ?? false;
+
 export const completeTracker = (entry: TrackerEntry, documentsRepository: string | null | undefined): TrackerOptions =>
   descriptorOf(entry).complete(entry, documentsRepository ?? '');
 

@@ -17,7 +17,7 @@ const target =
   (bound, holds) =>
   (name, value, limit, { unit = '', digits = 0 } = {}) => ({
     name,
-    limit: `${bound} ${figure(limit)}${unit}`,
+    limit: `${bound} ${limit.toLocaleString('en')}${unit}`,
     measured: `${figure(value, digits)}${unit}`,
     isMet: holds(value, limit),
   });

@@ -30,7 +30,7 @@ const options = {
   trackers: { type: 'string', default: TRACKERS.join() },
   runners: { type: 'string', default: Object.keys(RUNNERS).join() },
   sizes: { type: 'string', default: '100,1000,10000' },
-  repositories: { type: 'string', default: '200' },
+  repositories: { type: 'string', default: '200,1000' },
 } as const;
 
 function among(known, kind, names) {
@@ -52,7 +52,7 @@ function readArguments() {
       trackers: among(TRACKERS, 'tracker', values.trackers.split(',')),
       runners: among(Object.keys(RUNNERS), 'runner', values.runners.split(',')),
       sizes: values.sizes.split(',').map((size) => count('sizes', size)),
-      repositories: count('repositories', values.repositories),
+      repositories: values.repositories.split(',').map((each) => count('repositories', each)),
     };
   } catch (error) {
     console.error(`bench: ${error.message}`);

@@ -1,63 +1,90 @@
-import { runtimeOptions } from '../../src/config/runtime-options.js';
 import { backlogOf, backlogText } from '../support/backlog.js';
 import { REQUESTS_PER_REPOSITORY } from '../support/budgets.js';
+import { buildRelease, RELEASE } from '../support/release.js';
 import { projectIn } from '../support/team.js';
 import { atLeast, atMost, figure, progress, TIMES, table } from './figures.js';
-import { atSite, RUNNERS } from './site.js';
+import { inSandbox, installed, RUNNERS } from './site.js';
 
-const ITEMS = 50;
+/** In all. The more repositories, the fewer in each. */
+const ITEMS = 10_000;
+const MOST_ITEMS_EACH = 50;
 const LATENCY_MS = 100;
-const { concurrency: DEFAULT_CONCURRENCY } = runtimeOptions.parse({});
+/** The release takes minutes to go through more repositories than this one at a time. */
+const MOST_IN_TURN = 200;
 
-function nightsUnder(runner, repositories) {
-  return atSite(runner, async ({ sandbox, configure, sync }) => {
-    const text = backlogText(backlogOf(ITEMS));
-    for (let at = 1; at <= repositories; at++) {
-      sandbox.github.addRepository(`acme/service-${at}`, { isPrivate: true });
-      sandbox.github.as('maria', `acme/service-${at}`).commit({ 'DEBT.md': text });
-    }
-    const { github } = projectIn(sandbox.url, 'github');
-    const organization = { name: 'acme', include: ['service-*'] };
-    const projects = [{ name: 'acme', organization, documents: ['DEBT.md'], tracker: { type: 'github', ...github } }];
-
-    async function night(name, { changes = 0, latencyMs, concurrency }) {
-      progress(`${repositories} repositories, ${RUNNERS[runner]}, ${name}, ${concurrency} at once`);
-      configure({ projects, concurrency });
-      sandbox.latencyMs = latencyMs;
-      return { runner, name, latencyMs, concurrency, ...(await sync(changes)) };
-    }
-    const concurrency = DEFAULT_CONCURRENCY;
-    return {
-      first: await night('first sync', { changes: repositories * ITEMS, latencyMs: 0, concurrency }),
-      together: await night('unchanged', { latencyMs: LATENCY_MS, concurrency }),
-      inTurn: await night('unchanged', { latencyMs: LATENCY_MS, concurrency: 1 }),
-    };
-  });
+/** Fills the sandbox with repositories, no two with the same text, and gives the entry that selects them. */
+export function addOrganization(sandbox, repositories, items) {
+  for (let at = 1; at <= repositories; at++) {
+    const own = backlogOf(items).map((item) => ({ ...item, title: `${item.title} in service ${at}` }));
+    sandbox.github.addRepository(`acme/service-${at}`, { isPrivate: true });
+    sandbox.github.as('maria', `acme/service-${at}`).commit({ 'DEBT.md': backlogText(own) });
+  }
+  const { github } = projectIn(sandbox.url, 'github');
+  const organization = { name: 'acme', include: ['service-*'] };
+  return { name: 'acme', organization, documents: ['DEBT.md'], tracker: { type: 'github', ...github } };
 }
 
-export async function benchOrganization({ runners, repositories }) {
+/** The first installation makes the issues, and each later one starts by finding them. */
+async function nightsIn(sandbox, runners, repositories) {
+  const items = Math.min(MOST_ITEMS_EACH, Math.ceil(ITEMS / repositories));
+  const projects = [addOrganization(sandbox, repositories, items)];
+  const nights = [];
+  const trial = (runner, isRelease) => async (site) => {
+    async function night(name, { latencyMs = LATENCY_MS, changes = 0, ...options } = {}) {
+      site.configure({ projects, ...options });
+      sandbox.latencyMs = latencyMs;
+      const measured = await site.sync(changes);
+      nights.push({ runner, isRelease, name, latencyMs, ...measured });
+      progress(`${repositories} repositories, ${rowOf(nights.at(-1)).join(', ')}`);
+    }
+    if (nights.length === 0) {
+      await night('first sync', { latencyMs: 0, changes: repositories * items });
+      await night('the night after');
+    } else await night('no ledger or cache', { latencyMs: 0 });
+    await night('unchanged');
+    if (isRelease && repositories <= MOST_IN_TURN) await night('one at a time', { concurrency: 1 });
+  };
+  for (const runner of runners) {
+    await installed({ sandbox, runner }, trial(runner, false));
+    await installed({ sandbox, runner, build: buildRelease() }, trial(runner, true));
+  }
+  return { repositories, items, nights };
+}
+
+const HEAD = ['Build', 'Runner', 'Night', 'Latency (ms)', 'Requests', 'Time (s)', 'CPU (s)', 'Peak (MB)'];
+
+const rowOf = ({ isRelease, runner, name, latencyMs, requests, seconds, cpuSeconds, peakMb }) => [
+  isRelease ? RELEASE : 'this',
+  RUNNERS[runner],
+  name,
+  ...[latencyMs, requests].map((value) => figure(value)),
+  ...[seconds, cpuSeconds].map((value) => figure(value, 1)),
+  figure(peakMb),
+];
+
+function targetsOf({ repositories, nights }, runner) {
+  const find = (isRelease, name) =>
+    nights.find((each) => each.runner === runner && each.isRelease === isRelease && each.name === name);
+  const [ours, released, inTurn] = [find(false, 'unchanged'), find(true, 'unchanged'), find(true, 'one at a time')];
+  const subject = `${figure(repositories)} repositories, unchanged, ${RUNNERS[runner]}`;
+  return [
+    atMost(`${subject}: requests a repository`, ours.requests / repositories, REQUESTS_PER_REPOSITORY, { digits: 2 }),
+    atLeast(`${subject}: speed against the release`, released.seconds / ours.seconds, 2, TIMES),
+    ...(inTurn
+      ? [atLeast(`${subject}: against the release, one at a time`, inTurn.seconds / ours.seconds, 10, TIMES)]
+      : []),
+  ];
+}
+
+export async function benchOrganization({ runners, repositories: counts }) {
   const trials = [];
-  for (const runner of runners) trials.push(await nightsUnder(runner, repositories));
-  const head = ['Runner', 'Night', 'Latency (ms)', 'Projects at once', 'Requests', 'Time (s)', 'CPU (s)', 'Peak (MB)'];
-  const rows = trials
-    .flatMap((nights) => Object.values(nights))
-    .map(({ runner, name, latencyMs, concurrency, requests, seconds, cpuSeconds, peakMb }) => [
-      RUNNERS[runner],
-      name,
-      ...[latencyMs, concurrency, requests].map((value) => figure(value)),
-      ...[seconds, cpuSeconds].map((value) => figure(value, 1)),
-      figure(peakMb),
-    ]);
-  const requests = Math.max(...trials.map(({ together }) => together.requests)) / repositories;
-  const subject = `${repositories} repositories, unchanged`;
+  for (const count of counts) trials.push(await inSandbox((sandbox) => nightsIn(sandbox, runners, count)));
+  const tables = trials.map(
+    ({ repositories, items, nights }) =>
+      `### ${figure(repositories)} repositories of ${items} items\n\n${table(HEAD, nights.map(rowOf))}`,
+  );
   return {
-    text: `### ${repositories} repositories of ${ITEMS} items\n\n${table(head, rows)}`,
-    targets: [
-      atMost(`${subject}: requests a repository`, requests, REQUESTS_PER_REPOSITORY, { digits: 2 }),
-      ...trials.map(({ together, inTurn }) => {
-        const name = `${subject}: speed against one at a time, ${RUNNERS[together.runner]}`;
-        return atLeast(name, inTurn.seconds / together.seconds, 5, TIMES);
-      }),
-    ],
+    text: tables.join('\n\n'),
+    targets: trials.flatMap((trial) => runners.flatMap((runner) => targetsOf(trial, runner))),
   };
 }

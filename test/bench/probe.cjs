@@ -1,6 +1,7 @@
-// Loaded into a measured process, which then reports what it used as it exits.
+// Loaded into a measured process, which then reports what it used as it exits. That includes its threads.
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
+const { isMainThread } = require('node:worker_threads');
 
 const delays = monitorEventLoopDelay({ resolution: 100 });
 delays.enable();
@@ -12,6 +13,7 @@ function peakKilobytes() {
 }
 
 process.on('exit', () => {
+  if (!isMainThread) return;
   const { user, system } = process.cpuUsage();
   const usage = {
     cpuSeconds: (user + system) / 1e6,

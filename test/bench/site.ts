@@ -4,18 +4,29 @@ import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
 import { startSandbox } from '../sandbox/index.js';
 import { BACKLOG_DAY } from '../support/backlog.js';
-import { makeFolder, runCli } from '../support/cli.js';
+import { makeFolder, ROOT, runCli } from '../support/cli.js';
 import { startRedis } from '../support/redis.js';
 import { PEOPLE, secretsFor } from '../support/team.js';
 
 export const RUNNERS = { local: 'In-process', redis: 'BullMQ' };
 const PROBE = fileURLToPath(new URL('probe.cjs', import.meta.url));
 
-/** Gives `task` a fresh sandbox, folder and Redis, and a way to measure the built `sync` there. */
-export async function atSite(runner, task) {
-  const [sandbox, folder] = [await startSandbox(), makeFolder()];
-  const redis = runner === 'redis' ? await startRedis() : null;
+export async function inSandbox(task) {
+  const sandbox = await startSandbox();
   sandbox.github.addMember('sam');
+  try {
+    return await task(sandbox);
+  } finally {
+    await sandbox.close();
+  }
+}
+
+export const atSite = (runner, task) => inSandbox((sandbox) => installed({ sandbox, runner }, task));
+
+/** Gives `task` a fresh folder and Redis, and a way to measure the `sync` of a build there. */
+export async function installed({ sandbox, runner, build = ROOT }, task) {
+  const folder = makeFolder();
+  const redis = runner === 'redis' ? await startRedis() : null;
   const env = {
     ...secretsFor(sandbox.url),
     REDIS_URL: redis?.url,
@@ -33,7 +44,11 @@ export async function atSite(runner, task) {
     sandbox.requests.length = 0;
     const args = ['sync', '--today', BACKLOG_DAY, '--format', 'json'];
     const startedAt = performance.now();
-    const { code, stdout, stderr } = await runCli(args, { cwd: folder.path, env });
+    const { code, stdout, stderr } = await runCli(args, {
+      cwd: folder.path,
+      env,
+      bin: join(build, 'dist/src/cli/main.js'),
+    });
     const seconds = (performance.now() - startedAt) / 1000;
     if (code !== 0) throw new Error(`sync exited with ${code}.\n${stderr}${stdout.slice(-2000)}`);
     const made = JSON.parse(stdout).projects.flatMap((project) => project.changes).length;
@@ -43,9 +58,9 @@ export async function atSite(runner, task) {
   }
 
   try {
-    return await task({ sandbox, write: folder.write, configure, sync });
+    return await task({ sandbox, folder, env, write: folder.write, configure, sync });
   } finally {
-    await Promise.all([sandbox.close(), redis?.stop()]);
+    await redis?.stop();
     folder.remove();
   }
 }

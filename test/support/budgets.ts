@@ -8,4 +8,4 @@ export const BUDGETS = {
 };
 
 /** For an unchanged night with no board and no write-back, reading the documents included. */
-export const REQUESTS_PER_REPOSITORY = 6;
+export const REQUESTS_PER_REPOSITORY = 0.5;

@@ -8,10 +8,15 @@ import { plainTitle, wordsOf } from './words.js';
 /** Bounds the work when a whole large document has been rewritten. */
 const MOST_COMPARED = 50;
 
+export interface KnownTitle {
+  title: string;
+  plainTitle: string;
+}
+
 /** A wide and cheap test of whether a title could be that of one of these issues' items, reworded or not. */
-export function resemblesAny(issues: readonly KnownSide[]): (title: string) => boolean {
-  const exact = new Set(issues.map((side) => side.plainTitle));
-  const titles = issues.map(({ identity }) => wordsOf(identity.title));
+export function resemblesAny(issues: readonly KnownTitle[]): (title: string) => boolean {
+  const exact = new Set(issues.map((issue) => issue.plainTitle));
+  const titles = issues.map(({ title }) => wordsOf(title));
   const byWord = groupBy(
     titles.flatMap((words) => words.map((word) => ({ word, words }))),
     ({ word }) => word,

@@ -7,5 +7,6 @@ export const github = {
   description: "How to reach the documents' repository. By default as a GitHub tracker does.",
   options: githubConnection,
   credential: credentialOf,
+  sharesRequests: true,
   open: async (options, env, context) => (await import('./host.js')).openGitHub(options, env, context),
 } satisfies HostDescriptor<GitHubConnection>;

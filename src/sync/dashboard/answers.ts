@@ -24,7 +24,7 @@ const choiceToken = (path: string, { id }: Question, { answers }: Choice) => tok
 const askAgainToken = (answer: StoredAnswer) => tokenOf(['ask again', answer]);
 
 /** Where the configuration has an answer for the same heading, that one counts. */
-function withAnswers(context: ProjectContext, stored: readonly StoredAnswer[]): ProjectContext {
+async function withAnswers(context: ProjectContext, stored: readonly StoredAnswer[]): Promise<ProjectContext> {
   if (stored.length === 0) return context;
   const byPath = groupBy(stored, ({ path }) => path);
   const optionsFor: ProjectContext['optionsFor'] = (path) => {
@@ -81,11 +81,11 @@ const answerOffer = (answer: StoredAnswer): Offer => ({
 });
 
 /** Applies the answers that the dashboard has kept, and those that were ticked since it was written. */
-export function answer(asRead: ProjectContext, dashboard: DashboardReading | null): Answered {
+export async function answer(asRead: ProjectContext, dashboard: DashboardReading | null): Promise<Answered> {
   if (!dashboard) return { context: asRead, answers: [], offers: [] };
   const { stored, approvals } = dashboard;
   const kept = notYetHome(asRead, stored.answers).filter((each) => !approvals.grants(() => askAgainToken(each)));
-  const asked = withAnswers(asRead, kept);
+  const asked = await withAnswers(asRead, kept);
   const ticked = asked.documents.flatMap(({ path, questions }) =>
     questions.flatMap((question) => {
       const choice = question.choices.find((each) => approvals.grants(() => choiceToken(path, question, each)));
@@ -93,6 +93,6 @@ export function answer(asRead: ProjectContext, dashboard: DashboardReading | nul
     }),
   );
   const answers = newestThatFit([...kept, ...notYetHome(asRead, ticked)]);
-  const context = ticked.length > 0 ? withAnswers(asRead, answers) : asked;
+  const context = ticked.length > 0 ? await withAnswers(asRead, answers) : asked;
   return { context, answers, offers: [...questionOffers(context), ...answers.map(answerOffer)] };
 }

@@ -2,7 +2,7 @@ import { groupBy } from '../../model/group.js';
 import { decodeText } from '../../model/text.js';
 import { findTitles } from '../../reconcile/matching/in-text.js';
 import type { Matching } from '../../reconcile/matching/match.js';
-import { recover, resemblesAny } from '../../reconcile/matching/recover.js';
+import { recover } from '../../reconcile/matching/recover.js';
 import type { IssueSide } from '../../reconcile/matching/sides.js';
 import { type Absence, isOpen } from '../../reconcile/removed-items.js';
 import { isRetracted } from '../../reconcile/undo.js';
@@ -31,28 +31,33 @@ function missingByDocument({ documents, snapshot }: ProjectContext, { leftIssues
  * An item that has an issue stays an item for as long as its text is in the document, whatever the reader thinks of it
  * tonight. This reads the documents again with such lines kept. Null if there are none.
  */
-export function withKeptItems(context: ProjectContext, matching: Matching): ProjectContext | null {
+export async function withKeptItems(context: ProjectContext, matching: Matching): Promise<ProjectContext | null> {
   const paired = groupBy(matching.pairs.keys(), ({ item }) => item.path);
-  const kept = new Map<string, Set<string>>();
+  const kept = new Map<string, string[]>();
   for (const { document, issues, starts, linesOf } of missingByDocument(context, matching)) {
     // An issue closed by hand stays unmatched for good, and is not worth a second reading each night.
     const sought = issues.filter((side) => isOpen(side) || linesOf(side).length > 0);
     if (sought.length === 0) continue;
     const { path } = document;
-    const titles = new Set(paired.get(path)?.map(({ identity }) => identity.title));
-    const resembles = resemblesAny(sought);
-    const [probe] = readAgain(context, () => (title) => titles.has(title) || resembles(title), path).documents;
+    const titles = paired.get(path)?.map(({ identity }) => identity.title) ?? [];
+    const resembling = sought.map(({ identity, plainTitle }) => ({ title: identity.title, plainTitle }));
+    const [probe] = (await readAgain(context, () => ({ exactly: titles, resembling }), path)).documents;
     const recovered = recover(probe?.items.filter(({ line }) => !starts.has(line)) ?? [], sought);
-    if (recovered.length > 0)
-      kept.set(path, new Set([...titles, ...recovered.map((item) => (item.asWritten ?? item).title)]));
+    if (recovered.length > 0) kept.set(path, [...titles, ...recovered.map((item) => (item.asWritten ?? item).title)]);
   }
   if (kept.size === 0) return null;
   // A row gives way to a plan that has an issue, unless the reader knows that the row has one too.
   for (const [path, sides] of paired) {
     if (!kept.has(path) && sides.some(({ item }) => item.asWritten))
-      kept.set(path, new Set(sides.map(({ identity }) => identity.title)));
+      kept.set(
+        path,
+        sides.map(({ identity }) => identity.title),
+      );
   }
-  return readAgain(context, (path) => (kept.has(path) ? (title) => kept.get(path)?.has(title) === true : undefined));
+  return readAgain(context, (path) => {
+    const exactly = kept.get(path);
+    return exactly && { exactly, resembling: [] };
+  });
 }
 
 /** The issues whose item is still in its document's text, although it is not read as an item. */

@@ -90,7 +90,7 @@ export async function matchProject(
   const matchIn = (each: ProjectContext) =>
     matchOwnItems(each, { issues, ours, named, remembered, approvals: settings.approvals });
   const first = await matchIn(asRead);
-  const context = withKeptItems(asRead, first) ?? asRead;
+  const context = (await withKeptItems(asRead, first)) ?? asRead;
   const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);
   const input: PlanInput = { ...settings, documents: withoutBlanks(context), issues, ours };
 

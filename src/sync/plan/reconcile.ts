@@ -130,7 +130,7 @@ async function fetchAndMatch(
   { profile, fetched, links, creates }: MatchSources,
   reading: DashboardReading | null,
 ) {
-  const answered = answer(asRead, reading);
+  const answered = await answer(asRead, reading);
   const settings = { ...settingsOf(asRead, profile), approvals: reading?.approvals };
   const matchFetched = () => matchProject(answered.context, fetched, links, settings);
   await fetched.fetchNamed(answered.context.documents);
@@ -158,7 +158,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
   const at = { ...asRead, tracker, profile, state };
   const fetched = new FetchedIssues(tracker);
   const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
-  await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())]);
+  await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())], asRead.listed?.ours);
   const first = await readDashboard(at, fetched);
   let { matched, answered } = await fetchAndMatch(asRead, sources, first);
   if (matched.input.ours.length === 0) requireDocuments(matched.context);

@@ -89,8 +89,8 @@ export function withSnapshots(handlers: JobHandlers, { config, ledger, context, 
       }
       return found;
     },
-    async plan(run, project) {
-      const planned = await handlers.plan(run, project);
+    async plan(run, project, following) {
+      const planned = await handlers.plan(run, project, following);
       // A repository that no longer has documents leaves the report.
       if (!planned && isPublished && run.undoes === undefined)
         await store.results.rows.forget((await store.results.rows.some([project.name])).keys());

@@ -19,5 +19,6 @@ export const github = {
   location: ({ repository }) => repository,
   credential: (written, env) => credentialOf(written, env),
   secretOptions: ({ tokenEnv, app }) => ({ tokenEnv, app }),
+  sharesRequests: true,
   open: async (setup) => new (await import('./tracker.js')).GitHubTracker(setup),
 } satisfies TrackerDescriptor<z.infer<typeof entry>, GitHubTrackerOptions>;

@@ -37,14 +37,14 @@ test('says which commit of which repository it read', async () => {
   });
 });
 
-test('documents, tags and cited paths together take two requests', async () => {
+test('documents, tags and cited paths together take three requests', async () => {
   const { sandbox, maria, client } = await connect(FILES);
   maria.tag('v1.0');
   const source = sourceOf(client, ['**/*.md']);
   expect((await source.read()).files).toHaveLength(5);
   expect(await source.tags()).toEqual(['v1.0']);
   expect(await source.existing(['packages/api', 'src/gone.ts'])).toEqual(new Set(['packages/api']));
-  expect(sandbox.requests).toHaveLength(2);
+  expect(sandbox.requests).toHaveLength(3);
 });
 
 test('alternatives are missed only when none of them is there', async () => {
@@ -101,7 +101,7 @@ test('walks only the folders of a huge repository that a pattern can reach', asy
   const { sandbox, github, client } = await connect({ ...FILES, ...Object.fromEntries(code) });
   github.settings.maxTreeEntries = 10;
   expect(pathsOf(await sourceOf(client).read())).toEqual(['docs/DEBT.md']);
-  expect(sandbox.requests).toHaveLength(4);
+  expect(sandbox.requests).toHaveLength(5);
 });
 
 test('a folder that cannot be listed whole is an error, not a missing document', async () => {
@@ -126,7 +126,7 @@ test('many files come a hundred to a request', async () => {
   const notes = Array.from({ length: 250 }, (_, index) => [`debt/${1000 + index}.md`, `# Item ${index}`]);
   const { sandbox, client } = await connect(Object.fromEntries(notes));
   expect(textsOf(await sourceOf(client, ['debt']).read())).toEqual(notes.map(([, text]) => text));
-  expect(sandbox.requests).toHaveLength(4);
+  expect(sandbox.requests).toHaveLength(5);
 });
 
 test('what is not a document is unreadable, and a link to one that is read anyway is passed over', async () => {
@@ -144,7 +144,7 @@ test('what is not a document is unreadable, and a link to one that is read anywa
     { path: 'docs/huge.md', reason: 'it is larger than 20 MB' },
     { path: 'docs/lfs.md', reason: 'it is stored in Git LFS' },
   ]);
-  expect(sandbox.requests).toHaveLength(2);
+  expect(sandbox.requests).toHaveLength(3);
 });
 
 test('a push in the middle of a read gives the files of one commit', async () => {
@@ -177,9 +177,9 @@ test('any number of tags costs one more request, and only when asked for', async
   for (let minor = 0; minor < 250; minor++) maria.tag(`v1.${minor}`);
   const source = sourceOf(client);
   await source.read();
-  expect(sandbox.requests).toHaveLength(2);
+  expect(sandbox.requests).toHaveLength(3);
   const tags = await source.tags();
-  expect([tags.length, tags.at(-1), sandbox.requests.length]).toEqual([250, 'v1.249', 3]);
+  expect([tags.length, tags.at(-1), sandbox.requests.length]).toEqual([250, 'v1.249', 4]);
 });
 
 test('an empty repository has no documents', async () => {

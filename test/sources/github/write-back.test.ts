@@ -47,7 +47,7 @@ test('opens one pull request, whose merge settles the drift', async () => {
 test('with nothing to propose, it asks once and writes nothing', async () => {
   const { sandbox, night } = await setUp();
   expect(await night()).toEqual({ state: 'none' });
-  expect(sandbox.requests.slice(2)).toMatchObject([{ mutation: false }]);
+  expect(sandbox.requests.slice(3)).toMatchObject([{ mutation: false }]);
 });
 
 test('is left alone when nothing changed, though other work has landed', async () => {

@@ -1,0 +1,1 @@
+export { readHere as default } from '../../src/sync/reading/request.js';

@@ -1,0 +1,24 @@
+import { createHash } from 'node:crypto';
+import type { Cache } from '../../model/cache.js';
+import type { Reader, Reading, ReadRequest } from './request.js';
+
+function keyOf({ files, plans }: ReadRequest): string {
+  const hash = createHash('sha256').update(JSON.stringify([files.length, plans.unreadable]));
+  for (const { bytes, ...rest } of [...files, ...plans.files]) {
+    hash.update(JSON.stringify([rest, bytes.length])).update(bytes);
+  }
+  return `documents ${hash.digest('hex')}`;
+}
+
+/** A project's files share one entry, since an item can depend on another file: as its blocker, its plan or its copy. */
+export const withCache =
+  (read: Reader, cache: Cache): Reader =>
+  async (request) => {
+    if (request.files.length === 0) return read(request);
+    const key = keyOf(request);
+    const kept = await cache.get<Reading>(key);
+    if (kept) return kept;
+    const reading = await read(request);
+    await cache.set(key, reading);
+    return reading;
+  };

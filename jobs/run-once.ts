@@ -7,6 +7,7 @@ import { channelsTold, previewDigests } from '../src/sync/digest.js';
 import type { JobHandlers } from '../src/sync/handlers.js';
 import { isOutage, OutageAlert } from '../src/sync/outage-alert.js';
 import { withSnapshots } from '../src/sync/report/snapshots.js';
+import { withKeptCloses, withWatchedCloses } from '../src/sync/watch/closes.js';
 import { localContext, type ManualRunRequest } from './runtime.js';
 import { type Session, type SessionRequest, withSession } from './session.js';
 
@@ -30,7 +31,7 @@ function runIn({ selection, runtime, deps }: Session, request: RunOnceRequest & 
     hold: (credential, until) => limiter.hold(credential, until),
   };
   const limited = { ...deps, context: { ...deps.context, rateLimiter } };
-  const handlers = request.handlers?.(limited) ?? withSnapshots(createHandlers(limited), deps);
+  const handlers = request.handlers?.(limited) ?? withWatchedCloses(withSnapshots(createHandlers(limited), deps), deps);
   const entries = selection.entries.map(({ name }) => name);
   return runtime.sync(handlers, { ...request, entries, projects: selection.names });
 }
@@ -43,14 +44,15 @@ export function planOnce(
     const { result } = await runIn(session, request);
     if (!request.previewDigest) return { result, digestPreview: null };
     const { channels, people, runtime } = request.config;
+    const { ledger, context } = session.deps;
     return {
       result,
       digestPreview: await previewDigests({
-        result,
+        result: (await withKeptCloses(ledger, result, context.clock.now())).result,
         channels,
         people,
         reportUrl: runtime.report.url,
-        ledger: session.deps.ledger,
+        ledger,
       }),
     };
   });

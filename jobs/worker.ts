@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import type { Config } from '../src/config/config.js';
 import type { Day } from '../src/model/day.js';
 import { messageOf } from '../src/model/errors.js';
-import type { Environment, Logger } from '../src/model/service.js';
+import type { Environment, Logger, ServiceContext } from '../src/model/service.js';
 import { createHandlers } from '../src/sync/create-handlers.js';
 import { requireChannels, requireSecrets } from '../src/sync/credentials.js';
 import { isOutage, OutageAlert } from '../src/sync/outage-alert.js';
 import { withSnapshots } from '../src/sync/report/snapshots.js';
 import { selectProjects } from '../src/sync/selection.js';
+import { withWatchedCloses } from '../src/sync/watch/closes.js';
 import { beat, heartbeatAddress } from './ops/heartbeat.js';
 import { createLogger, withRunIds } from './ops/logger.js';
 import { Metrics } from './ops/metrics.js';
@@ -17,8 +18,11 @@ import { serveHealth } from './ops/server.js';
 import { localContext, openRuntime } from './runtime.js';
 import { scheduledEntries } from './schedule/schedule.js';
 import { Scheduler, type SchedulerOptions } from './schedule/scheduler.js';
+import { systemClock } from './system-clock.js';
+import { WatchBudget } from './watch/budget.js';
+import { Watcher } from './watch/watcher.js';
 
-const WATCH_EVERY_MS = 250;
+const OUTAGE_CHECK_MS = 250;
 /** How often an alert that a channel refused is offered again. */
 const ALERT_RETRY_MS = 60_000;
 /** How long a worker that is stopping waits for a Redis that has gone away. */
@@ -60,7 +64,7 @@ function watchForOutage(problemNow: () => string | null, alert: OutageAlert, gra
     if (now < raiseAt) return;
     [raiseAt, isRaised] = [now + ALERT_RETRY_MS, true];
     void alert.raise(problem);
-  }, WATCH_EVERY_MS);
+  }, OUTAGE_CHECK_MS);
 }
 
 /** Keeps the schedule and takes jobs until `signal` is aborted. What is wrong from the start is thrown at once. */
@@ -70,7 +74,11 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
   const heartbeat = heartbeatAddress(config.runtime.heartbeatUrlEnv, env);
   const logger = createLogger(config, env);
   const metrics = new Metrics();
-  const { countRequest } = metrics;
+  const budget = new WatchBudget(systemClock);
+  const countRequest: ServiceContext['countRequest'] = (service, outcome, usage) => {
+    metrics.countRequest(service, outcome);
+    budget.count(usage);
+  };
   const { stateDir, runtime: options } = config;
   const alert = new OutageAlert(config, { env, context: localContext({ logger, countRequest }) }, projects);
   const failToStart = async (error: unknown): Promise<never> => {
@@ -92,9 +100,14 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
     };
     const onRunError = (error: unknown) => alert.raise(messageOf(error));
     const deps = { config, env, ledger, context, read: runtime.readers.read };
-    const handlers = withRunIds(withSnapshots(createHandlers(deps), deps));
+    const handlers = withRunIds(
+      budget.countingJobs(withWatchedCloses(withSnapshots(createHandlers(deps), deps), deps)),
+    );
     const entries = scheduledEntries(selection);
     const scheduler = new Scheduler(runtime, handlers, { entries, today, runNow, onRunEnd, onRunError });
+    const seconds = options.watchSeconds;
+    const watcher =
+      seconds === undefined ? null : new Watcher(runtime, handlers, deps, { selection, seconds, today, budget });
     const health = {
       problem: () => runtime.redisProblem ?? scheduler.problem,
       metrics: () => metrics.render(runtime, scheduler.nextSlots()),
@@ -104,6 +117,7 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
     server = await serveHealth(options.server, health, logger);
     if (!signal.aborted) await runtime.unlessRedisFails(scheduler.start(), LAST_WAIT_MS).catch(failToStart);
     announce(scheduler, server.url, logger);
+    if (!signal.aborted) watcher?.start();
     watchdog = watchForOutage(
       () => runtime.redisProblem ?? scheduler.checkProblem,
       alert,
@@ -112,7 +126,7 @@ export async function runWorker({ config, projects, env, today, runNow, signal }
 
     if (!signal.aborted) await once(signal, 'abort');
     logger.info({}, 'Stopping after the jobs in hand.');
-    await runtime.unlessRedisFails(scheduler.stop(), LAST_WAIT_MS);
+    await runtime.unlessRedisFails(Promise.all([scheduler.stop(), watcher?.stop()]), LAST_WAIT_MS);
   } finally {
     clearInterval(watchdog);
     await runtime.close();

@@ -13,6 +13,7 @@ import {
 } from 'graphql';
 import { aliasedDocument } from '../src/services/linear/operations.js';
 import * as mutations from '../src/trackers/linear/mutations.js';
+import { latestIssues, pollIssues } from '../src/trackers/linear/poll.js';
 import * as queries from '../src/trackers/linear/queries.js';
 import { schema as sandboxSchema } from './sandbox/linear/schema.js';
 import { startWorkbench, titled } from './trackers/linear/workbench.js';
@@ -27,6 +28,7 @@ const published = buildSchema(readFileSync(path, 'utf8'), { assumeValid: true })
 
 const documents = [
   ...Object.values(queries).map(({ document }) => document),
+  latestIssues(2).document,
   ...Object.values(mutations).map((mutation) => aliasedDocument(mutation, 2)),
 ];
 const operationOf = (document) => getOperationAST(parse(document));
@@ -58,6 +60,7 @@ async function requestsOfATour() {
 
     const tracker = shop.open();
     await tracker.listOurs();
+    await pollIssues([shop.setup]);
     for (const narrowing of [{}, { createdSince: first.createdAt }, { titles: ['Full'] }])
       await tracker.listAll(narrowing);
     await tracker.resolve([first.ref]);

@@ -64,7 +64,7 @@ export class RunRecorder {
     };
     context.logger.info({ runId: run.id, entries }, `Running ${listOf(projects)}.`);
     // A `sync` is saved only once it is under way, so that one which meets bad input writes nothing.
-    if (trigger === 'worker') this.#saveProgress();
+    if (trigger !== 'sync') this.#saveProgress();
   }
 
   async end(outcome: RunOutcome): Promise<void> {

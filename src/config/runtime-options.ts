@@ -42,6 +42,12 @@ const jobOptions = z.strictObject({
 
 export const runtimeOptions = z.strictObject({
   concurrency: z.int().min(1).max(64).default(8).describe('How many projects each process reads and plans at once.'),
+  watchSeconds: z
+    .number()
+    .min(1)
+    .max(86_400)
+    .optional()
+    .describe('How often the worker looks for changes between scheduled runs, and syncs them. By default it does not.'),
   report: reportOptions.prefault({}).describe('How runs publish the HTML report.'),
   server: serverOptions.prefault({}).describe('Where the worker serves /healthz, /readyz and /metrics.'),
   heartbeatUrlEnv: z

@@ -1,9 +1,9 @@
+/** A list that is not empty. */
+export type Some<Value> = [Value, ...Value[]];
+
 /** `Map.groupBy`, which Node 20 lacks. Groups come in the order of their first members. */
-export function groupBy<Value, Key>(
-  values: Iterable<Value>,
-  keyOf: (value: Value) => Key,
-): Map<Key, [Value, ...Value[]]> {
-  const groups = new Map<Key, [Value, ...Value[]]>();
+export function groupBy<Value, Key>(values: Iterable<Value>, keyOf: (value: Value) => Key): Map<Key, Some<Value>> {
+  const groups = new Map<Key, Some<Value>>();
   for (const value of values) {
     const key = keyOf(value);
     const group = groups.get(key);

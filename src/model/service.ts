@@ -42,6 +42,9 @@ export interface RateLimiter {
   hold(credential: string, until: number): Promise<void>;
 }
 
+/** Differs whenever what it stands for may have changed. Null says nothing: the last one still holds. */
+export type Stamp = string | null;
+
 /** What one request used of its credential's hourly allowance. */
 export interface Usage {
   credential: string;

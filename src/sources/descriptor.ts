@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Environment, ServiceContext } from '../model/service.js';
+import type { Environment, ServiceContext, Stamp } from '../model/service.js';
 import type { Revision, Source, SourceFile, WriteBack } from '../model/source.js';
 
 export interface BranchAddress {
@@ -78,6 +78,8 @@ export interface Host {
   onboarding(options: OnboardingOptions): Onboarding;
   /** All of an organisation's or user's, or an error: a partial list would make the rest look gone. */
   repositories(owner: string): Promise<ListedRepository[]>;
+  /** A stamp for each branch, which a push moves, in as few requests as can be. */
+  poll(branches: readonly BranchAddress[]): Promise<Stamp[]>;
   /** True also for one that cannot be seen. */
   isPrivate(repository: string): Promise<boolean>;
   /** False only when the account is known to lack write access. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DAY_MS } from '../model/day.js';
+import { groupBy } from '../model/group.js';
 import type { Ledger } from '../model/ledger.js';
 import { type Clock, isFromFastClock } from '../model/service.js';
 import { parseStored } from './stored.js';
@@ -14,7 +15,7 @@ const version = z.literal(1);
 const runRecord = z.object({
   version,
   id: z.string(),
-  trigger: z.enum(['worker', 'sync']),
+  trigger: z.enum(['worker', 'sync', 'watch']),
   entries: z.array(z.string()),
   startedAt: z.number(),
   /** When its process last reported progress. */
@@ -84,9 +85,14 @@ export class RunHistory {
 
   /** Also deletes the oldest runs and failed jobs. */
   async saveRun(run: RunRecord, failed: readonly FailedJobRecord[]): Promise<void> {
-    await this.#update('runs', runRecord, [[run.id, run]], (rows) =>
-      this.#newestFirst(rows, ({ seenAt }) => seenAt).slice(0, RUNS_KEPT),
-    );
+    await this.#update('runs', runRecord, [[run.id, run]], (rows) => {
+      // A busy day of watching must not push out the last scheduled run.
+      const kinds = groupBy(
+        this.#newestFirst(rows, ({ seenAt }) => seenAt),
+        ({ trigger }) => trigger === 'watch',
+      );
+      return [...kinds.values()].flatMap((runs) => runs.slice(0, RUNS_KEPT));
+    });
     const added = failed.map((job, index): [string, FailedJobRecord] => [`${run.id}/${job.at}/${index}`, job]);
     await this.#update('failed-jobs', failedJob, added, (rows) =>
       this.#newestFirst(rows, ({ at }) => at)

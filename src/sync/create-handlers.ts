@@ -17,7 +17,7 @@ import { errorOnDashboard, planDashboard } from './dashboard/plan.js';
 import { writeDashboard } from './dashboard/write.js';
 import { sendDigests } from './digest.js';
 import { projectsOf } from './discover.js';
-import type { Batch, JobHandlers, Run } from './handlers.js';
+import { type Batch, type JobHandlers, type Run, sendsDigest } from './handlers.js';
 import { KnownRepositories } from './known-repositories.js';
 import { onboard } from './onboarding/onboard.js';
 import { openProject } from './open-project.js';
@@ -29,6 +29,8 @@ import { mayLackDocuments, type Project, projectOf, type Services } from './proj
 import { withCache } from './reading/cached.js';
 import { type Reader, readHere } from './reading/request.js';
 import { planUndoJob } from './undo.js';
+import { noteSeen } from './watch/compare.js';
+import { notingWrites } from './watch/own-writes.js';
 
 export interface HandlerDeps extends Services {
   config: Config;
@@ -73,6 +75,7 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   const trackers = new Map<string, { run: string; tracker: Tracker }>();
 
   const readAhead = new ReadAhead(deps);
+  const isWatched = config.runtime.watchSeconds !== undefined;
 
   const trackerFor: ApplyJobDeps['trackerFor'] = async (
     key,
@@ -80,11 +83,10 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
     credential,
   ) => {
     const kept = trackers.get(key);
-    if (kept?.run === run) return kept.tracker;
     const options = reachedAs(planned, reachable.get(credential));
-    const tracker = await openTracker({ options, project, people, env, context });
+    const tracker = kept?.run === run ? kept.tracker : await openTracker({ options, project, people, env, context });
     trackers.set(key, { run, tracker });
-    return tracker;
+    return isWatched ? notingWrites(tracker, project, ledger) : tracker;
   };
 
   /** The apply jobs for a project's steps. */
@@ -141,6 +143,7 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
+      if (isWatched && run.overrides.item === undefined) await noteSeen(asRead, reconciliation?.known ?? []);
       if (!reconciliation) return { result, batches: [] };
       const { plan, dashboard, plansAgain = false, tracker, state } = reconciliation;
       const batches = queue(run, project, { ...reconciliation, ...plan });
@@ -156,7 +159,7 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       for (const [key, kept] of trackers) if (kept.run === run.id) trackers.delete(key);
       if (deps.dryRun) return [];
       await new ChangeLog(ledger).prune(run.id, context.clock.now(), config.runtime.history);
-      if (run.undoes !== undefined) return [];
+      if (!sendsDigest(run)) return [];
       const { channels, people } = config;
       return sendDigests({
         runId: run.id,

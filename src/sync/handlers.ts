@@ -15,6 +15,8 @@ export function newRun(now: number, today: Run['today'], overrides: Run['overrid
   return { id: `${stamp}-${randomBytes(3).toString('hex')}`, startedAt: now, today, overrides };
 }
 
+export const sendsDigest = ({ undoes, isWatch }: Run): boolean => undoes === undefined && !isWatch;
+
 /** Enough for any process with the same configuration to rebuild a project. */
 export const projectRefSchema = z.object({
   /** Permanent: it names the project's lease, its ledger tables and its markers. */

@@ -43,7 +43,7 @@ export function withOwnConfig(project: Project, { files: [file], unreadable: [un
 /** Opens a project wherever its documents are. With a ledger, it notes whether the repository has its own file. */
 export async function openProject(
   central: Project,
-  deps: Services & { config: Config; ledger?: Ledger },
+  deps: Services & { config: Config; ledger?: Ledger | undefined },
 ): Promise<OpenedProject> {
   const { entry, repository, ref } = central;
   const isRead = readsOwnConfig(deps.config, central);

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
+import type { Some } from '../model/group.js';
 import type { People } from '../model/people.js';
-import type { Environment, ServiceContext } from '../model/service.js';
+import type { Environment, ServiceContext, Stamp } from '../model/service.js';
 import type { Tracker } from '../model/tracker.js';
 
 export interface TrackerSetup<Options> {
@@ -33,4 +34,9 @@ export interface TrackerDescriptor<Written, Options> {
   /** Listings that are asked for at the same time travel in one request. */
   sharesRequests?: boolean;
   open(setup: TrackerSetup<Options>): Promise<Tracker>;
+  /**
+   * A stamp for each project's issues, dashboard and offers, in as few requests as can be. All have one credential.
+   * Edits from before `since` (epoch milliseconds) need not show.
+   */
+  poll(setups: Some<TrackerSetup<Options>>, since: number): Promise<Stamp[]>;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Environment } from '../model/service.js';
+import type { Some } from '../model/group.js';
+import type { Environment, Stamp } from '../model/service.js';
 import type { Tracker } from '../model/tracker.js';
 import type { TrackerDescriptor, TrackerSetup } from './descriptor.js';
 import { gitea } from './gitea/descriptor.js';
@@ -23,6 +24,9 @@ const descriptorOf = ({ type }: TrackerEntry): TrackerDescriptor<TrackerEntry, T
 
 export const openTracker = (setup: TrackerSetup<TrackerOptions>): Promise<Tracker> =>
   descriptorOf(setup.options).open(setup);
+
+export const pollTrackers = (setups: Some<TrackerSetup<TrackerOptions>>, since: number): Promise<Stamp[]> =>
+  descriptorOf(setups[0].options).poll(setups, since);
 
 export const trackerSharesRequests = (options: TrackerOptions): boolean =>
   descriptorOf(options).sharesRequests ?? false;

@@ -57,7 +57,7 @@ const FILTERS = {
   'Back to all projects': ['project', '', 'service-0'],
 };
 
-export async function benchReport({ repositories }) {
+export async function benchReport({ repositories: [repositories] }) {
   progress(`a report of ${repositories} projects`);
   const at = (daysAgo) => `${addDays(TODAY, -daysAgo)}T12:00:00Z`;
   const checkout = makeCheckout(documentsOn(repositories, 360), {

@@ -5,6 +5,7 @@ import { withDefaults } from '../../src/config/defaults.js';
 import { configFile } from '../../src/config/schema.js';
 import { MemoryLedger } from '../../src/state/ledgers/memory.js';
 import { createHandlers } from '../../src/sync/create-handlers.js';
+import { withWatchedCloses } from '../../src/sync/watch/closes.js';
 import { createSandbox } from '../sandbox/index.js';
 import { fakeClock, memoryCache, serviceContext } from './context.js';
 import { githubPerson, linearPerson } from './people.js';
@@ -99,7 +100,7 @@ export function teamIn(sandbox, { person, clock, config, root, people, env, proj
       const setup = team.setup();
       const { config, ledger, context } = setup;
       globalThis.fetch = fetch;
-      const work = createHandlers({ ...setup, dryRun });
+      const work = withWatchedCloses(createHandlers({ ...setup, dryRun }), setup);
       const runtime = new Runtime({ ledger, context, options: config.runtime });
       const before = sandbox.requests.length;
       const { result, runId } = await runtime.sync(wrap(work), {

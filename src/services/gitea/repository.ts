@@ -22,6 +22,8 @@ export const giteaRepository = z
     empty: z.boolean(),
     default_branch: z.string(),
     created_at: z.string(),
+    /** A push to any branch moves it. */
+    updated_at: z.string(),
     open_issues_count: z.number(),
     topics: z.array(z.string()).nullish(),
     permissions: z.object({ admin: z.boolean(), push: z.boolean() }),

@@ -39,6 +39,15 @@ export function refillMs(headers: Headers): number {
   return Math.max(waitFor('requests', 1), waitFor('complexity', MOST_POINTS));
 }
 
+/** The larger of the shares that a request took of the two hourly budgets. */
+export function shareUsed(headers: Headers, { kind }: LinearSecret): number {
+  const requests = numberIn(headers, 'x-ratelimit-requests-limit') || REQUESTS_PER_HOUR[kind];
+  return Math.max(
+    1 / requests,
+    numberIn(headers, 'x-complexity') / numberIn(headers, 'x-ratelimit-complexity-limit') || 0,
+  );
+}
+
 /** When to come back after a refusal. `Retry-After` is in seconds, and a reset in epoch milliseconds. */
 export function retryTime(headers: Headers, now: number): number {
   const asked = numberIn(headers, 'retry-after') * 1000;

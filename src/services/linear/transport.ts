@@ -4,7 +4,7 @@ import type { Environment, ServiceContext } from '../../model/service.js';
 import { pace } from '../pacing.js';
 import { credentialOf, type LinearSecret, secretOf } from './credential.js';
 import { failureOf, isThrottled, LinearFailure, refusedAnswer } from './failures.js';
-import { refillMs, requestCharges, retryTime } from './limits.js';
+import { refillMs, requestCharges, retryTime, shareUsed } from './limits.js';
 import type { Variables } from './operations.js';
 import type { LinearConnection } from './options.js';
 
@@ -45,7 +45,11 @@ export class LinearTransport {
       context.countRequest('linear', failure.kind === 'throttled' ? 'throttled' : 'failed');
       throw failure;
     });
-    context.countRequest('linear', 'ok');
+    context.countRequest(
+      'linear',
+      'ok',
+      headers && { credential: this.credential, share: shareUsed(headers, this.#secret) },
+    );
     if (headers) await this.#obeyLimits(headers);
     return data;
   }

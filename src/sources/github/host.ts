@@ -3,6 +3,7 @@ import { GitHubClient } from '../../services/github/client.js';
 import type { GitHubConnection } from '../../services/github/options.js';
 import type { Host } from '../descriptor.js';
 import { GitHubOnboarding } from './onboarding.js';
+import { pollBranch } from './poll.js';
 import { isRepositoryPrivate, listRepositories, mayPushTo } from './repositories.js';
 import { GitHubSource } from './source.js';
 import { PullRequestWriteBack } from './write-back.js';
@@ -14,6 +15,7 @@ export function openGitHub(connection: GitHubConnection, env: Environment, conte
     writeBack: (options) => new PullRequestWriteBack(options, client),
     onboarding: (options) => new GitHubOnboarding(options, client),
     repositories: (owner) => listRepositories(client, owner),
+    poll: (branches) => Promise.all(branches.map((branch) => pollBranch(client, branch))),
     isPrivate: (repository) => isRepositoryPrivate(client, repository),
     mayPush: (repository) => mayPushTo(client, repository),
   };

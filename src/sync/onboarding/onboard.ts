@@ -98,7 +98,7 @@ async function prepareOffer(
 async function offer(context: OnboardingContext, { file, preview }: Offer) {
   const { project, repository, config, run, source } = context;
   const { revision } = await source.read();
-  if (!revision?.branch || run.overrides.item !== undefined) return null;
+  if (!revision?.branch || run.overrides.item !== undefined || run.isWatch) return null;
   const limit = config.limits.onboardings ?? PULL_REQUESTS_PER_RUN;
   if ((await context.onboardingLimit.claim(run, project.ref.id, 1, limit)) >= limit) {
     const reason = `limits.onboardings allows ${limit} a run`;

@@ -1,5 +1,5 @@
 import { runFinding } from '../../model/finding.js';
-import { markerOf } from '../../model/issue.js';
+import { type Issue, markerOf } from '../../model/issue.js';
 import { isFromFastClock } from '../../model/service.js';
 import type { Revision } from '../../model/source.js';
 import type { Tracker, TrackerProfile } from '../../model/tracker.js';
@@ -29,6 +29,8 @@ export interface Reconciliation {
   context: ProjectContext;
   tracker: Tracker;
   state: ProjectState;
+  /** The issues that the quiet listing and the ledger led to. */
+  known: Issue[];
   /** Null when the option is off. */
   dashboard: DashboardPlan | null;
   /** The run that the plan's steps take back, after a tick on the dashboard. */
@@ -158,7 +160,10 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
   const at = { ...asRead, tracker, profile, state };
   const fetched = new FetchedIssues(tracker);
   const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
-  await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())], asRead.listed?.ours);
+  const known = await fetched.fetchKnown(
+    [...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())],
+    asRead.listed?.ours,
+  );
   const first = await readDashboard(at, fetched);
   let { matched, answered } = await fetchAndMatch(asRead, sources, first);
   if (matched.input.ours.length === 0) requireDocuments(matched.context);
@@ -182,6 +187,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
     context,
     tracker,
     state,
+    known,
     dashboard,
   };
 }

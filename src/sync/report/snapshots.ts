@@ -6,7 +6,7 @@ import type { DebtHistory } from '../../model/history.js';
 import type { ProjectResult, RunResult } from '../../model/run.js';
 import { SnapshotStore } from '../../state/snapshot-store.js';
 import type { HandlerDeps } from '../create-handlers.js';
-import type { JobHandlers, Run } from '../handlers.js';
+import { type JobHandlers, type Run, sendsDigest } from '../handlers.js';
 import { advance, emptyHistory } from './advance.js';
 import { currentItems, isUnreadIn } from './versions.js';
 
@@ -99,7 +99,7 @@ export function withSnapshots(handlers: JobHandlers, { config, ledger, context, 
     async report(run, result) {
       const failures: ServiceError[] = [];
       try {
-        if (run.undoes === undefined) await keep(run, result);
+        if (sendsDigest(run)) await keep(run, result);
       } catch (error) {
         const message = `The report could not be kept up to date: ${messageOf(error)}`;
         if (isPublished) failures.push(new ServiceError('permanent', message));

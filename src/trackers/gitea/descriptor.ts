@@ -19,4 +19,5 @@ export const gitea = {
   credential: (written, env) => credentialOf(written, env),
   secretOptions: ({ tokenEnv }) => ({ tokenEnv }),
   open: async (setup) => new (await import('./tracker.js')).GiteaTracker(setup),
+  poll: async (setups, since) => (await import('./poll.js')).pollIssues(setups, since),
 } satisfies TrackerDescriptor<z.infer<typeof entry>, GiteaTrackerOptions>;

@@ -21,4 +21,5 @@ export const github = {
   secretOptions: ({ tokenEnv, app }) => ({ tokenEnv, app }),
   sharesRequests: true,
   open: async (setup) => new (await import('./tracker.js')).GitHubTracker(setup),
+  poll: async (setups) => (await import('./poll.js')).pollIssues(setups),
 } satisfies TrackerDescriptor<z.infer<typeof entry>, GitHubTrackerOptions>;

@@ -12,4 +12,5 @@ export const linear = {
   credential: (written, env) => credentialOf(written, env),
   secretOptions: ({ apiKeyEnv }) => ({ apiKeyEnv }),
   open: async (setup) => new (await import('./tracker.js')).LinearTracker(setup),
+  poll: async (setups) => (await import('./poll.js')).pollIssues(setups),
 } satisfies TrackerDescriptor<LinearTrackerOptions, LinearTrackerOptions>;

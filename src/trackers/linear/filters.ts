@@ -2,6 +2,7 @@ import { DAY_MS } from '../../model/day.js';
 import type { Narrowing } from '../../model/tracker.js';
 import type { Variables } from '../../services/linear/operations.js';
 import { addressesOf } from './marker.js';
+import type { LinearTrackerOptions } from './options.js';
 import { MARKER_SITE } from './records.js';
 import { titleOf } from './text.js';
 import type { LinearWorkspace } from './workspace.js';
@@ -35,6 +36,15 @@ function offered(workspace: LinearWorkspace): Variables[] {
   const name = workspace.options.addToDebtLabel;
   return name && workspace.labels.find(name) ? [{ and: [inTeam(workspace), withLabel(name), OPEN, UNMARKED] }] : [];
 }
+
+/** One project's issues, and its team's offers. */
+export const polledFilter = (
+  teamId: string,
+  scope: string,
+  { addToDebtLabel: label }: LinearTrackerOptions,
+): Variables => ({
+  or: [markedAt(addressesOf(scope)), ...(label ? [{ and: [{ team: { id: { eq: teamId } } }, withLabel(label)] }] : [])],
+});
 
 /** This project's issues, in whatever team they are now, recent ones that a crash left without a marker, and offers. */
 export function oursFilter(workspace: LinearWorkspace, now: number): Variables {

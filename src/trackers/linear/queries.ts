@@ -65,6 +65,12 @@ export const WORKSPACE = {
   }),
 };
 
+export const TEAM_ID = {
+  document:
+    'query TeamId($team: String!) { teams(first: 1, filter: { key: { eqIgnoreCase: $team } }) { nodes { id } } }',
+  answer: z.object({ teams: nodesOf(z.object({ id: z.string() })) }),
+};
+
 export const USERS = {
   document: `query Users($users: UserFilter!, $after: String) { ${usersAfter('$after')} }`,
   answer: z.object({ users: pageOf(user) }),

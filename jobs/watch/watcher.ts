@@ -25,7 +25,7 @@ const MOST_AT_ONCE = 50;
 const SETTLE_MS = 1000;
 /** After that the change waits for another, or for the scheduled run, which also tells the channels. */
 const MOST_FAILURES = 4;
-const FIRST_LOOK_BACK_MS = 3_600_000;
+const HOUR_MS = 3_600_000;
 const PARTS: WatchedPart[] = ['documents', 'issues'];
 
 export interface WatcherOptions {
@@ -61,7 +61,7 @@ export class Watcher {
   #lease: Lease | null = null;
   #loop: Promise<void> | undefined;
   #polledAt: number;
-  #problem = '';
+  #logged = { problems: new Set<string>(), since: 0 };
 
   constructor(runtime: Runtime, handlers: JobHandlers, deps: HandlerDeps, options: WatcherOptions) {
     this.#runtime = runtime;
@@ -70,7 +70,7 @@ export class Watcher {
     this.#options = options;
     this.#projects = new WatchedProjects(this.#deps, options.selection);
     this.#store = watchStoreIn(deps.ledger);
-    this.#polledAt = this.#now - FIRST_LOOK_BACK_MS;
+    this.#polledAt = this.#now - HOUR_MS;
   }
 
   start(): void {
@@ -231,9 +231,12 @@ export class Watcher {
     return this.#store.watched.write(rows);
   }
 
-  /** A problem that lasts is logged once. */
-  #report([problem = '']: readonly string[]): void {
-    if (problem !== '' && problem !== this.#problem) this.#runtime.context.logger.warn({}, `Watching: ${problem}`);
-    this.#problem = problem;
+  /** A problem that lasts is logged once an hour. */
+  #report(problems: readonly string[]): void {
+    if (Math.abs(this.#now - this.#logged.since) > HOUR_MS) this.#logged = { problems: new Set(), since: this.#now };
+    for (const problem of problems) {
+      if (!this.#logged.problems.has(problem)) this.#runtime.context.logger.warn({}, `Watching: ${problem}`);
+      this.#logged.problems.add(problem);
+    }
   }
 }

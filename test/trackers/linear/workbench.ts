@@ -16,7 +16,8 @@ export const titled = (count, stem = 'Item') => Array.from({ length: count }, (_
 function projectOn(sandbox, context, { name: project = 'shop', people = PEOPLE, key = 'bot', ...stated } = {}) {
   const apiUrl = `${sandbox.url}/linear/graphql`;
   const options = linearTrackerOptions.parse({ type: 'linear', team: 'ENG', apiUrl, ...stated });
-  const open = () => new LinearTracker({ options, project, people, env: { LINEAR_API_KEY: key }, context });
+  const setup = { options, project, people, env: { LINEAR_API_KEY: key }, context };
+  const open = () => new LinearTracker(setup);
 
   function intentFor({ blockers, ...stated }, trackerFields) {
     const item = anItem(stated);
@@ -52,7 +53,7 @@ function projectOn(sandbox, context, { name: project = 'shop', people = PEOPLE, 
   const amend = async (ref, item, how) => (await amendAll([[ref, item]], how))[0];
   const read = async (ref) => (await open().read([sandbox.linear.issue(ref).id]))[0];
   const baselines = async (ref) => markerOf(await read(ref)).baselines;
-  return { open, create, amend, amendAll, read, baselines };
+  return { setup, open, create, amend, amendAll, read, baselines };
 }
 
 /** What `amend` answers when there is nothing to write or report. */

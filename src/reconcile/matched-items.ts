@@ -73,7 +73,7 @@ function decideClosedAsDuplicate(
 }
 
 function decideDisputes(item: Item, issue: Issue, disputes: readonly Dispute[], at: PlanContext): Decision {
-  if (disputes.length > 0 && issue.closure?.by === 'automation') {
+  if (disputes.some(({ trackerField }) => trackerField.id === 'state') && issue.closure?.by === 'automation') {
     const remedy = 'Reopen it, or mark the item done or dropped.';
     const message = `${quoted(item)} is open, but ${issue.ref} was closed automatically, not by a person. ${remedy}`;
     return { findings: [runFinding('auto-closed', item, message)] };

@@ -141,8 +141,10 @@ export function merge(
       disputes.set(field, { kind: verdict, trackerField, wanted, held, hasBaseline: Boolean(baseline) });
     }
   }
-  // If the label and the board disagree about a field, write neither.
-  const settled = judged.filter(({ field }) => !disputes.has(field));
+  // If the label and the board disagree about a field, write neither. A first baseline is no write.
+  const settled = judged.filter(
+    ({ field, verdict, baseline }) => !disputes.has(field) || (verdict === 'record' && !baseline),
+  );
   const withVerdict = (wanted: Verdict) =>
     settled.filter(({ verdict }) => verdict === wanted).map((each) => writeOf(each, each.trackerField));
 

@@ -14,6 +14,7 @@ import { verdictOn } from './tokens.js';
 export interface Sibling {
   id: string;
   name: string;
+  owns: (issue: Issue) => boolean;
   /** It reads some of the same files. */
   overlaps: boolean;
   /** It also comes first in the configuration, so an item that both read is its to create. */
@@ -42,8 +43,8 @@ function blocks({ issue, isSameDocument, isSameText }: Lookalike, input: PlanInp
 }
 
 /** Matches a sibling's items with those of its issues that were fetched, as its own plan will. */
-function matchingOf({ id, documents }: Sibling, issues: readonly Issue[]): Matching {
-  const ours = issues.filter((issue) => markerOf(issue)?.project === id);
+function matchingOf({ owns, documents }: Sibling, issues: readonly Issue[]): Matching {
+  const ours = issues.filter(owns);
   return match({ documents, issues: ours, ours, named: new Map(), remembered: [] });
 }
 
@@ -89,9 +90,9 @@ export function settleClaims(
   input: PlanInput,
 ): Claims {
   const { overrides } = input;
-  const owners = new Set([...lookalikes.values()].flat().map(({ issue }) => markerOf(issue)?.project));
+  const alike = [...lookalikes.values()].flat().map(({ issue }) => issue);
   const leftBehind = leftBehindBy(
-    siblings.filter(({ id }) => owners.has(id)),
+    siblings.filter(({ owns }) => alike.some(owns)),
     input.issues,
   );
   const hasMovedHere = ({ issue, isSameText }: Lookalike): boolean => leftBehind.has(issue) && isSameText !== false;
@@ -121,6 +122,12 @@ export function settleClaims(
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
   [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path);
 
+/** The close calls that an issue of another document has a part in. */
+export const doubtfulMovesIn = ({ closeCalls }: Matching): ItemSide[] =>
+  [...closeCalls].flatMap(([item, sides]) =>
+    sides.some(({ identity }) => identity.path !== item.identity.path) ? item : [],
+  );
+
 /** Those that only seem to have moved: a project which reads them too has a better issue for them. */
 export function falseMovesIn(matching: Matching, siblings: readonly Sibling[], issues: readonly Issue[]): ItemSide[] {
   const theirs = siblings.flatMap((sibling) => (sibling.overlaps ? [...matchingOf(sibling, issues).pairs] : []));
@@ -131,9 +138,12 @@ export function falseMovesIn(matching: Matching, siblings: readonly Sibling[], i
     if (!ours.certain && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(key))) return true;
     return pathsByKey.get(key) === path || (pathsByKey.has(key) && similarity.bodiesDisagree(side, ours));
   };
-  return movedPairsIn(matching)
-    .filter(isTheirs)
-    .map(([item]) => item);
+  return [
+    ...movedPairsIn(matching)
+      .filter(isTheirs)
+      .map(([item]) => item),
+    ...doubtfulMovesIn(matching).filter(({ item }) => pathsByKey.get(item.key) === item.path),
+  ];
 }
 
 /** For each issue whose item now stands in another project, which has no issue for it yet: the item as it is there. */

@@ -12,13 +12,33 @@ export interface Owner {
   /** A name that it had before, which a person has vouched for. */
   formerName: string | null;
   home: Home | null;
-  /** Whether the configuration names its repository, which no organisation entry then syncs. */
-  namesRepository: boolean;
+  /** The project that an issue goes to: see `projectOfIssue`. */
+  projectOf: (issue: Issue) => string | undefined;
   documents: readonly Document[];
 }
 
 /** A project of an organisation goes by its repository's permanent id. */
 export const isOrganizationProject = (project: string): boolean => project.startsWith('repository:');
+
+/** An entry that names a repository, which no organisation entry then syncs. */
+export interface RepositoryEntry {
+  name: string;
+  /** As a marker has it. */
+  repository: string;
+  selects: (path: string) => boolean;
+}
+
+/**
+ * The project that the marker names. Once a repository of an organisation has entries of its own, each issue goes to the
+ * first that reads its document, or else to the first of all.
+ */
+export function projectOfIssue(issue: Issue, entries: readonly RepositoryEntry[]): string | undefined {
+  const project = markerOf(issue)?.project;
+  const location = project !== undefined && entries.length > 0 && isOrganizationProject(project) && locationOf(issue);
+  if (!location) return project;
+  const heirs = entries.filter(({ repository }) => repository === location.repository);
+  return (heirs.find(({ selects }) => selects(location.path)) ?? heirs[0])?.name ?? project;
+}
 
 /** The issues that bear the project's name, and were synced from another repository or folder. */
 function fromElsewhere(issues: readonly Issue[], { project, home }: Owner): Issue[] {
@@ -64,14 +84,12 @@ function movedHere(elsewhere: Issue[], here: Issue[], { home, documents }: Owner
 
 /** The marked issues that are this project's, whatever its configuration has done. */
 export function ownIssues(issues: readonly Issue[], owner: Owner, existing: ReadonlySet<string>): Issue[] {
-  const { project, formerName, home, namesRepository } = owner;
+  const { project, formerName, projectOf } = owner;
   const elsewhere = new Set(fromElsewhere(issues, owner));
   const here = issues.filter((issue) => {
     const name = markerOf(issue)?.project;
     if (name === undefined || elsewhere.has(issue)) return false;
-    if (name === project || name === formerName) return true;
-    // The repository was given an entry of its own.
-    return namesRepository && isOrganizationProject(name) && locationOf(issue)?.repository === home?.repository;
+    return name === formerName || projectOf(issue) === project;
   });
   const own = new Set([...here, ...movedHere([...elsewhere], here, owner, existing)]);
   return issues.filter((issue) => own.has(issue));

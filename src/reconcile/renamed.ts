@@ -1,6 +1,7 @@
 import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Identity } from '../model/marker.js';
+import { isGone } from './matching/sides.js';
 import { plainTitle } from './matching/words.js';
 
 export interface FormerName {
@@ -18,7 +19,9 @@ export function findFormerName(
   issues: readonly Issue[],
   isConfigured: (project: string) => boolean,
 ): FormerName | null {
-  const markers = issues.flatMap((issue) => markerOf(issue) ?? []).filter(({ project }) => !isConfigured(project));
+  const markers = issues
+    .flatMap((issue) => (isGone(issue) ? [] : (markerOf(issue) ?? [])))
+    .filter(({ project }) => !isConfigured(project));
   const suspects = [...groupBy(markers, ({ project }) => project)].map(([project, theirs]) => {
     const [keys, titles] = [
       new Set(theirs.map(({ key }) => key)),

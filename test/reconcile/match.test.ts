@@ -11,6 +11,7 @@ const withIds = (...items) =>
   items.map((item, at) => ({ ...(typeof item === 'string' ? { title: item } : item), id: `TD-${at + 1}` }));
 const round = (month) => ({ title: 'Rotate the keys', target: `2027-0${month}-01` });
 const TESTS = 'Add unit tests';
+const tests = ({ body }) => ({ title: TESTS, body });
 const LONG = 'Move the nightly invoice export off the primary database, since it locks checkout';
 
 /** For each item in turn: its issue, `?` and the issue that it may be, or `new`. */
@@ -128,6 +129,30 @@ describe('against open issues', () => {
         { ...round(1), body: cache.body },
         { ...round(2), ...cache },
       ],
+      '#1 #2',
+    ],
+    [
+      'an old finished item of the title, with its own text, gets a target',
+      [tests(cache), inApi(done(tests(retry)))],
+      [inApi(done({ ...tests(retry), target: '2027-01-01' }))],
+      'new',
+    ],
+    [
+      'an old finished item of the title, with no text, gets a target',
+      [TESTS, inApi(done(TESTS))],
+      [inApi(done({ title: TESTS, target: '2027-01-01' }))],
+      '?#1',
+    ],
+    [
+      'an item leaves its title and ID to other work, and keeps its text',
+      withIds(tests(cache)),
+      [...withIds(tests(retry)), { ...cache, id: 'TD-2' }],
+      'new #1',
+    ],
+    [
+      'two rounds trade sections',
+      [round(1), { ...round(2), section: ['Later'] }],
+      [{ ...round(1), section: ['Later'] }, round(2)],
       '#1 #2',
     ],
     ['a round is only put off', [done(round(1)), round(2)], [done(round(1)), round(3)], 'new #1'],

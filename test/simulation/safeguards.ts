@@ -139,8 +139,8 @@ export const SAFEGUARDS = [
   {
     name: "a repository keeps its issues when it leaves an organisation's entry",
     file: 'src/reconcile/ownership.ts',
-    sound: 'return namesRepository &&',
-    broken: 'return false &&',
+    sound: 'if (!location) return project;',
+    broken: 'return project;',
   },
   {
     name: 'a file that two projects read has one set of issues',
@@ -151,7 +151,7 @@ export const SAFEGUARDS = [
   {
     name: 'an untrusted issue holds back a create',
     file: 'src/reconcile/other-projects.ts',
-    sound: 'else if (blocker) claims',
+    sound: "else if (blocker && verdict !== 'other') claims",
     broken: 'else if (false) claims',
     tracker: 'github',
   },

@@ -85,6 +85,13 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
       expect(statesOf(team)).toEqual(['open', 'open']);
     });
 
+    test('closes nothing when it moves into the section of a plain bullet with its title', async () => {
+      const bullet = ({ body }, box = '') => `${box}**Add unit tests**\n  ${body}`;
+      const open = [`**${index.title}**\n  ${index.body}`, bullet(cache)];
+      const { team } = await history([list(...open), list(open[0], bullet(retry, '[x] '), open[1])]);
+      expect(statesOf(team)).toEqual(['open', 'open']);
+    });
+
     test('closes nothing in its own document either', async () => {
       const versions = [list('[x] Add unit tests', '[ ] Add unit tests'), list('[x] Add unit tests')];
       const { last } = await history(versions, { onRemoved: 'flag' });
@@ -105,6 +112,17 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
     const versions = [web('[ ] Add unit tests'), web('[x] Add unit tests'), web()];
     const { team } = await history([...versions, { 'api/TODO.md': list('[ ] Add unit tests') }]);
     expect(statesOf(team)).toEqual(['open', 'done', 'open']);
+  });
+
+  test('an emptied document closes nothing, although one of its items has moved', async () => {
+    const { team } = await history(
+      [
+        { 'web/TODO.md': checklist([cache, retry]), 'api/TODO.md': checklist([index]) },
+        { 'web/TODO.md': '', 'api/TODO.md': checklist([index, cache]) },
+      ],
+      { documents: ['*/TODO.md'] },
+    );
+    expect(statesOf(team)).toEqual(['open', 'open', 'open']);
   });
 
   test('a short title in bold that is left out is not closed as done', async () => {

@@ -294,6 +294,18 @@ describe('on GitHub, which has no idempotent create', () => {
     expect(await team.sync()).toMatchObject({ rules: ['duplicate-issue'], mutations: [] });
   });
 
+  test('a closed twin does not stand in for the issue that was transferred', async () => {
+    const team = aTeam('github', lagging);
+    team.write(checklist([cache]));
+    await team.sync();
+    team.loseLedger();
+    await team.sync();
+    await team.nextNight();
+    await team.sync();
+    team.person.transfer(team.issues()[0]);
+    expect(await team.sync()).toMatchObject({ rules: ['issue-gone'], mutations: [] });
+  });
+
   test("an outsider's copy of our marker is neither written to nor taken for the item's issue", async () => {
     const team = await synced('github', [cache], {
       project: { allowPublic: true },

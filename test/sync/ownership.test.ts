@@ -85,6 +85,20 @@ describe.each([
     expect((await team.run()).mutations).toEqual([]);
   });
 
+  test('a repository of an organisation shares its issues out among entries of its own', async () => {
+    const team = aTeam(kind);
+    team.config = {
+      projects: [{ ...team.project, name: 'all', repository: undefined, organization: { name: 'acme' } }],
+    };
+    team.config.projects[0].documents = ['*/TODO.md'];
+    team.write({ 'web/TODO.md': checklist([cache]), 'api/TODO.md': checklist([retry]) });
+    await team.run();
+    team.write({ 'api/TODO.md': checklist([{ ...retry, title: 'Call again when a webhook fails' }]) });
+    team.config = { projects: ['web', 'api'].map((name) => ({ ...team.project, name, documents: [`${name}/*.md`] })) };
+    const split = await team.run();
+    expect([didIn(split), rulesIn(split)]).toEqual([['web update', 'api update'], []]);
+  });
+
   function twoProjects(second) {
     const team = aTeam(kind, { project: { onRemoved: 'close' } });
     const projects = [
@@ -177,6 +191,25 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     await team.nextNight(2);
     team.write({ [path]: checklist(stays[path]) });
     expect(didIn(await team.run())).toEqual([change]);
+  });
+
+  test('one that is reworded in a shared file is no close call for the project that lost its own', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    team.write({ 'web/TODO.md': checklist([tests(cache)]), 'api/TODO.md': checklist([tests(retry), index]) });
+    await team.run();
+    const reworded = tests(cache, { title: 'Add more unit tests' });
+    team.write({ 'web/TODO.md': checklist([reworded]), 'api/TODO.md': checklist([index]) });
+    const run = await team.run();
+    expect([didIn(run), rulesIn(run)]).toEqual([['web update', 'all close'], ['shared-document']]);
+  });
+
+  test('one that moves to another project is not taken for the one there that has its new ID', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['api', 'api/*.md']);
+    team.write({ 'web/TODO.md': checklist([mailer]), 'api/TODO.md': numbered(tests(cache), tests(retry)) });
+    await team.run();
+    team.write({ 'web/TODO.md': numbered(tests(retry), mailer), 'api/TODO.md': numbered(tests(cache)) });
+    await team.run();
+    expect(team.issues().map(({ state }) => state)).toEqual(['open', 'open', 'open']);
   });
 
   test("one that is ticked in a renamed, shared file closes no other's issue", async () => {

@@ -35,6 +35,14 @@ const likeness = (a: Candidate, b: Candidate) => likenessOf(a.headline.title, b.
 const areUnlikeInMake = (a: Candidate, b: Candidate): boolean => a.group.make !== b.group.make;
 const mayBeOne = (a: Candidate, b: Candidate): boolean => areUnlikeInMake(a, b) && !(idOf(a) && idOf(b));
 
+const isListEntry = ({ shape }: Candidate): boolean => shape === 'list' || shape === 'checklist';
+
+/** Entries of one section that each have a text of their own are two items, even if only one has a box. */
+const areNeighbours = (a: Candidate, b: Candidate): boolean =>
+  [a, b].every((each) => isListEntry(each) && each.body !== '') &&
+  a.place.section.join('\n') === b.place.section.join('\n') &&
+  likenessOf(a.body, b.body).overlap < 0.5;
+
 interface TieRule {
   /** The name under which an item is kept, and that by which a candidate looks for one. */
   kept(main: Candidate): string | null | undefined;
@@ -71,7 +79,7 @@ const RULES: Record<Exclude<Tie, 'wording'>, TieRule> = {
     kept: nameOf,
     sought: nameOf,
     holds: (main, repeat) =>
-      mayBeOne(main, repeat) ||
+      (mayBeOne(main, repeat) && !areNeighbours(main, repeat)) ||
       (main.shape === 'headings' &&
         main.headline.title === repeat.headline.title &&
         contentOf(main).length > TELLING_TEXT &&

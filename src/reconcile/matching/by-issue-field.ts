@@ -2,9 +2,11 @@ import { groupBy } from '../../model/group.js';
 import type { Issue } from '../../model/issue.js';
 import type { Item } from '../../model/item.js';
 import type { Matcher } from './matcher.js';
-import { byPathAndTitle, type IssueSide, type ItemSide, issueSide } from './sides.js';
+import { byPathAndTitle, type IssueSide, type ItemSide, issueSide, type Side } from './sides.js';
 
 export const referenceOf = ({ issue }: Item): string | null => issue && (issue.url ?? issue.ref);
+
+const countOpen = (sides: readonly Side[]): number => sides.filter(({ finished }) => !finished).length;
 
 /** Several items may name one issue. The one that it already belongs to keeps it, named or not, or else the first. */
 export function pairByIssueField(matcher: Matcher<IssueSide>, named: ReadonlyMap<string, Issue>): void {
@@ -21,7 +23,8 @@ export function pairByIssueField(matcher: Matcher<IssueSide>, named: ReadonlyMap
   const isNameTaken = (side: IssueSide): boolean => {
     const name = byPathAndTitle(side);
     const items = itemsByName.get(name) ?? [];
-    return items.some(({ finished }) => !finished) || items.length >= (issueNames.get(name)?.length ?? 1);
+    const others = issueNames.get(name)?.filter((other) => other !== side) ?? [];
+    return countOpen(items) > countOpen(others) || items.length > others.length;
   };
   // Similarity yields to the field, which is how a close call is settled, unless the claimant has an issue already.
   const isAnothers = (side: IssueSide, claimant: ItemSide): boolean =>

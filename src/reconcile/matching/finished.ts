@@ -39,6 +39,7 @@ export function finishedAlikeIn(unmatched: readonly ItemSide[]): (item: ItemSide
 export class FinishedItems {
   readonly #byTitle: Map<string, ItemSide[]>;
   readonly #unmatched: ReadonlySet<ItemSide>;
+  #stamps: Set<string> | undefined;
 
   /** `unmatched` is live: it shrinks as pairs are made. */
   constructor(items: readonly ItemSide[], unmatched: ReadonlySet<ItemSide>) {
@@ -61,6 +62,13 @@ export class FinishedItems {
     if (isRecorded(stamp)) return true;
     // In another document, it may be an old one whose file was renamed.
     return mayBeAnothers && item.identity.path !== identity.path && isRecorded(stamp.slice(0, NAME_LENGTH));
+  }
+
+  /** Whether one of the finished items that the issue recorded has since been edited, moved or deleted. */
+  hasLostTrack({ finishedAlike = [] }: KnownSide): boolean {
+    if (finishedAlike.length === 0) return false;
+    this.#stamps ??= new Set([...this.#byTitle.values()].flat().map(stampOf));
+    return finishedAlike.some((stamp) => !this.#stamps?.has(stamp));
   }
 
   /** Whether the open item is a fresh copy of a recurring one: the issue's round, or a later one, is ticked beside it. */

@@ -5,13 +5,15 @@ import { type Approvals } from '../approvals.js';
 import { verdictOn } from '../tokens.js';
 import { pairByIssueField } from './by-issue-field.js';
 import { findLikelyFinished } from './by-similarity.js';
-import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';
+import { type Duplicate, findDuplicates, findDuplicatesOfGone, findReplaced } from './duplicates.js';
 import { Matcher } from './matcher.js';
 import { goneSide, type IssueSide, type ItemSide, isGone, issueSide, itemSide, type KnownIssue } from './sides.js';
 import { pairUp } from './steps.js';
 
 export interface MatchInput {
   documents: readonly Document[];
+  /** Files that are there with nothing in them. Such a file was not renamed, wherever some of its items went. */
+  blankPaths?: readonly string[];
   issues: readonly Issue[];
   /** Those of `issues` whose marker is this project's. */
   ours: readonly Issue[];
@@ -36,14 +38,19 @@ export interface Matching {
 }
 
 function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSide[]; duplicates: Duplicate[] } {
-  const unseen = new Map(remembered.map((known) => [known.issue.id, known]));
+  const rememberedById = new Map(remembered.map((known) => [known.issue.id, known]));
+  const seen = new Set(issues.map(({ id }) => id));
+  const gone = remembered.filter(({ issue }) => !seen.has(issue.id));
   const duplicates = findDuplicates(ours.filter((issue) => !isGone(issue)));
-  const surplus = new Set([...duplicates.map(({ duplicate }) => duplicate), ...findReplaced(ours)]);
+  const surplus = new Set([
+    ...duplicates.map(({ duplicate }) => duplicate),
+    ...findReplaced(ours),
+    ...findDuplicatesOfGone(ours, gone),
+  ]);
   const sides = ours.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   const names = new Map(remembered.map(({ issue, identity }) => [issue.id, identity.key]));
   for (const issue of issues) {
-    const known = unseen.get(issue.id);
-    unseen.delete(issue.id);
+    const known = rememberedById.get(issue.id);
     // Without a marker to show it, the ledger tells a duplicate that we closed: it has the key of its survivor.
     const survivor = issue.closure?.by === 'duplicate' ? issue.closure.survivor : null;
     if (known && survivor && names.get(survivor.id) === known.identity.key) continue;
@@ -53,7 +60,7 @@ function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSid
   for (const side of sides) side.askedAbout = asked.get(side.handle.id);
   // The first release did not record `finishedAlike`. Once a later one has run, a marker without it has none.
   if (ours.some((issue) => markerOf(issue)?.finishedAlike)) for (const side of sides) side.finishedAlike ??= [];
-  return { sides: [...sides, ...[...unseen.values()].map(goneSide)], duplicates };
+  return { sides: [...sides, ...gone.map(goneSide)], duplicates };
 }
 
 /** An item marked `[>]` has moved to another of the same title. That one gets the issue, and this one none. */
@@ -105,12 +112,12 @@ function followRenames(matcher: Matcher<IssueSide>): void {
 }
 
 export function match(input: MatchInput): Matching {
-  const { documents } = input;
+  const { documents, blankPaths = [] } = input;
   const { sides, duplicates } = issueSides(input);
   const { moved, rest } = splitMoved(
     documents.flatMap(({ readable, items, isItem }) => (readable ? items.map((item) => itemSide(item, isItem)) : [])),
   );
-  const matcher = new Matcher(rest, sides, new Set(documents.map(({ path }) => path)));
+  const matcher = new Matcher(rest, sides, new Set([...documents.map(({ path }) => path), ...blankPaths]));
   pairByIssueField(matcher, input.named);
   pairUp(matcher);
   // A moved item keeps an issue that the other did not take.

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/group.js';
 import { Pairing } from '../../model/pairing.js';
 import { FinishedItems } from './finished.js';
-import { type ItemSide, isClosedByHand, type KnownSide } from './sides.js';
+import { type ItemSide, isClosedByHand, type KnownSide, type Side } from './sides.js';
 import { Similarity } from './similarity.js';
 
 export interface MatchCandidate<Known> {
@@ -23,6 +23,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   readonly #paths: ReadonlySet<string>;
   readonly #knownByPath: Map<string, Known[]>;
   readonly #usedIds: Set<string>;
+  #unpaired: { items: (side: Side) => ItemSide[]; known: (side: Side) => Known[] } | undefined;
 
   /** `paths` are the documents that exist now. */
   constructor(items: readonly ItemSide[], known: readonly Known[], paths: ReadonlySet<string>) {
@@ -76,11 +77,32 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
 
   #weigh(item: ItemSide, known: Known): 'pair' | 'ask' | 'refuse' {
     if (this.rulesOut(item, known)) return 'refuse';
-    if (this.isSameDocument(item, known) || this.similarity.bodiesAgree(item, known)) return 'pair';
+    if (this.similarity.bodiesAgree(item, known)) return 'pair';
+    const isOtherText = this.similarity.bodiesDisagree(item, known);
+    if (isOtherText && this.#hasTextElsewhere(item, known)) return 'refuse';
+    const hasItsId = item.identity.id !== null && item.identity.id === known.identity.id;
+    const isSameDocument = this.isSameDocument(item, known);
+    // It may be an item that was finished before, and that an edit or a move has made look new.
+    if (item.finished && !known.finished && !(hasItsId && isSameDocument) && this.finished.hasLostTrack(known)) {
+      if (isOtherText) return 'refuse';
+      if (!isSameDocument) return 'ask';
+    }
+    if (isSameDocument) return 'pair';
     // What remains is a title alone, in another document.
     if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';
-    if (known.finished) return item.identity.id !== null && item.identity.id === known.identity.id ? 'ask' : 'refuse';
+    if (known.finished) return hasItsId ? 'ask' : 'refuse';
     return isClosedByHand(known) && this.#paths.has(known.identity.path) ? 'ask' : 'pair';
+  }
+
+  /** Whether the text of either is that of a third, which is still unpaired and has the better claim. */
+  #hasTextElsewhere(item: ItemSide, known: Known): boolean {
+    this.#unpaired ??= { items: this.similarity.indexOf(this.now), known: this.similarity.indexOf(this.before) };
+    const sharesText = (now: ItemSide, before: Known) =>
+      this.areFree(now, before) && this.similarity.bodiesAgree(now, before) && !this.rulesOut(now, before);
+    return (
+      this.#unpaired.items(known).some((other) => sharesText(other, known)) ||
+      this.#unpaired.known(item).some((other) => sharesText(item, other))
+    );
   }
 
   /** Each sign outweighs all that follow it. The key comes late, since it shifts when an item of that title is deleted. */

@@ -99,9 +99,13 @@ export class Similarity {
     return hasProse(finished.item) && 2 * sharedBy(a, b).length >= Math.max(1, a.length + b.length) * BODY.same;
   }
 
-  /** Whether the item's title shares a word or number with the issue's that the sibling's lacks. */
+  /** Whether the item shares a word, a number or its target with the issue, which the sibling lacks. */
   singlesOut(item: Side, issue: Side, sibling: Side): boolean {
-    const termsOf = ({ identity }: Side) => wordsOf(identity.title);
+    const isRound = issue.plainTitle === sibling.plainTitle;
+    const termsOf = ({ identity, target }: Side) => [
+      ...wordsOf(identity.title),
+      ...(isRound && target ? [target] : []),
+    ];
     const siblings = termsOf(sibling);
     return sharedBy(termsOf(item), termsOf(issue)).some((term) => !siblings.includes(term));
   }

@@ -12,6 +12,11 @@ const byEverything = ({ identity: { path, id, section, sketch }, plainTitle }: S
 export function pairUp(matcher: Matcher<KnownSide>): void {
   const { similarity } = matcher;
   matcher.pairBy((side) => `${byEverything(side)}${side.target}${side.finished}`);
+  // The rounds of a recurring item differ by their targets. Their sections and status notes change as they are ticked.
+  matcher.pairBy(
+    (side) => side.target && JSON.stringify([byPathAndTitle(side), side.identity.id, side.target]),
+    (item, known) => similarity.ofBodies(item, known) === null || similarity.bodiesAgree(item, known),
+  );
   matcher.pairBy(byEverything);
   matcher.pairBy(byTitle, (item, known) => similarity.bodiesAgree(item, known));
   // A line that is only an ID has nothing else by which to keep its issue.

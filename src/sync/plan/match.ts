@@ -6,7 +6,13 @@ import { lookalikesAmong } from '../../reconcile/lookalikes.js';
 import { type MatchInput, type Matching, match } from '../../reconcile/matching/match.js';
 import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import { decideNewItems, isWanted } from '../../reconcile/new-items.js';
-import { falseMovesIn, movedPairsIn, movedToSiblings, settleClaims } from '../../reconcile/other-projects.js';
+import {
+  doubtfulMovesIn,
+  falseMovesIn,
+  movedPairsIn,
+  movedToSiblings,
+  settleClaims,
+} from '../../reconcile/other-projects.js';
 import { isOrganizationProject, type Owner, ownIssues, pathsInQuestion } from '../../reconcile/ownership.js';
 import type { Matched } from '../../reconcile/plan.js';
 import { isOpen } from '../../reconcile/removed-items.js';
@@ -14,7 +20,7 @@ import { type FormerName, findFormerName } from '../../reconcile/renamed.js';
 import { type ProjectContext, withoutBlanks } from './context.js';
 import type { FetchedIssues } from './fetch.js';
 import { absencesIn, withKeptItems } from './kept-items.js';
-import { overlaps, readSiblings } from './siblings.js';
+import { issueOwners, overlaps, readSiblings } from './siblings.js';
 
 export type Settings = Omit<PlanInput, 'documents' | 'issues' | 'ours'>;
 
@@ -38,7 +44,7 @@ async function findOurs(context: ProjectContext, issues: readonly Issue[], setti
     project: settings.project,
     formerName: renamedFrom !== null && (!project.entry.organization || isHeir()) ? renamedFrom : null,
     home: settings.home,
-    namesRepository: project.entry.repository !== undefined,
+    projectOf: issueOwners(context),
     documents,
   };
   const paths = pathsInQuestion(issues, owner);
@@ -67,14 +73,16 @@ function siblingsThatMatter(context: ProjectContext, matching: Matching, owners:
 /** Where two projects read one file, an item whose issue is the other's must not take one of this project's. */
 async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
   const documents = withoutBlanks(context);
-  const matching = match({ ...known, documents });
-  if (movedPairsIn(matching).length === 0) return matching;
+  const written = new Set(documents);
+  const blankPaths = context.documents.flatMap((document) => (written.has(document) ? [] : document.path));
+  const matching = match({ ...known, documents, blankPaths });
+  if (movedPairsIn(matching).length + doubtfulMovesIn(matching).length === 0) return matching;
   const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
   const shared = falseMovesIn(matching, siblings, known.issues);
   if (shared.length === 0) return matching;
   const theirs = new Set(shared.map(({ item }) => item));
   const own = documents.map((document) => ({ ...document, items: document.items.filter((item) => !theirs.has(item)) }));
-  const again = match({ ...known, documents: own });
+  const again = match({ ...known, documents: own, blankPaths });
   return { ...again, newItems: [...again.newItems, ...shared] };
 }
 
@@ -100,7 +108,8 @@ export async function matchProject(
   const lookalikesOf = lookalikesAmong(others, input.home);
   const finished = others.length > 0 ? matching.newItems.filter((item) => item.finished) : [];
   const lookalikes = new Map([...wanted, ...finished].map((item) => [item, lookalikesOf(item)]));
-  const owners = new Set([...lookalikes.values()].flat().flatMap(({ issue }) => markerOf(issue)?.project ?? []));
+  const ownerOf = issueOwners(context);
+  const owners = new Set([...lookalikes.values()].flat().flatMap(({ issue }) => ownerOf(issue) ?? []));
   const siblings = await siblingsThatMatter(context, matching, owners, wanted.length > 0);
   const claims = settleClaims(lookalikes, siblings, input);
   for (const [item, issue] of claims.takenOver) matching.pairs.set(item, issue);
@@ -116,7 +125,8 @@ export async function matchProject(
   const absences = absencesIn(context, matching);
   const moved = movedToSiblings(matching, siblings, input);
   for (const side of moved.keys()) absences.set(side, { kind: 'moved' });
-  const movedItems = [...moved.values(), ...movedPairsIn(matching).map(([item]) => item)].map(
+  const doubtful = siblings.some((sibling) => sibling.overlaps) ? doubtfulMovesIn(matching) : [];
+  const movedItems = [...moved.values(), ...movedPairsIn(matching).map(([item]) => item), ...doubtful].map(
     ({ identity }) => identity,
   );
   return {

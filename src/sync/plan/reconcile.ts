@@ -90,6 +90,10 @@ function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile):
 const hasFormerName = ({ input }: MatchedProject): boolean =>
   input.overrides.renamedFrom !== undefined || input.ours.some((issue) => markerOf(issue)?.project !== input.project);
 
+/** Before its first create, a repository's own entry looks for the issues that an organisation entry made for it. */
+const mayHaveLeftOrganization = ({ context, input, newItems }: MatchedProject): boolean =>
+  context.project.entry.repository !== undefined && input.ours.length === 0 && newItems.toCreate.length > 0;
+
 /**
  * The titles to look for among all issues, or null if the quiet listing is enough. A create rests on an issue's absence,
  * and a pair made on less than key and title might lose to an issue that the quiet listing missed.
@@ -138,12 +142,12 @@ async function fetchAndMatch(
   await fetched.fetchNamed(answered.context.documents);
   let matched = await matchFetched();
   const titles = titlesToList(matched);
-  if (titles && !hasFormerName(matched)) {
+  if (titles && !hasFormerName(matched) && !mayHaveLeftOrganization(matched)) {
     if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates);
     await fetched.fetchAll({ titles });
     matched = await matchFetched();
   }
-  if (hasFormerName(matched)) {
+  if (hasFormerName(matched) || mayHaveLeftOrganization(matched)) {
     await waitForListings(asRead, creates);
     await fetched.fetchAll({});
     matched = await matchFetched();

@@ -1,8 +1,10 @@
 import type { Config, Entry } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
-
+import { type Issue, markerOf } from '../../model/issue.js';
+import { homeOf } from '../../reconcile/home.js';
 import { isWanted } from '../../reconcile/new-items.js';
 import type { Sibling } from '../../reconcile/other-projects.js';
+import { projectOfIssue } from '../../reconcile/ownership.js';
 import { selectorOf } from '../../sources/local/patterns.js';
 import { addressOf } from '../../trackers/registry.js';
 import { projectsOf } from '../discover.js';
@@ -11,7 +13,7 @@ import { openProject } from '../open-project.js';
 import { type Project, patternsOf, projectOf, refOf } from '../project.js';
 import { type ProjectContext, readProject } from './context.js';
 
-type Contents = Omit<Sibling, 'overlaps' | 'goesFirst'> & { project: Project };
+type Contents = Omit<Sibling, 'owns' | 'overlaps' | 'goesFirst'> & { project: Project };
 
 /** What each entry's projects hold, read at most once in a run. */
 const readings = new WeakMap<Config, { run: string; byEntry: Map<Entry, Promise<Contents[]>> }>();
@@ -63,16 +65,30 @@ export function overlaps({ project, snapshot }: ProjectContext, entry: Entry): b
   return snapshot.files.some(({ path }) => selects(path));
 }
 
+const addressIn = ({ tracker }: Project) => tracker && addressOf(tracker);
+
+const sharesTracker = ({ config, project }: ProjectContext, entry: Entry): boolean =>
+  addressIn(projectOf(config, refOf(entry))) === addressIn(project);
+
+/** Says whose an issue is, among the projects that write to this one's tracker. */
+export function issueOwners(context: ProjectContext): (issue: Issue) => string | undefined {
+  const { config, project, snapshot } = context;
+  const repository = homeOf(snapshot)?.repository;
+  if (!repository || project.entry.repository === undefined) return (issue) => markerOf(issue)?.project;
+  const entries = config.entries
+    .filter((entry) => entry.repository === project.entry.repository && sharesTracker(context, entry))
+    .map((entry) => ({ name: entry.name, repository, selects: selectorOf(project.root, patternsOf(entry)) }));
+  return (issue) => projectOfIssue(issue, entries);
+}
+
 /** The other projects that write to this one's tracker, from the entries that `isRelevant` selects. */
 export async function readSiblings(context: ProjectContext, isRelevant: (entry: Entry) => boolean): Promise<Sibling[]> {
   const { config, project } = context;
-  const addressIn = ({ tracker }: Project) => tracker && addressOf(tracker);
+  const ownerOf = issueOwners(context);
   const positionOf = ({ name }: Entry) => config.entries.findIndex((each) => each.name === name);
   const entries = config.entries.filter(
     (entry) =>
-      (entry.name !== project.entry.name || entry.organization) &&
-      addressIn(projectOf(config, refOf(entry))) === addressIn(project) &&
-      isRelevant(entry),
+      (entry.name !== project.entry.name || entry.organization) && sharesTracker(context, entry) && isRelevant(entry),
   );
   const all = (await Promise.all(entries.map((entry) => readOnce(context, entry)))).flat();
   return all
@@ -81,6 +97,7 @@ export async function readSiblings(context: ProjectContext, isRelevant: (entry: 
       const { entry } = sibling.project;
       const isEarlier = positionOf(entry) < positionOf(project.entry);
       const sharesFiles = overlaps(context, entry);
-      return { ...sibling, overlaps: sharesFiles, goesFirst: sharesFiles && isEarlier };
+      const owns = (issue: Issue) => ownerOf(issue) === sibling.id;
+      return { ...sibling, owns, overlaps: sharesFiles, goesFirst: sharesFiles && isEarlier };
     });
 }

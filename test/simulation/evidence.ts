@@ -170,6 +170,7 @@ export function isDoubtful(world, item) {
   return world.backlog.items.some((other) => {
     const theirs = world.recordOf(other);
     const isOutside = theirs.isCopied || !theirs.projects.every(isInherited);
-    return isOutside && theirs.versions.some((version) => compareTitles(version, item) !== 'different');
+    const looksAlike = (version) => compareTitles(version, item) !== 'different' || compare(version, item).sharesText;
+    return isOutside && theirs.versions.some(looksAlike);
   });
 }

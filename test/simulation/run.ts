@@ -32,9 +32,11 @@ function noteRun(world, result, isWhole) {
     if (isWhole) {
       record.isCloseCall = report.said.some(({ rule }) => rule === 'ambiguous-match' || rule === 'same-title');
       record.wasFinished = entry !== undefined && item.status !== 'open';
+      // A line that the reader is unsure of waits for `review`, which is no question of matching.
+      const awaitsReview = entry?.sure === false && world.installation.version > 1;
       const awaitsIssue =
         item.status === 'open'
-          ? issue !== undefined || !record.isDeleted
+          ? issue !== undefined || !(record.isDeleted || awaitsReview)
           : record.isCloseCall && issue?.state === 'open';
       record.isHeld = entry !== undefined && !isMatched && awaitsIssue && !item.isCut && !record.isForgotten;
     }

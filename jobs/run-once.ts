@@ -13,7 +13,7 @@ import { type Session, type SessionRequest, withSession } from './session.js';
 
 export interface RunOnceRequest
   extends Omit<SessionRequest, 'dryRun'>,
-    Pick<ManualRunRequest, 'today' | 'undoes' | 'signal' | 'onProgress'> {
+    Pick<ManualRunRequest, 'today' | 'undoes' | 'isWatch' | 'signal' | 'onProgress'> {
   /** A client sleeps through short rate limits in silence. This says when one begins and ends. */
   onRateLimit?: ((isWaiting: boolean) => void) | undefined;
   /** For another kind of plan. Handlers that plan differently need a `scope` of their own. */

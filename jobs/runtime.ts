@@ -11,6 +11,7 @@ import { FileLedger } from '../src/state/ledgers/file.js';
 import { ScratchLedger } from '../src/state/ledgers/scratch.js';
 import { RunHistory, type RunRecord } from '../src/state/run-history.js';
 import { type JobHandlers, newRun, type Run } from '../src/sync/handlers.js';
+import { keepCloses } from '../src/sync/watch/closes.js';
 import { FileLeases } from './local/file-leases.js';
 import { MemoryLeases } from './local/memory-leases.js';
 import { MemoryRateLimiter } from './local/rate-limiter.js';
@@ -42,6 +43,7 @@ export interface ManualRunRequest extends Pick<RunRequest, 'entries' | 'projects
   today?: Day | null | undefined;
   overrides?: Run['overrides'] | undefined;
   undoes?: Run['undoes'];
+  isWatch?: Run['isWatch'];
   /** Hears how the run ended, even if `sync` then throws. */
   onEnd?: (outcome: RunOutcome) => void;
 }
@@ -68,8 +70,8 @@ export class Runtime {
   }
 
   /** One run by hand. If bad input is all that it meets, it reports that and then throws the `InputError`. */
-  async sync(handlers: JobHandlers, { today, overrides, undoes, onEnd, ...request }: ManualRunRequest) {
-    const run = { ...newRun(this.context.clock.now(), today ?? null, overrides ?? {}), undoes };
+  async sync(handlers: JobHandlers, { today, overrides, undoes, isWatch, onEnd, ...request }: ManualRunRequest) {
+    const run = { ...newRun(this.context.clock.now(), today ?? null, overrides ?? {}), undoes, isWatch };
     const abandon = new AbortController();
     const signal = AbortSignal.any([abandon.signal, request.signal ?? abandon.signal]);
     const running = this.run(handlers, { ...request, run, signal, busyWaitMs: this.#busyWaitMs }, 'sync');
@@ -90,6 +92,7 @@ export class Runtime {
     const recorder = new RunRecorder(this.history, context, request, trigger);
     const outcome = await new RunCoordinator(deps, recorder.request).run();
     await recorder.end(outcome);
+    if (request.run.isWatch) await keepCloses(this.ledger, outcome.result, context.clock.now());
     return outcome;
   }
 

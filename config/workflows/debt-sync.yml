@@ -1,20 +1,20 @@
-# Syncs each night with no server, and keeps the HTML report as an artifact.
+# Syncs with no server: each night, with a digest and the HTML report, and at once after a push or a tick on the dashboard.
 # Copy it to .github/workflows/, and replace OWNER/debtsync@REF with the repository and commit of debtsync.
 name: Debt sync
 
 on:
   schedule:
     - cron: "17 2 * * *"
+  push:
+    branches: [main] # the branch that is synced
+    paths: ["**.md", debtsync.yaml]
+  issues:
+    types: [edited]
   workflow_dispatch:
     inputs:
       args:
         description: Flags for this run, such as --allow-creates 120
         default: ""
-
-# Two runs at once could each create the same issue, and a cancelled one would leave its work half done.
-concurrency:
-  group: debtsync
-  cancel-in-progress: false
 
 permissions:
   contents: read # write, with writeBack
@@ -23,6 +23,18 @@ permissions:
 
 jobs:
   sync:
+    # Of all edits to issues, only a tick on the dashboard counts. debtsync's own rewrite leaves no box ticked.
+    if: >-
+      github.event_name != 'issues' || (
+        startsWith(github.event.issue.title, 'Debt dashboard: ') &&
+        contains(github.event.issue.labels.*.name, 'debtsync') &&
+        contains(github.event.issue.body, '- [x]'))
+    # Two runs at once could each create the same issue, and a cancelled one would leave its work half done.
+    concurrency:
+      group: debtsync
+      cancel-in-progress: false
+    env:
+      IS_CHANGE: ${{ github.event_name == 'push' || github.event_name == 'issues' }}
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
@@ -40,7 +52,7 @@ jobs:
       - uses: OWNER/debtsync@REF
         with:
           command: sync
-          args: ${{ inputs.args }}
+          args: ${{ env.IS_CHANGE == 'true' && '--defer-digest' || inputs.args }}
           token: ${{ secrets.DEBTSYNC_TOKEN }} # optional; a Projects board needs it
         env:
           LINEAR_API_KEY: ${{ secrets.LINEAR_API_KEY }}
@@ -54,7 +66,7 @@ jobs:
           key: debtsync-${{ github.run_id }}-${{ github.run_attempt }}
 
       - uses: OWNER/debtsync@REF
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && env.IS_CHANGE != 'true' }}
         with:
           command: report
           args: --out debt.html
@@ -63,7 +75,7 @@ jobs:
           LINEAR_API_KEY: ${{ secrets.LINEAR_API_KEY }}
 
       - uses: actions/upload-artifact@v6
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && env.IS_CHANGE != 'true' }}
         with:
           name: debt-report
           path: debt.html

@@ -10,7 +10,6 @@ import { type JobHandlers, newRun } from '../../src/sync/handlers.js';
 import type { SyncDeps } from '../../src/sync/plan/context.js';
 import type { Project } from '../../src/sync/project.js';
 import type { ProjectSelection } from '../../src/sync/selection.js';
-import { keepCloses } from '../../src/sync/watch/closes.js';
 import { hasChanged } from '../../src/sync/watch/compare.js';
 import { readStamps } from '../../src/sync/watch/stamps.js';
 import { type Lease, projectLease } from '../run/leases.js';
@@ -216,7 +215,6 @@ export class Watcher {
       await this.#settle(due, () => true);
       throw error;
     });
-    await keepCloses(this.#deps.ledger, outcome.result, this.#now);
     const failed = new Set(outcome.result.projects.filter(hasFailed).map(({ name }) => name));
     if (!outcome.isStopped) await this.#settle(due, ({ ref }) => failed.has(ref.name) || failed.has(ref.entry));
   }

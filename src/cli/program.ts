@@ -67,7 +67,7 @@ const optionsOf = (): Record<CommandName, Option[]> => ({
   ],
   doctor: [config(), project()],
   plan: [...reconciling(), new Option('--digest', 'also show the digest that sync would send')],
-  sync: reconciling(),
+  sync: [...reconciling(), new Option('--defer-digest', 'send no digest; the next one says what this run did')],
   pull: [...reading('text', 'json'), item(), dryRun()],
   history: [config(), project(), format('text', 'json'), item(), new Option('--run <id>', 'only this run, or "last"')],
   undo: [config(), project(), format('text', 'json'), item(), dryRun()],

@@ -25,7 +25,7 @@ export const OPTIONS = {
   scan: reading.extend({ explain: z.boolean() }),
   check: reading.extend({ base: z.string() }),
   plan: syncing.extend({ digest: z.boolean() }),
-  sync: syncing,
+  sync: syncing.extend({ deferDigest: z.boolean() }),
   pull: running.extend({ dryRun: z.boolean() }),
   report: reading,
   history: common.omit({ today: true }).extend({ run: z.string(), item: z.string() }),

@@ -70,9 +70,11 @@ export interface SyncOptions extends RunOptions {
   reclaim?: boolean;
   /** Take over the issues that are marked with the project's old name. */
   renamedFrom?: string;
+  /** Send no digest. The next one says what this run did. */
+  deferDigest?: boolean;
 }
 
-export interface PlanOptions extends SyncOptions {
+export interface PlanOptions extends Omit<SyncOptions, 'deferDigest'> {
   /** Also give the digest that `sync` would send. */
   digest?: boolean;
 }

@@ -39,14 +39,15 @@ export async function planRun(options: RunInput<PlanOptions>): Promise<FinishedR
   return { result, failures: [], digest: digestPreview ?? undefined };
 }
 
-/** `channelsTold` is null when the configuration has no channel. */
+/** `channelsTold` is null when the configuration has no channel, or the digest is deferred. */
 export async function syncRun(
   options: RunInput<SyncOptions>,
 ): Promise<FinishedRun & { channelsTold: string[] | null }> {
   const request = await requestFor(options);
-  const { runId, result, failures, channelsTold } = await syncOnce(request);
+  const { runId, result, failures, channelsTold } = await syncOnce({ ...request, isWatch: options.deferDigest });
   requireItem(result, options.item);
-  return { runId, result, failures, channelsTold: request.config.channels.length > 0 ? channelsTold : null };
+  const mayTell = request.config.channels.length > 0 && !options.deferDigest;
+  return { runId, result, failures, channelsTold: mayTell ? channelsTold : null };
 }
 
 /** A run that only plans, with a plan job that keeps the edits. No file is written unless every project was planned. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Day } from './day.js';
 import { type Field, isEmpty, isSet, type Value } from './value.js';
 
@@ -68,7 +68,7 @@ export interface Write {
   undone?: true | undefined;
 }
 
-export const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 12);
+export const hashOf = (text: string): string => hash('sha256', text, 'base64url').slice(0, 12);
 
 /**
  * The form in which a tracker's value is kept and compared. For a body it leaves out what editors and trackers

@@ -27,7 +27,7 @@ export const runSchema = z.object({
   overrides: overridesSchema,
   /** The run to take back. The plan then comes from the change log, and no digest is sent. */
   undoes: z.string().optional(),
-  /** The worker started it because something changed. It sends no digest. */
+  /** It runs between scheduled ones, because something changed. It sends no digest, and offers no onboarding. */
   isWatch: z.boolean().optional(),
 });
 export type Run = z.infer<typeof runSchema>;

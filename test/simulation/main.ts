@@ -12,6 +12,7 @@ const { values } = parseArgs({
     seed: { type: 'string', default: '1' },
     tracker: { type: 'string' },
     'no-shrink': { type: 'boolean', default: false },
+    watching: { type: 'boolean', default: false },
     replay: { type: 'string' },
   },
 });
@@ -25,6 +26,7 @@ function batches() {
     count: Math.ceil(Number(values.histories) / trackers.length),
     seed: Number(values.seed) + Math.max(0, TRACKERS.indexOf(tracker)),
     shrink: !values['no-shrink'],
+    watching: values.watching,
   }));
 }
 

@@ -1,6 +1,7 @@
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import { noCache } from '../../src/model/cache.js';
+import { readable } from '../support/dashboard.js';
 import { aWatch } from '../support/watch.js';
 import { DOCUMENT_EDITS } from './events/documents.js';
 import { TRACKER_EDITS } from './events/tracker.js';
@@ -36,12 +37,12 @@ async function withBoth(team, step, totals, isSeen) {
   return joined([first, scheduled]);
 }
 
-/** Without the markers, which hold times, and the numbers, since two projects create in either order. */
+/** Without what depends on the time (markers, tokens, the last run), and without numbers, since two projects create in either order. */
 function stateOf({ person }) {
   const titles = new Map(person.issues().map(({ id, title }) => [id, title]));
   const comparable = ({ id: _id, ref: _ref, body, blockedBy, ...issue }) => ({
     ...issue,
-    body: body.replace(/<!-- debtsync.*?-->|(?:#|ENG-)\d+/g, ''),
+    body: readable(body.replace(/## Last run[^]*|`[\w-]{8,12}`/g, '')).replace(/(?:#|ENG-)\d+/g, ''),
     blockedBy: blockedBy.map((id) => titles.get(id)).sort(),
   });
   return person

@@ -46,7 +46,7 @@ it("other people's issues cost a first sync one request for each hundred, and an
 });
 
 it("an organisation's unchanged night keeps to its budget for each repository", async () => {
-  const repositories = Array.from({ length: 5 }, (_, at) => `acme/service-${at}`);
+  const repositories = Array.from({ length: 20 }, (_, at) => `acme/service-${at}`);
   const team = aTeam('github');
   const { repository: _, ...tracker } = team.project.tracker;
   team.project = {
@@ -57,10 +57,10 @@ it("an organisation's unchanged night keeps to its budget for each repository", 
   };
   for (const name of repositories) {
     team.sandbox.github.addRepository(name, { isPrivate: true });
-    team.sandbox.github.as('maria', name).commit({ 'DEBT.md': backlogText(backlogOf(50)) });
+    team.sandbox.github.as('maria', name).commit({ 'DEBT.md': backlogText(backlogOf(10)) });
   }
   const first = await team.run();
-  expect(first.projects.map(({ changes }) => changes.length)).toEqual(repositories.map(() => 50));
+  expect(first.projects.map(({ changes }) => changes.length)).toEqual(repositories.map(() => 10));
 
   const { requests, mutations } = await team.run();
   expect(mutations).toEqual([]);

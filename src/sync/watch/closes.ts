@@ -4,7 +4,6 @@ import { groupBy } from '../../model/group.js';
 import type { Ledger } from '../../model/ledger.js';
 import type { ProjectResult, RunResult } from '../../model/run.js';
 import { type UntoldClose, watchStoreIn } from '../../state/watch-store.js';
-import type { HandlerDeps } from '../create-handlers.js';
 import { type JobHandlers, sendsDigest } from '../handlers.js';
 
 /** For a project that no run has reported since. */
@@ -57,7 +56,7 @@ export async function withKeptCloses(ledger: Ledger, result: RunResult, now: num
 }
 
 /** The same handlers, whose digest and snapshot include what watch runs have closed since the last. */
-export function withWatchedCloses(handlers: JobHandlers, { ledger }: HandlerDeps): JobHandlers {
+export function withWatchedCloses(handlers: JobHandlers, { ledger }: { ledger: Ledger }): JobHandlers {
   return {
     ...handlers,
     async report(run, own) {

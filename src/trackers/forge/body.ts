@@ -21,14 +21,21 @@ interface HiddenComment {
   end: number;
 }
 
-const commentsIn = (raw: string): HiddenComment[] =>
-  Array.from(raw.matchAll(COMMENT), ({ 0: whole, 1: kind = '', 2: content = '', index }) => ({
+/** A listing asks several questions of each body in turn. */
+let last: { raw: string; comments: readonly HiddenComment[] } = { raw: '', comments: [] };
+
+function commentsIn(raw: string): readonly HiddenComment[] {
+  if (raw === last.raw) return last.comments;
+  const comments = Array.from(raw.matchAll(COMMENT), ({ 0: whole, 1: kind = '', 2: content = '', index }) => ({
     kind,
     content: content.trim().replace(SIGNATURE, ''),
     signature: SIGNATURE.exec(content.trim())?.[1],
     start: index,
     end: index + whole.length,
   }));
+  last = { raw, comments };
+  return comments;
+}
 
 const bare = (text: string): string => text.replace(COMMENT, '');
 

@@ -12,6 +12,8 @@ export const userNode = z.object({ id: z.string(), login: z.string() });
 export const milestonePage = z.object({ nodes: z.array(z.object({ id: z.string(), title: z.string() })), pageInfo });
 export const MILESTONE_PAGE = 'nodes { id title } pageInfo { hasNextPage endCursor }';
 
+const labelNode = z.object({ id: z.string() });
+
 const answer = z.object({
   viewer: z.object({ login: z.string() }),
   repository: z.looseObject({
@@ -117,7 +119,7 @@ export async function readRepository(client: GitHubClient, name: string, labels:
   if (!repository.hasIssuesEnabled) {
     throw new ServiceError('permanent', `${name} has issues turned off. Turn them on in its settings.`);
   }
-  const idOf = (index: number) => z.object({ id: z.string() }).safeParse(repository[`label${index}`]).data?.id;
+  const idOf = (index: number) => labelNode.safeParse(repository[`label${index}`]).data?.id;
   return {
     id: repository.id,
     name: repository.nameWithOwner,

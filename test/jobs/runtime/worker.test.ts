@@ -4,8 +4,10 @@ import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { stringify } from 'yaml';
 import { freePort, startRedis } from '../../support/redis.js';
-import { aDeployment, TITLES, until } from './deployment.js';
+import { projectIn } from '../../support/team.js';
+import { aDeployment, DOCUMENT, TITLES, until } from './deployment.js';
 
 const COMPLETE = /The run is complete/;
 
@@ -165,5 +167,48 @@ describe('a sync by hand', () => {
     await until(() => expect(sync.output.stderr).toContain('Stopping'));
     release();
     expect([(await stopped).code, titles().length]).toEqual([3, 10]);
+  });
+});
+
+describe('between scheduled runs', () => {
+  const config = { watchSeconds: 1 };
+  const closed = ({ github }) => github.state().issues.filter(({ state }) => state === 'CLOSED').length;
+
+  it.for([
+    ['with Redis', {}],
+    ['without Redis', false],
+  ])('two workers sync a change once, also after the one that polled is killed, %s', async ([, redis], context) => {
+    const { start, run, sandbox, folder, digests } = await aDeployment(context, { redis, config });
+    const polls = () => sandbox.requests.filter(({ operation }) => operation === 'PollIssues').length;
+    await run('sync');
+    const first = start('worker');
+    await until(() => expect(polls()).toBeGreaterThan(0));
+    const second = start('worker');
+    await second.logged(/is ready/);
+
+    folder.write('DEBT.md', `# Debt\n\n${DOCUMENT.replace('[ ]', '[x]')}`);
+    await first.logged(COMPLETE);
+    expect([closed(sandbox), second.output.stderr]).toEqual([1, expect.not.stringContaining('Running')]);
+    await first.stop('SIGKILL');
+    folder.write('DEBT.md', `# Debt\n\n${DOCUMENT.replace('[ ]', '[x]').replace('[ ]', '[x]')}`);
+    await until(() => expect(closed(sandbox)).toBe(2));
+    expect([(await second.stop()).code, digests().length]).toEqual([0, 1]);
+    const { runs } = JSON.parse((await run('status', '--format', 'json')).stdout);
+    expect(new Set(runs.map(({ trigger }) => trigger))).toEqual(new Set(['watch', 'sync']));
+  });
+
+  it('sync --defer-digest leaves its news to the next digest', async (context) => {
+    const projects = (sandbox) => [{ ...projectIn(sandbox.url, 'github'), onRemoved: 'close' }];
+    const { run, sandbox, folder, digests } = await aDeployment(context, { redis: false });
+    folder.write(
+      'debtsync.yaml',
+      stringify({ projects: projects(sandbox), channels: [{ type: 'slack', urlEnv: 'SLACK_WEBHOOK_URL' }] }),
+    );
+    await run('sync');
+    folder.write('DEBT.md', `# Debt\n\n${DOCUMENT.replace(`- [ ] ${TITLES.at(-1)}\n`, '')}`);
+    expect([(await run('sync', '--defer-digest')).code, closed(sandbox), digests().length]).toEqual([0, 1, 1]);
+    expect((await run('plan', '--digest')).stdout).toMatch(/Paid off[^]*Retire shim 21/);
+    await run('sync');
+    expect(JSON.stringify(digests()[1].body)).toMatch(/Paid off.*Retire shim 21/);
   });
 });

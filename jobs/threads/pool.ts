@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import type { Piscina } from 'piscina';
-import { type Reader, type Reading, type ReadRequest, readHere } from '../../src/sync/reading/request.js';
+import { type Reading, type ReadRequest, readHere } from '../../src/sync/reading/request.js';
 
 /** Starting a thread takes about as long as reading this much. */
 const WORTH_A_THREAD_BYTES = 150_000;
@@ -16,7 +16,7 @@ export class ReaderPool {
   /** What has been asked for since the last pause. */
   #recent = { bytes: 0, endedAt: 0, underWay: 0 };
 
-  readonly read: Reader = async (request) => {
+  readonly read = async (request: ReadRequest): Promise<Reading> => {
     const recent = this.#recent;
     if (recent.underWay === 0 && performance.now() - recent.endedAt > IDLE_MS) recent.bytes = 0;
     for (const { bytes } of [...request.files, ...request.plans.files]) recent.bytes += bytes.length;

@@ -12,6 +12,7 @@ import { benchReport } from './report.js';
 import { benchScale } from './scale.js';
 import { RUNNERS } from './site.js';
 import { benchStartup } from './startup.js';
+import { benchWatch } from './watch.js';
 
 /** Each gives its tables as `text`, and its `targets`. The first two need this process to be small still. */
 const SECTIONS = {
@@ -20,6 +21,7 @@ const SECTIONS = {
   matching: benchMatching,
   scale: benchScale,
   organization: benchOrganization,
+  watch: benchWatch,
   limits: benchLimits,
   history: benchHistory,
   report: benchReport,

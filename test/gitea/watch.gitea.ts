@@ -25,7 +25,7 @@ it('the watch finds a commit and a closed issue, and not its own writes', async 
 
   await setTimeout(1100);
   team.write(checklist([{ ...cache, done: true }, retry, index]));
-  expect((await untilSynced()).did.sort()).toEqual(['close', 'create']);
+  expect((await untilSynced()).did.sort((a, b) => a.localeCompare(b))).toEqual(['close', 'create']);
   expect([(await poll()).synced, (await poll()).synced]).toEqual([[], []]);
 
   team.person.close(team.issue(retry.title));

@@ -38,7 +38,7 @@ describe.each(TRACKERS)('%s', (kind) => {
   test('a commit reaches the tracker at the next poll, and our writes start nothing more', async () => {
     const { team, poll } = await watching(kind);
     team.write(debt(ticked(CART), '- [ ] Rotate the audit logs\n  - Owner: @sam\n  - Priority: P1\n', NODE));
-    expect((await poll()).did.sort()).toEqual(['close', 'create', 'update']);
+    expect((await poll()).did.sort((a, b) => a.localeCompare(b))).toEqual(['close', 'create', 'update']);
     expect(team.issue('Replace the cart cache').state).toBe('done');
     expect([(await poll()).synced, (await poll()).requests.length]).toEqual([[], 2]);
   });

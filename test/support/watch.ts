@@ -5,7 +5,7 @@ import { createHandlers } from '../../src/sync/create-handlers.js';
 import { selectProjects } from '../../src/sync/selection.js';
 
 /** A worker of the team's that watches, with each poll made by hand. The configuration must set `watchSeconds`. */
-export function aWatch(team, { leases = undefined, wrap = (handlers) => handlers } = {}) {
+export function aWatch(team, { leases } = {}) {
   const { context: plain, ...setup } = team.setup();
   const { config, ledger } = setup;
   const [budget, warnings, runs] = [new WatchBudget(team.clock), [], []];
@@ -16,7 +16,7 @@ export function aWatch(team, { leases = undefined, wrap = (handlers) => handlers
   };
   const runtime = new Runtime({ ledger, context, options: config.runtime, leases });
   const deps = { ...setup, context };
-  const handlers = wrap(budget.countingJobs(createHandlers(deps)));
+  const handlers = budget.countingJobs(createHandlers(deps));
   const report = (run, result) => {
     runs.push(result);
     return handlers.report(run, result);

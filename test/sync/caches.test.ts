@@ -90,7 +90,10 @@ test('a write follows a fresh read, and a create a whole listing', async () => {
     at(({ operation }) => operation === 'IssuesById'),
     at(({ mutation }) => mutation),
   ];
-  expect([did.sort(), steps]).toEqual([['close', 'create'], steps.filter((step) => step >= 0).sort((a, b) => a - b)]);
+  expect([did.sort((a, b) => a.localeCompare(b)), steps]).toEqual([
+    ['close', 'create'],
+    steps.filter((step) => step >= 0).sort((a, b) => a - b),
+  ]);
 });
 
 test.each([

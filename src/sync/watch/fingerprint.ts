@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Issue } from '../../model/issue.js';
+import { type Issue, isSet } from '../../model/issue.js';
 import type { FileSet } from '../../model/source.js';
 import { decodeState } from '../../state/dashboard-state.js';
 import type { Seen } from '../../state/watch-store.js';
@@ -25,7 +25,9 @@ function concerns(project: string, { claim, listed, offer, closure }: Issue): bo
 }
 
 function hashOfIssue({ id, claim, lifecycle, closure, listed, values, offer }: Issue): number {
-  const fields = Object.entries(values).map(([name, value]) => JSON.stringify([name, [value].flat().sort()]));
+  const fields = Object.entries(values).map(([name, value]) =>
+    JSON.stringify([name, isSet(value) ? value.toSorted() : value]),
+  );
   const shown = claim.kind === 'dashboard' ? claim.text : fields.sort();
   const text = JSON.stringify([id, claim.kind, lifecycle, closure === null, listed, offer?.text, shown]);
   return createHash('sha256').update(text).digest().readInt32BE();

@@ -69,7 +69,7 @@ function delaysUnder(runner, repositories) {
         () => maria.edit(dashboard(), { body: (body) => withTick(body, DOUBTFUL.yes) }),
         has(DOUBTFUL.titles[0]),
       );
-      return { runner, repositories, requests, commit, tick };
+      return { runner: RUNNERS[runner], repositories, requests, commit, tick };
     } finally {
       child.kill();
       await done;
@@ -101,7 +101,7 @@ function soakUnder(runner) {
           throw new Error(`Poll ${poll} did not sync exactly what had changed.`);
         if (SOAK.measuredAt.includes(poll)) heaps.push(heapMb);
       }
-      return { runner, heaps };
+      return { runner: RUNNERS[runner], heaps };
     } finally {
       child.kill('SIGKILL');
     }
@@ -118,7 +118,7 @@ export async function benchWatch({ runners, repositories: counts }) {
   const delayTable = table(
     ['Runner', 'Repositories', 'Requests of an idle poll', 'Commit to issue (s)', 'Tick to issue (s)'],
     delays.map(({ runner, repositories, requests, commit, tick }) => [
-      RUNNERS[runner],
+      runner,
       figure(repositories),
       figure(requests),
       figure(commit, 1),
@@ -127,20 +127,20 @@ export async function benchWatch({ runners, repositories: counts }) {
   );
   const soakTable = table(
     ['Runner', ...SOAK.measuredAt.map((poll) => `Heap at poll ${figure(poll)} (MB)`)],
-    soaks.map(({ runner, heaps }) => [RUNNERS[runner], ...heaps.map((heap) => figure(heap, 1))]),
+    soaks.map(({ runner, heaps }) => [runner, ...heaps.map((heap) => figure(heap, 1))]),
   );
   return {
     text: `### Watching every ${WATCH_SECONDS} seconds\n\n${delayTable}\n\n### A soak\n\n${soakTable}`,
     targets: [
       ...delays.flatMap(({ runner, repositories, requests, commit, tick }) => {
-        const subject = `Watching ${figure(repositories)} repositories, ${RUNNERS[runner]}`;
+        const subject = `Watching ${figure(repositories)} repositories, ${runner}`;
         return [
           atMost(`${subject}: requests of an idle poll`, requests, repositories / 50 + 2),
           atMost(`${subject}: polls until a change arrives`, Math.max(commit, tick) / WATCH_SECONDS, 2, { digits: 1 }),
         ];
       }),
       ...soaks.map(({ runner, heaps }) =>
-        atMost(`Growth of the heap over the last 1,500 polls, ${RUNNERS[runner]}`, heaps.at(-1) - heaps[0], 3, {
+        atMost(`Growth of the heap over the last 1,500 polls, ${runner}`, heaps.at(-1) - heaps[0], 3, {
           unit: ' MB',
           digits: 1,
         }),

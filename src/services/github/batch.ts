@@ -1,8 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { ServiceError } from '../../model/errors.js';
 import type { Clock } from '../../model/service.js';
-import { GitHubError } from './failures.js';
-import type { GitHubReply } from './transport.js';
+import { GitHubError, type GitHubReply } from './failures.js';
 
 /** A refusal may have been a passing fault, so full batches are tried again after this long. */
 const SHRUNK_FOR_MS = 30 * 60_000;
@@ -34,8 +33,8 @@ export type SendInTurn = (make: () => GraphRequest) => Promise<GitHubReply>;
 
 interface Waiting {
   part: QueryPart;
-  resolve(reply: GitHubReply): void;
-  reject(error: unknown): void;
+  resolve: (reply: GitHubReply) => void;
+  reject: (error: unknown) => void;
 }
 
 const prefixOf = (index: number, count: number): string => (count === 1 ? '' : `r${index}_`);

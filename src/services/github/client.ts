@@ -4,10 +4,10 @@ import type { Environment, ServiceContext } from '../../model/service.js';
 import { pace } from '../pacing.js';
 import { QueryBatcher, type QueryPart, type SendInTurn } from './batch.js';
 import { chargesFor, MUTATIONS_PER_REQUEST, type RequestCost } from './charges.js';
-import { GitHubError, type GitHubGraphError } from './failures.js';
+import { GitHubError, type GitHubGraphError, type GitHubReply } from './failures.js';
 import { aliased, costOf, type GitHubMutation, type MutationResult, resultOf } from './mutations.js';
 import type { GitHubConnection } from './options.js';
-import { type GitHubReply, GitHubTransport } from './transport.js';
+import { GitHubTransport } from './transport.js';
 
 const READ_ATTEMPTS = 3;
 

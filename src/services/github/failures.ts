@@ -18,6 +18,12 @@ export class GitHubError extends ServiceError {
   }
 }
 
+export interface GitHubReply {
+  data: unknown;
+  /** What a GraphQL answer lists beside its data. */
+  errors: { raw: GitHubGraphError; error: GitHubError }[];
+}
+
 /** Secondary limits and the hidden limit on creation have no type or status of their own. */
 const THROTTLE = /rate limit|abuse detection|submitted too quickly/i;
 const SERVER_FAULT = /something went wrong|timeout|timed out|try again/i;

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { ServiceError } from '../../model/errors.js';
 import type { RequestCost } from './charges.js';
-import { GitHubError } from './failures.js';
-import type { GitHubReply } from './transport.js';
+import { GitHubError, type GitHubReply } from './failures.js';
 
 export interface GitHubMutation {
   /** Such as `createIssue`. */

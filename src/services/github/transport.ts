@@ -11,7 +11,7 @@ import { type Endpoints, endpointsOf } from './endpoints.js';
 import {
   exhaustedUntil,
   GitHubError,
-  type GitHubGraphError,
+  type GitHubReply,
   graphError,
   kindOfGraphError,
   kindOfStatus,
@@ -23,12 +23,6 @@ import type { GitHubConnection } from './options.js';
 const TIMEOUT_MS = 30_000;
 /** In one process. GitHub allows a credential 100 in all. */
 const READS_AT_ONCE = 16;
-
-export interface GitHubReply {
-  data: unknown;
-  /** What a GraphQL answer lists beside its data. */
-  errors: { raw: GitHubGraphError; error: GitHubError }[];
-}
 
 /** What every client with one credential has in common. */
 interface CredentialState {

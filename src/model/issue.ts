@@ -29,8 +29,8 @@ export type Claim =
   | { kind: 'marked'; marker: Marker }
   /** We made it, as far as can be told, but its marker was deleted or never written. */
   | { kind: 'orphan' }
-  /** It carries a marker that someone without write access put there or edited. */
-  | { kind: 'forged' }
+  /** It carries a marker that someone without write access put there or edited. That can only hold back a create. */
+  | { kind: 'forged'; untrusted: Marker | null }
   /**
    * A dashboard, of this project or another. `state` is null if it was deleted or never written, or if the issue was
    * last written by someone without write access.

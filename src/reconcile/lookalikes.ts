@@ -1,7 +1,7 @@
 import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
-import { nameOf } from '../model/item.js';
-import type { Home } from '../model/marker.js';
+import { isFinished, nameOf } from '../model/item.js';
+import type { Home, Marker } from '../model/marker.js';
 import { isSameLocation, locate, locationOf } from './home.js';
 import { type IssueSide, type ItemSide, isGone, issueSide } from './matching/sides.js';
 import { Similarity } from './matching/similarity.js';
@@ -15,6 +15,8 @@ export interface Lookalike {
   isSameDocument: boolean;
   /** Whether the two have the same text; null if either has too little to tell. */
   isSameText: boolean | null;
+  /** It is open, or was closed while its item was still open. */
+  isUnfinished: boolean;
   /** For choosing between rivals. The target and being finished tell apart the rounds of a recurring item. */
   fit: number;
 }
@@ -24,6 +26,20 @@ function counts(issue: Issue): boolean {
   const { claim, closure, values } = issue;
   if (isGone(issue) || closure?.by === 'duplicate') return false;
   return closure === null || claim.kind === 'marked' || (claim.kind === 'forged' && values.state === 'done');
+}
+
+const anyMarkerOf = (issue: Issue): Marker | null =>
+  issue.claim.kind === 'forged' ? issue.claim.untrusted : markerOf(issue);
+
+function isUnfinished(issue: Issue): boolean {
+  const agreed = anyMarkerOf(issue)?.baselines.state;
+  return issue.closure === null || (agreed !== undefined && !isFinished(agreed.document));
+}
+
+/** A person may have retitled an issue, and its marker then still has the item's title. */
+function titlesOf(side: IssueSide): { title: string; side: IssueSide }[] {
+  const marker = side.issue && anyMarkerOf(side.issue);
+  return [side.plainTitle, ...(marker ? [plainTitle(marker.title)] : [])].map((title) => ({ title, side }));
 }
 
 function isFromDocumentOf({ identity }: ItemSide, issue: Issue, home: Home | null): boolean {
@@ -36,11 +52,13 @@ function isFromDocumentOf({ identity }: ItemSide, issue: Issue, home: Home | nul
 export function lookalikesAmong(others: readonly Issue[], home: Home | null): (item: ItemSide) => Lookalike[] {
   const sides = others.filter(counts).map((issue) => issueSide(issue));
   const similarity = new Similarity(sides);
-  const byTitle = groupBy(sides, (side) => side.plainTitle);
+  const byTitle = groupBy(sides.flatMap(titlesOf), ({ title }) => title);
   const neighboursOf = similarity.indexOf(sides.filter(({ issue }) => issue?.claim.kind !== 'none'));
   return (item) => {
     const titled = new Set(
-      [item.plainTitle, plainTitle(nameOf(item.item))].flatMap((title) => byTitle.get(title) ?? []),
+      [item.plainTitle, plainTitle(nameOf(item.item))].flatMap(
+        (title) => byTitle.get(title)?.map(({ side }) => side) ?? [],
+      ),
     );
     const reworded = neighboursOf(item).filter(
       (side) => !titled.has(side) && similarity.of(item, side).verdict === 'same',
@@ -61,7 +79,9 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
       ];
       const fit = signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);
       const isUnknown = issue.claim.kind === 'forged' && locationOf(issue) === null;
-      return titled.has(side) || isSameDocument || isUnknown ? { issue, side, isSameDocument, isSameText, fit } : [];
+      return titled.has(side) || isSameDocument || isUnknown
+        ? { issue, side, isSameDocument, isSameText, isUnfinished: isUnfinished(issue), fit }
+        : [];
     });
   };
 }

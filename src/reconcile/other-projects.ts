@@ -34,12 +34,12 @@ export interface Claims {
   shared: Map<ItemSide, string>;
 }
 
-function blocks({ issue, isSameDocument, isSameText }: Lookalike, input: PlanInput): boolean {
+function blocks({ issue, isSameDocument, isSameText, isUnfinished }: Lookalike, input: PlanInput): boolean {
   const marker = markerOf(issue);
   if (!marker) return issue.claim.kind !== 'none' || input.holdsSameTitle;
   // Projects may well share titles, and those made from one template share texts too.
   const isKnown = marker.project !== input.project && input.isConfigured(marker.project);
-  return isSameDocument || (isSameText === true && issue.closure === null && !isKnown);
+  return isSameDocument || (isSameText === true && isUnfinished && !isKnown);
 }
 
 /** Matches a sibling's items with those of its issues that were fetched, as its own plan will. */

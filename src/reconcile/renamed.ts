@@ -31,6 +31,6 @@ export function findFormerName(
     // One title in common is chance, unless it also stands in the same file.
     return { project, count: shared.length > 1 || shared.some(({ key }) => keys.has(key)) ? shared.length : 0 };
   });
-  const [likeliest] = suspects.sort((a, b) => b.count - a.count);
+  const [likeliest] = suspects.sort((a, b) => b.count - a.count || a.project.localeCompare(b.project));
   return likeliest && likeliest.count > 0 && likeliest.count >= toCreate.length / 2 ? likeliest : null;
 }

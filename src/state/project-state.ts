@@ -13,11 +13,17 @@ const linkSchema = z.object({
   issue: handleSchema,
   identity: identitySchema,
   adopted: z.boolean(),
+  target: z.string().optional(),
   askedAbout: z.string().optional(),
 });
 
 /** Written before the request is sent. While `issue` is null, nobody knows whether it was made. */
-const createSchema = z.object({ run: z.string(), startedAt: z.number(), issue: handleSchema.nullable() });
+const createSchema = z.object({
+  run: z.string(),
+  startedAt: z.number(),
+  issue: handleSchema.nullable(),
+  identity: identitySchema.optional(),
+});
 export type Create = z.infer<typeof createSchema>;
 
 /** The run that planned the project last, and what its apply jobs need in order to reach the tracker. */
@@ -93,5 +99,7 @@ export class ProjectState {
 /** The issue as its marker describes it. */
 export function linkOf(issue: Issue): KnownIssue | null {
   const marker = markerOf(issue);
-  return marker && { issue: handleOfIssue(issue), identity: identityOf(marker), adopted: marker.adopted };
+  if (!marker) return null;
+  const { adopted, target } = marker;
+  return { issue: handleOfIssue(issue), identity: identityOf(marker), adopted, target: target ?? undefined };
 }

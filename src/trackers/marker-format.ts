@@ -46,6 +46,10 @@ export function encodeMarker(marker: Marker): string {
   return `v${MARKER_VERSION}.${Buffer.from(json).toString('base64url')}`;
 }
 
+/** For text that anyone may have written. Null for a damaged marker, and for one of another version. */
+export const decodeUntrustedMarker = (text: string): Marker | null =>
+  text.startsWith(`v${MARKER_VERSION}.`) ? decodeMarker(text, '') : null;
+
 /** Null for a damaged marker. Call it only on text that a trusted person wrote, since a later version stops the run. */
 export function decodeMarker(text: string, issueRef: string): Marker | null {
   const [, version, payload] = /^v(\d+)\.([\w-]+)$/.exec(text) ?? [];

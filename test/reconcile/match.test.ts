@@ -150,6 +150,12 @@ describe('against open issues', () => {
       'new #1',
     ],
     [
+      'an item is retitled over its text, as a new one takes a title like its old one',
+      [tests(cache)],
+      [cache, { ...retry, title: 'Add more unit tests' }],
+      '#1 new',
+    ],
+    [
       'two rounds trade sections',
       [round(1), { ...round(2), section: ['Later'] }],
       [{ ...round(1), section: ['Later'] }, round(2)],
@@ -158,6 +164,15 @@ describe('against open issues', () => {
     ['a round is only put off', [done(round(1)), round(2)], [done(round(1)), round(3)], 'new #1'],
   ])('%s', (_name, before, after, expected) => {
     expect(outcome(after, issuesOf(before))).toBe(expected);
+  });
+
+  test.each([
+    ['cut down to it', 'TD-1'],
+    ['given a closing note', done('Shipped in 2.3')],
+  ])('of two issues that have had one ID, the later is that of a row which is %s', (_name, row) => {
+    const [earlier] = issuesOf(withIds(cache));
+    const later = { ...issuesOf(withIds(retry))[0], id: '2', ref: '#2', createdAt: '2026-02-01T00:00:00Z' };
+    expect(outcome(withIds(row), [earlier, later])).toBe('#2');
   });
 
   test('a marker of the first release lets a title alone close nothing from another document', () => {

@@ -424,6 +424,24 @@ describe.each(['github', 'linear'])('%s', (kind) => {
       expect((await team.run()).mutations).toEqual([]);
     });
 
+    it("is one for each entry that takes over an organisation's repository", async () => {
+      const { team, dashboard } = setUp({ 'A.md': list(...THREE), 'B.md': list('Upgrade the database') });
+      const entry = (name, ...documents) => ({ ...team.project, name, documents });
+      const organization = { name: 'acme', onboarding: false };
+      team.config = { projects: [{ ...entry('all', '*.md'), repository: undefined, organization }] };
+      await team.run();
+      team.config = { projects: [entry('web', 'A.md'), entry('data', 'B.md')] };
+      await team.run();
+      await team.run();
+      expect(
+        dashboard
+          .all()
+          .map(({ title }) => title)
+          .sort(),
+      ).toEqual(['Debt dashboard: data', 'Debt dashboard: web']);
+      expect((await team.run()).mutations).toEqual([]);
+    });
+
     it('is closed by detach', async () => {
       const { team, dashboard } = await withHeld();
       const setup = team.setup();

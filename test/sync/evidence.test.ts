@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { runUntilKilled } from '../simulation/events/runs.js';
 import { checklist, DEBTS } from '../support/documents.js';
 import { aTeam } from '../support/team.js';
 
@@ -179,6 +180,12 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
     expect(statesOf(team)).toEqual(['done', 'done', 'done', 'open']);
   });
 
+  test('a round that is ticked among plain bullets is not the next one', async () => {
+    const round = (year, box = '') => `${box}**${cache.title}**\n  ${cache.body}\n  - Target: ${year}-03-01`;
+    const { team } = await history([list(index.title), list(index.title, round(2029), round(2028, '[x] '))]);
+    expect(team.issues().map(({ title }) => title)).toEqual([index.title, cache.title]);
+  });
+
   test('a line cut down to its ID leaves the issue as it is, and can still be ticked', async () => {
     const whole = checklist([cache, retry].map((item, at) => ({ ...item, id: `TD-${at + 1}` })));
     const cut = (box) => whole.replace(/- \[ \] [^\n]*TD-2[\s\S]*/, `- [${box}] TD-2:\n`);
@@ -319,4 +326,25 @@ test('new work under an old ID is not taken for a closing note on the night its 
   team.write({ 'DEBT.md': null, 'BACKLOG.md': checklist([{ ...retry, id: 'TD-1', done: true }, index]) });
   expect((await team.sync()).rules).toContain('ambiguous-match');
   expect(statesOf(team)).toEqual(['open', 'open']);
+});
+
+test('a round whose issue was deleted gets no other when it is reworded', async () => {
+  const team = aTeam('github');
+  const round = (year, more) => ({ title: 'Add unit tests', fields: { Target: `${year}-03-01` }, ...more });
+  for (const rounds of [[round(2027)], [round(2027, { done: true }), round(2028)]]) {
+    team.write(checklist(rounds));
+    await team.sync();
+  }
+  team.person.delete(team.issues()[1]);
+  team.write(checklist([round(2027, { done: true }), round(2028, { title: 'Add more unit tests' })]));
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['issue-gone'] });
+});
+
+test('on Linear, an issue that a crash left without a marker is reported when its item leaves', async () => {
+  const team = aTeam('linear');
+  team.write(checklist([cache]));
+  await runUntilKilled(team, 2);
+  team.write(checklist([retry]));
+  expect(await team.sync()).toMatchObject({ did: ['create'], rules: ['removed'] });
+  expect((await team.sync()).rules).toEqual(['removed']);
 });

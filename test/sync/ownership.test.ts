@@ -132,17 +132,39 @@ describe.each([
   });
 });
 
-test('with no ledger, issues whose author has left hold their items until they are reclaimed', async () => {
+/** With no ledger, and issues whose author has left. */
+async function syncedByLeaver(items) {
   const team = aTeam('github');
   const { github } = team.sandbox;
   github.addMember('lena', 'ADMIN');
-  team.write(checklist([cache, retry]));
+  team.write(checklist(items));
   const setup = team.setup.bind(team);
   team.setup = () => ({ ...setup(), env: { GITHUB_TOKEN: 'lena' } });
   await team.sync();
   team.setup = setup;
   github.setPermission('lena', 'NONE');
   team.loseLedger();
+  return team;
+}
+
+test('an untrusted issue that a person has retitled still holds its item', async () => {
+  const team = await syncedByLeaver([{ title: cache.title }]);
+  team.person.retitle(team.issues()[0], 'Urgent');
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue'] });
+});
+
+test("a former project's issue that was closed by hand holds its item in another document", async () => {
+  const team = aTeam('github');
+  team.write({ 'web/TODO.md': checklist([cache]) });
+  await team.sync();
+  team.person.close(team.issues()[0]);
+  team.project.name = 'store';
+  team.write({ 'web/TODO.md': null, 'api/TODO.md': checklist([cache]) });
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue'] });
+});
+
+test('with no ledger, issues whose author has left hold their items until they are reclaimed', async () => {
+  const team = await syncedByLeaver([cache, retry]);
   team.write(checklist([cache, { ...retry, title: 'Call again when a webhook fails' }]));
 
   expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue', 'unclaimed-issue'] });
@@ -170,11 +192,14 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     expect(openTitles(team)).toHaveLength(3);
   });
 
-  test('one that moves into a file which an earlier project also reads keeps its issue', async () => {
+  test.each([
+    ['as it is', {}],
+    ['reworded', { title: 'Add more unit tests' }],
+  ])('one that moves %s into a file which an earlier project also reads keeps its issue', async (_name, edit) => {
     const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
     team.write({ 'web/TODO.md': checklist([mailer]), 'api/TODO.md': checklist([tests(cache), index]) });
     await team.run();
-    team.write({ 'web/TODO.md': checklist([mailer, tests(cache)]), 'api/TODO.md': checklist([index]) });
+    team.write({ 'web/TODO.md': checklist([mailer, tests(cache, edit)]), 'api/TODO.md': checklist([index]) });
     expect(didIn(await team.run())).toEqual(['all update']);
   });
 

@@ -37,11 +37,14 @@ const mayBeOne = (a: Candidate, b: Candidate): boolean => areUnlikeInMake(a, b) 
 
 const isListEntry = ({ shape }: Candidate): boolean => shape === 'list' || shape === 'checklist';
 
-/** Entries of one section that each have a text of their own are two items, even if only one has a box. */
-const areNeighbours = (a: Candidate, b: Candidate): boolean =>
-  [a, b].every((each) => isListEntry(each) && each.body !== '') &&
-  a.place.section.join('\n') === b.place.section.join('\n') &&
-  likenessOf(a.body, b.body).overlap < 0.5;
+const targetOf = ({ facts }: Candidate): string | undefined => factsNamed(facts, 'target')[0]?.value;
+
+/** Entries of one section that each have a text or a target of their own are two items, even if only one has a box. */
+function areNeighbours(a: Candidate, b: Candidate): boolean {
+  if (!isListEntry(a) || !isListEntry(b) || a.place.section.join('\n') !== b.place.section.join('\n')) return false;
+  if (targetOf(a) && targetOf(b) && targetOf(a) !== targetOf(b)) return true;
+  return a.body !== '' && b.body !== '' && likenessOf(a.body, b.body).overlap < 0.5;
+}
 
 interface TieRule {
   /** The name under which an item is kept, and that by which a candidate looks for one. */

@@ -61,7 +61,11 @@ export function pairBySimilarity(matcher: Matcher<KnownSide>): void {
   for (const candidate of candidates) {
     const { item, known, verdict, rank } = candidate;
     if (verdict !== 'same' || !isFree(candidate)) continue;
-    const isRival = (other: Scored) => other !== candidate && isFree(other) && other.rank > rank - MARGIN;
+    // A like title over another text is no rival to the same text.
+    const isOutdone = (other: Scored) =>
+      similarity.bodiesAgree(item, known) && similarity.bodiesDisagree(other.item, other.known);
+    const isRival = (other: Scored) =>
+      other !== candidate && isFree(other) && other.rank > rank - MARGIN && !isOutdone(other);
     const isContested = byItem.get(item)?.some(isRival) || byKnown.get(known)?.some(isRival);
     if (!isContested && !isJustAnotherSibling(candidate) && matcher.accepts(item, known)) matcher.pair(item, known);
   }

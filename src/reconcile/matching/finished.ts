@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import { hashOf } from '../../model/marker.js';
-import type { ItemSide, KnownSide, Side } from './sides.js';
+import { byPathAndId, type ItemSide, type KnownSide, type Side } from './sides.js';
 import { Similarity } from './similarity.js';
 
 /** Keeps a marker small in a document with years of finished rounds. */
@@ -23,12 +23,11 @@ export function finishedAlikeIn(unmatched: readonly ItemSide[]): (item: ItemSide
   const similarity = new Similarity([]);
   const neighboursOf = similarity.indexOf(finished);
   const sameTitle = groupBy(finished, byTitle);
-  const idOf = ({ identity: { path, id } }: Side) => `${path}\n${id}`;
-  const sameId = groupBy(finished, idOf);
+  const sameId = groupBy(finished, byPathAndId);
   return (item) => {
     const alike = new Set([
       ...(sameTitle.get(item.plainTitle) ?? []).slice(-MOST_REMEMBERED),
-      ...((item.identity.id !== null && sameId.get(idOf(item))) || []),
+      ...((item.identity.id !== null && sameId.get(byPathAndId(item))) || []),
       ...neighboursOf(item).filter((other) => similarity.couldBeConfused(other, item)),
     ]);
     return [...alike].slice(0, MOST_REMEMBERED).map(stampOf).sort();

@@ -1,7 +1,7 @@
 import { groupBy } from '../../model/group.js';
 import { Pairing } from '../../model/pairing.js';
 import { FinishedItems } from './finished.js';
-import { type ItemSide, isClosedByHand, type KnownSide, type Side } from './sides.js';
+import { byPathAndId, type ItemSide, isClosedByHand, type KnownSide, type Side } from './sides.js';
 import { Similarity } from './similarity.js';
 
 export interface MatchCandidate<Known> {
@@ -22,7 +22,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   readonly renamedTo = new Map<string, string>();
   readonly #paths: ReadonlySet<string>;
   readonly #knownByPath: Map<string, Known[]>;
-  readonly #usedIds: Set<string>;
+  readonly #knownById: Map<string, Known[]>;
   #unpaired: { items: (side: Side) => ItemSide[]; known: (side: Side) => Known[] } | undefined;
 
   /** `paths` are the documents that exist now. */
@@ -32,7 +32,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
     this.finished = new FinishedItems(items, this.now);
     this.#paths = paths;
     this.#knownByPath = groupBy(known, ({ identity }) => identity.path);
-    this.#usedIds = new Set(known.map(({ identity }) => `${identity.path}\n${identity.id}`));
+    this.#knownById = groupBy(known, byPathAndId);
   }
 
   override pair(item: ItemSide, known: Known): void {
@@ -55,8 +55,17 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   }
 
   /** Whether the item bears an ID that its document has used before. A renumbered row does; a new one does not. */
-  hasUsedId({ identity }: ItemSide): boolean {
-    return identity.id !== null && this.#usedIds.has(`${identity.path}\n${identity.id}`);
+  hasUsedId(item: ItemSide): boolean {
+    return item.identity.id !== null && this.#knownById.has(byPathAndId(item));
+  }
+
+  /** Whether a later issue was made for other work under this one's ID. */
+  #hasPassedIdOn(known: Known): boolean {
+    const { identity, issue } = known;
+    if (identity.id === null || !issue) return false;
+    return (this.#knownById.get(byPathAndId(known)) ?? []).some(
+      (other) => (other.issue?.createdAt ?? '') > issue.createdAt,
+    );
   }
 
   /** Whether the two cannot be one item, however alike they are. */
@@ -113,6 +122,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
       isSameSketch && item.identity.sketch !== undefined,
       this.similarity.bodiesAgree(item, known),
       item.identity.path === known.identity.path,
+      !this.#hasPassedIdOn(known),
       isSameSketch,
       item.identity.id === known.identity.id,
       item.target === known.target,

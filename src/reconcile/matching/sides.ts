@@ -10,6 +10,8 @@ export interface KnownIssue {
   issue: IssueHandle;
   identity: Identity;
   adopted: boolean;
+  /** It tells the rounds of a recurring item apart. */
+  target?: Day | undefined;
   /** The `plainTitle` of an item that bears the issue's ID, and that a person was asked about. */
   askedAbout?: string | undefined;
 }
@@ -64,6 +66,8 @@ export const identityOf = ({ key, path, id, title, section, sketch, isWholeFile 
 export const byPathAndTitle = (side: Side): string => `${side.identity.path}
 ${side.plainTitle}`;
 
+export const byPathAndId = ({ identity: { path, id } }: Side): string => `${path}\n${id}`;
+
 /** The reader gives an item that has only an ID that ID as its title. */
 export const isUntitled = ({ id, title }: Pick<Identity, 'id' | 'title'>): boolean => title === id;
 
@@ -97,7 +101,7 @@ export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
     identity,
     plainTitle: plainTitle(identity.title),
     finished: agreed ? isFinished(agreed.document) : issue.closure !== null,
-    target: marker?.target ?? null,
+    target: (marker ?? remembered)?.target ?? null,
     finishedAlike: marker?.finishedAlike,
     handle: handleOfIssue(issue),
     issue: isGone(issue) ? null : issue,
@@ -106,13 +110,13 @@ export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
   };
 }
 
-export function goneSide({ issue, identity, adopted }: KnownIssue): IssueSide {
+export function goneSide({ issue, identity, adopted, target }: KnownIssue): IssueSide {
   const title = plainTitle(identity.title);
   return {
     identity,
     plainTitle: title,
     finished: false,
-    target: null,
+    target: target ?? null,
     handle: issue,
     issue: null,
     adopted,

@@ -26,7 +26,10 @@ async function record(made: readonly Made[], { state, log, run, clock }: ApplyDe
   await Promise.all([
     log.confirm(rows.map(({ task, issue }) => ({ subject: subjectOf(task), error: null, issue }))),
     state.links.write(
-      rows.map(({ task, issue }) => [issue.id, { issue, identity: task.intent.identity, adopted: false }]),
+      rows.map(({ task: { intent }, issue }) => [
+        issue.id,
+        { issue, identity: intent.identity, adopted: false, target: intent.target ?? undefined },
+      ]),
     ),
   ]);
   await state.creates.write(rows.map(({ task, issue }) => [keyOf(task), { run, startedAt: clock.now(), issue }]));
@@ -46,7 +49,9 @@ async function send(tasks: readonly CreateTask[], deps: ApplyDeps) {
   const { tracker, state, log, run, clock } = deps;
   const { trackerFields } = await tracker.describe();
   const announce = (some: readonly CreateTask[]) =>
-    state.creates.write(some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null }]));
+    state.creates.write(
+      some.map((task) => [keyOf(task), { run, startedAt: clock.now(), issue: null, identity: task.intent.identity }]),
+    );
 
   const drafts = tasks.map(({ intent }) => draftOf(intent, trackerFields));
   const notes = tasks.map((task, at) => {

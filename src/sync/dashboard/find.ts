@@ -34,6 +34,12 @@ function isOwn({ id, claim, values, createdByUs }: DashboardIssue, { names, titl
   return state ? names.some((name) => isSameProject(state, name)) : createdByUs && values.title === title;
 }
 
+/** Whether another project's state has replaced the one that this project last saw there. */
+export function isTakenOver({ claim }: DashboardIssue, self: ProjectName, remembered: string | null): boolean {
+  const state = claim.state === remembered ? null : decodeState(claim.state);
+  return state !== null && !isSameProject(state, self);
+}
+
 /** An archived one still counts, since a person put it away, unless it was a tracker's rule that closed it. */
 const counts = ({ lifecycle, closure }: DashboardIssue): boolean =>
   lifecycle === 'live' || (lifecycle === 'archived' && closure?.by !== 'automation');

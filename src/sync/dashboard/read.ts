@@ -12,7 +12,7 @@ import { arePrivate } from '../plan/brakes.js';
 import type { SyncDeps } from '../plan/context.js';
 import type { FetchedIssues } from '../plan/fetch.js';
 import type { Project } from '../project.js';
-import { dashboardTitle, findDashboard, isTurnedOff } from './find.js';
+import { dashboardTitle, findDashboard, isTakenOver, isTurnedOff, type ProjectName } from './find.js';
 
 /** What a dashboard is read and planned with. A project whose documents cannot be read has this much. */
 export interface DashboardContext extends SyncDeps {
@@ -62,6 +62,16 @@ async function trustedContent({ tracker, run }: DashboardContext, issue: Dashboa
   };
 }
 
+/** What the ledger remembers. Of two projects that took up one dashboard, the one that wrote first gives it up. */
+async function knownDashboard({ state, tracker }: DashboardContext, fetched: FetchedIssues, self: ProjectName) {
+  const known = await state.dashboard();
+  const issue = fetched.dashboards.find(({ id }) => id === known?.issue);
+  if (!known || !issue || !isTakenOver(issue, self, known.state)) return known;
+  if (issue.claim.isEdited && (await tracker.outsideEditors(issue)).length > 0) return known;
+  await state.rememberDashboard({ ...known, issue: null });
+  return state.dashboard();
+}
+
 /** Null when the option is off. `ours` are the project's issues, whose markers may give a name that it had before. */
 export async function readDashboard(
   at: DashboardContext,
@@ -71,8 +81,8 @@ export async function readDashboard(
 ): Promise<DashboardReading | null> {
   const { project, snapshot, state, context } = at;
   if (!project.entry.dashboard) return null;
-  const known = await state.dashboard();
   const self = { project: project.ref.id, home: homeOf(snapshot) };
+  const known = await knownDashboard(at, fetched, self);
   const names = [self, ...ours.flatMap((each) => markerOf(each) ?? [])];
   const owner = { names, title: dashboardTitle(project.ref.name), knownId: known?.issue };
   const { issue, duplicates } = findDashboard(fetched.dashboards, owner);

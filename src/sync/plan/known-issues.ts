@@ -1,8 +1,23 @@
-import { markerOf } from '../../model/issue.js';
+import { type Issue, markerOf } from '../../model/issue.js';
+import { pairOrphans } from '../../reconcile/matching/orphans.js';
 import { isUntitled, type KnownIssue } from '../../reconcile/matching/sides.js';
 import type { Plan } from '../../reconcile/plan.js';
-import { linkOf } from '../../state/project-state.js';
+import { type Create, linkOf } from '../../state/project-state.js';
 import type { MatchedProject } from './match.js';
+
+/** Links for the issues that a run made just before it died, and that it left without a marker. */
+export function unmarkedCreates(
+  creates: Iterable<Create>,
+  issues: readonly Issue[],
+  known: ReadonlyMap<string, KnownIssue>,
+): [string, KnownIssue][] {
+  const unanswered = [...creates].flatMap(({ issue, identity }) => (issue || !identity ? [] : identity));
+  const orphans = issues.filter(({ id, claim }) => claim.kind === 'orphan' && !known.has(id));
+  return [...pairOrphans(unanswered, orphans)].map(([identity, issue]) => [
+    issue.id,
+    { issue, identity, adopted: false },
+  ]);
+}
 
 /** The rows of the links table that a plan changes. A quiet night changes none. */
 export function knownIssueUpdates(
@@ -24,7 +39,8 @@ export function knownIssueUpdates(
     for (const [item, { issue, handle, adopted }] of matching.pairs) {
       // A line that was cut down to its ID must not erase what the item was.
       if (issue || (isUntitled(item.identity) && !item.finished)) continue;
-      next.set(handle.id, item.finished ? null : { issue: handle, identity: item.identity, adopted });
+      const link = { issue: handle, identity: item.identity, adopted, target: item.target ?? undefined };
+      next.set(handle.id, item.finished ? null : link);
     }
     for (const { issue, handle } of matching.leftIssues) if (!issue) next.set(handle.id, null);
   }

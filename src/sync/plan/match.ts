@@ -32,6 +32,8 @@ export interface MatchedProject extends Matched {
   formerName: FormerName | null;
   /** Items that seem to have moved, unless another project turns out to have an issue for them. */
   movedItems: Identity[];
+  /** Another project reads some of the same files, and may have an issue for a new or moved item. */
+  sharesFiles: boolean;
 }
 
 async function findOurs(context: ProjectContext, issues: readonly Issue[], settings: Settings): Promise<Issue[]> {
@@ -125,7 +127,8 @@ export async function matchProject(
   const absences = absencesIn(context, matching);
   const moved = movedToSiblings(matching, siblings, input);
   for (const side of moved.keys()) absences.set(side, { kind: 'moved' });
-  const doubtful = siblings.some((sibling) => sibling.overlaps) ? doubtfulMovesIn(matching) : [];
+  const sharesFiles = siblings.some((sibling) => sibling.overlaps);
+  const doubtful = sharesFiles ? doubtfulMovesIn(matching) : [];
   const movedItems = [...moved.values(), ...movedPairsIn(matching).map(([item]) => item), ...doubtful].map(
     ({ identity }) => identity,
   );
@@ -138,5 +141,6 @@ export async function matchProject(
     newItems: decideNewItems(matching, claims, input),
     formerName,
     movedItems,
+    sharesFiles,
   };
 }

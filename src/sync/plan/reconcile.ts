@@ -19,7 +19,7 @@ import { type DashboardReading, readDashboard, readDashboardAgain } from '../das
 import { arePrivate, brake } from './brakes.js';
 import { type ProjectContext, requireDocuments, takeOver } from './context.js';
 import { FetchedIssues } from './fetch.js';
-import { blockerUpdates, knownIssueUpdates } from './known-issues.js';
+import { blockerUpdates, knownIssueUpdates, unmarkedCreates } from './known-issues.js';
 import { type MatchedProject, matchProject, type Settings } from './match.js';
 
 export interface Reconciliation {
@@ -90,9 +90,15 @@ function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile):
 const hasFormerName = ({ input }: MatchedProject): boolean =>
   input.overrides.renamedFrom !== undefined || input.ours.some((issue) => markerOf(issue)?.project !== input.project);
 
-/** Before its first create, a repository's own entry looks for the issues that an organisation entry made for it. */
-const mayHaveLeftOrganization = ({ context, input, newItems }: MatchedProject): boolean =>
-  context.project.entry.repository !== undefined && input.ours.length === 0 && newItems.toCreate.length > 0;
+/**
+ * Whether a new item's issue may be another project's, under any title: one that reads the same files, or, before the
+ * first create of a repository's own entry, the organisation's.
+ */
+function needsFullListing(matched: MatchedProject): boolean {
+  const { context, input, newItems, sharesFiles } = matched;
+  const mayHaveLeftOrganization = context.project.entry.repository !== undefined && input.ours.length === 0;
+  return hasFormerName(matched) || (newItems.toCreate.length > 0 && (sharesFiles || mayHaveLeftOrganization));
+}
 
 /**
  * The titles to look for among all issues, or null if the quiet listing is enough. A create rests on an issue's absence,
@@ -142,12 +148,12 @@ async function fetchAndMatch(
   await fetched.fetchNamed(answered.context.documents);
   let matched = await matchFetched();
   const titles = titlesToList(matched);
-  if (titles && !hasFormerName(matched) && !mayHaveLeftOrganization(matched)) {
+  if (titles && !needsFullListing(matched)) {
     if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates);
     await fetched.fetchAll({ titles });
     matched = await matchFetched();
   }
-  if (hasFormerName(matched) || mayHaveLeftOrganization(matched)) {
+  if (needsFullListing(matched)) {
     await waitForListings(asRead, creates);
     await fetched.fetchAll({});
     matched = await matchFetched();
@@ -163,11 +169,14 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
 
   const at = { ...asRead, tracker, profile, state };
   const fetched = new FetchedIssues(tracker);
-  const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
   const known = await fetched.fetchKnown(
     [...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())],
     asRead.listed?.ours,
   );
+  const unmarked = unmarkedCreates(creates.values(), known, links);
+  await state.links.write(unmarked);
+  for (const [id, link] of unmarked) links.set(id, link);
+  const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
   const first = await readDashboard(at, fetched);
   let { matched, answered } = await fetchAndMatch(asRead, sources, first);
   if (matched.input.ours.length === 0) requireDocuments(matched.context);

@@ -1,6 +1,6 @@
 import { DASHBOARD_TITLE } from '../../model/dashboard.js';
 import type { Claim } from '../../model/issue.js';
-import { decodeMarker } from '../marker-format.js';
+import { decodeMarker, decodeUntrustedMarker } from '../marker-format.js';
 import { dashboardStateIn, type IssueBody, markersIn, parseBody, withRegionRestored } from './body.js';
 
 interface WrittenIssue {
@@ -29,7 +29,12 @@ export function claimOf(
   isLabelled: boolean,
 ): { claim: Claim; body: IssueBody } {
   const encoded = markersIn(node.body);
-  if (encoded.length > 0 && !isTrusted) return { claim: { kind: 'forged' }, body: parseBody(node.body) };
+  if (encoded.length > 0 && !isTrusted) {
+    return {
+      claim: { kind: 'forged', untrusted: decodeUntrustedMarker(encoded[0] ?? '') },
+      body: parseBody(node.body),
+    };
+  }
 
   const markers = encoded.flatMap((text) => {
     const marker = decodeMarker(text, `#${node.number}`);

@@ -109,7 +109,8 @@ function soakUnder(runner) {
 }
 
 export async function benchWatch({ runners, repositories: counts }) {
-  const [delays, soaks] = [[], []];
+  const delays = [];
+  const soaks = [];
   for (const runner of runners) {
     progress(`watching, ${RUNNERS[runner]}`);
     for (const repositories of counts) delays.push(await delaysUnder(runner, repositories));

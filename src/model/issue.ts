@@ -37,7 +37,8 @@ export type Claim =
    * `isEdited` says that the state may last have been saved by someone else.
    */
   | { kind: 'dashboard'; text: string; state: string | null; isEdited: boolean }
-  | { kind: 'none' };
+  /** `isAnothers` says that another project made it, and has not yet marked it or has lost the marker. */
+  | { kind: 'none'; isAnothers?: true };
 
 export type Closure =
   | { by: 'person'; at: string }

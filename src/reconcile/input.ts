@@ -36,6 +36,8 @@ export interface PlanInput {
   trackerFields: readonly TrackerField[];
   /** A blank file is left out: it counts as gone. */
   documents: readonly Document[];
+  /** As in `MatchInput`. They are not among `documents`. */
+  blankPaths?: readonly string[];
   revision: Revision | null;
   webUrl: string | null;
   permalinks: Snapshot['permalinks'];

@@ -74,6 +74,13 @@ export function withoutId(title: string, body: string): string {
 export const documentAddressIn = (body: string): string | undefined =>
   [...body.matchAll(/^From \\?\[`.*\]\(<?(https?:[^\s#)>]+)/gm)].at(-1)?.[1];
 
+/** The path in that line. */
+export const documentPathIn = (body: string): string | undefined =>
+  [...body.matchAll(/^From (?:\\?\[)?`([^`\r\n]+)`/gm)].at(-1)?.[1];
+
+/** The target that such a body lists, where the tracker has no field for it. */
+export const targetIn = (body: string): string | undefined => /\*\*Target:\*\* (\S+)/.exec(body)?.[1];
+
 /** Roughly the item's own words in a body that `renderBody` made. */
 export const itemTextIn = (body: string): string => body.replace(/^From \[?`.*|\*\*[^*\n]+\*\*/gm, '');
 

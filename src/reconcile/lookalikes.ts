@@ -3,7 +3,7 @@ import { type Issue, markerOf } from '../model/issue.js';
 import { isFinished, nameOf } from '../model/item.js';
 import type { Home, Marker } from '../model/marker.js';
 import { isSameLocation, locate, locationOf } from './home.js';
-import { type IssueSide, type ItemSide, isGone, issueSide } from './matching/sides.js';
+import { type IssueSide, type ItemSide, isGone, issueSide, type Side } from './matching/sides.js';
 import { Similarity } from './matching/similarity.js';
 import { plainTitle } from './matching/words.js';
 
@@ -31,9 +31,11 @@ function counts(issue: Issue): boolean {
 const anyMarkerOf = (issue: Issue): Marker | null =>
   issue.claim.kind === 'forged' ? issue.claim.untrusted : markerOf(issue);
 
-function isUnfinished(issue: Issue): boolean {
-  const agreed = anyMarkerOf(issue)?.baselines.state;
-  return issue.closure === null || (agreed !== undefined && !isFinished(agreed.document));
+/** What its item was when the issue was last synced. */
+function lastSyncOf(issue: Issue): Pick<Side, 'target' | 'finished'> {
+  const marker = anyMarkerOf(issue);
+  const agreed = marker?.baselines.state;
+  return { target: marker?.target ?? null, finished: agreed ? isFinished(agreed.document) : issue.closure !== null };
 }
 
 /** A person may have retitled an issue, and its marker then still has the item's title. */
@@ -65,8 +67,9 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
     );
     return [...titled, ...reworded].flatMap((side): Lookalike | [] => {
       const { issue } = side;
-      const isEarlierRound = side.finished && (side.target ?? '') < (item.target ?? '');
-      if (!issue || isEarlierRound) return [];
+      if (!issue) return [];
+      const { target, finished } = lastSyncOf(issue);
+      if (finished && (target ?? '') < (item.target ?? '')) return [];
       const isSameDocument = isFromDocumentOf(item, issue, home);
       const isSameText = similarity.bodiesAgree(item, side) || (similarity.bodiesDisagree(item, side) ? false : null);
       const signs = [
@@ -74,13 +77,13 @@ export function lookalikesAmong(others: readonly Issue[], home: Home | null): (i
         isSameText !== false,
         isSameDocument,
         markerOf(issue) !== null,
-        side.target === item.target,
-        side.finished === item.finished,
+        target === item.target,
+        finished === item.finished,
       ];
       const fit = signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);
       const isUnknown = issue.claim.kind === 'forged' && locationOf(issue) === null;
       return titled.has(side) || isSameDocument || isUnknown
-        ? { issue, side, isSameDocument, isSameText, isUnfinished: isUnfinished(issue), fit }
+        ? { issue, side, isSameDocument, isSameText, isUnfinished: issue.closure === null || !finished, fit }
         : [];
     });
   };

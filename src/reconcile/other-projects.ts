@@ -36,7 +36,8 @@ export interface Claims {
 
 function blocks({ issue, isSameDocument, isSameText, isUnfinished }: Lookalike, input: PlanInput): boolean {
   const marker = markerOf(issue);
-  if (!marker) return issue.claim.kind !== 'none' || input.holdsSameTitle;
+  if (issue.claim.kind === 'none') return issue.claim.isAnothers ? isSameDocument : input.holdsSameTitle;
+  if (!marker) return true;
   // Projects may well share titles, and those made from one template share texts too.
   const isKnown = marker.project !== input.project && input.isConfigured(marker.project);
   return isSameDocument || (isSameText === true && isUnfinished && !isKnown);
@@ -59,11 +60,9 @@ function leftBehindBy(siblings: readonly Sibling[], issues: readonly Issue[]): S
 }
 
 /** By item key: the project that reads the item too, and has an issue for it or is the one to create it. */
-function readersAmong(siblings: readonly Sibling[], issues: readonly Issue[]): Map<string, string> {
+function readersAmong(overlapping: readonly { sibling: Sibling; matching: Matching }[]): Map<string, string> {
   return new Map(
-    siblings.flatMap((sibling) => {
-      if (!sibling.overlaps) return [];
-      const { pairs, closeCalls } = matchingOf(sibling, issues);
+    overlapping.flatMap(({ sibling, matching: { pairs, closeCalls } }) => {
       const matched = [...pairs.keys(), ...closeCalls.keys()].map(({ item }) => item.key);
       return [...matched, ...(sibling.goesFirst ? sibling.wanted.keys() : [])].map(
         (key) => [key, sibling.name] as const,
@@ -96,9 +95,12 @@ export function settleClaims(
     input.issues,
   );
   const hasMovedHere = ({ issue, isSameText }: Lookalike): boolean => leftBehind.has(issue) && isSameText !== false;
-  const readers = readersAmong(lookalikes.size > 0 ? siblings : [], input.issues);
+  const overlapping = siblings
+    .filter(({ overlaps }) => overlaps && lookalikes.size > 0)
+    .map((sibling) => ({ sibling, matching: matchingOf(sibling, input.issues) }));
+  const readers = readersAmong(overlapping);
   const claims: Claims = { takenOver: new Map(), blocked: new Map(), shared: new Map() };
-  const taken = new Set<Issue>();
+  const taken = new Set(overlapping.flatMap(({ matching }) => [...matching.pairs.values()].map(({ issue }) => issue)));
   for (const [item, all] of bestFits(lookalikes)) {
     const free = all.filter(({ issue }) => !taken.has(issue));
     const blocker = free.find((each) => blocks(each, input));
@@ -118,9 +120,9 @@ export function settleClaims(
   return claims;
 }
 
-/** The pairs whose item has come from another document, or whose issue no longer says from which. */
+/** The pairs whose item has come from another document, or whose issue may be another project's. */
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
-  [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path);
+  [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path || !side.certain);
 
 /** The close calls that an issue of another document has a part in. */
 export const doubtfulMovesIn = ({ closeCalls }: Matching): ItemSide[] =>

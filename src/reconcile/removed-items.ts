@@ -1,11 +1,13 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
+import { isSameLocation, locate, locationOf } from './home.js';
 import type { Intent } from './intent.js';
 import { findLosses, type Loss, registerOf } from './losses.js';
 import type { PlanContext } from './matched-items.js';
 import type { Matching } from './matching/match.js';
 import type { IssueSide } from './matching/sides.js';
+import { plainTitle } from './matching/words.js';
 import { merge } from './merge.js';
 import { closeCallFinding } from './new-items.js';
 import { amendment, type Decision, quoted, type Step } from './step.js';
@@ -90,6 +92,20 @@ function absenceFinding(
   );
 }
 
+/** An issue with no marker is known only by its own words. That is enough to report it, and too little to close it. */
+function decideUnmarked(side: IssueSide, { documents, blankPaths, home }: PlanContext): Decision {
+  const { issue, identity, certain } = side;
+  if (certain || issue?.closure !== null || issue.lifecycle !== 'live') return {};
+  const { path } = identity;
+  const location = locationOf(issue);
+  if (!home || !location || !isSameLocation(location, locate(home, path))) return {};
+  const document = documents.find((each) => each.path === path);
+  const hasLeft = document?.readable && document.items.every(({ title }) => plainTitle(title) !== side.plainTitle);
+  if (!hasLeft && !blankPaths?.includes(path)) return {};
+  const message = `${issue.ref} ${quoted(identity)} has no marker, and ${path} has no item for it. Close the issue, or add "Issue: ${issue.ref}" to its item.`;
+  return { findings: [runFinding('removed', { path, line: 1 }, message, issue.ref)] };
+}
+
 /** What becomes of the open issues that no item wants. One that may be a close call's waits until a person has said. */
 export function decideRemovedItems(
   matching: Matching,
@@ -131,5 +147,6 @@ export function decideRemovedItems(
     return { steps: relocating(side, at), findings: [finding] };
   };
   const links = unwanted.map(({ identity, issue: { ref, url } }) => [identity.key, { ref, url }] as const);
-  return { decisions: left.map(decide), losses, links: Object.fromEntries(links) };
+  const unmarked = matching.leftIssues.flatMap((side) => (inDoubt.has(side) ? [] : decideUnmarked(side, at)));
+  return { decisions: [...left.map(decide), ...unmarked], losses, links: Object.fromEntries(links) };
 }

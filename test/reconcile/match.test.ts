@@ -15,8 +15,8 @@ const tests = ({ body }) => ({ title: TESTS, body });
 const LONG = 'Move the nightly invoice export off the primary database, since it locks checkout';
 
 /** For each item in turn: its issue, `?` and the issue that it may be, or `new`. */
-function outcome(items, issues) {
-  const { pairs, closeCalls, newItems } = planFor(items, issues).matching;
+function outcome(items, issues, options = {}) {
+  const { pairs, closeCalls, newItems } = planFor(items, issues, options).matching;
   const all = [
     ...[...pairs].map(([{ item }, { handle }]) => ({ item, said: handle.ref })),
     ...[...closeCalls].map(([{ item }, [{ handle }]]) => ({ item, said: `?${handle.ref}` })),
@@ -193,6 +193,24 @@ test.each([
   ['has its title in another document, never having been ticked', closedByHand, TESTS, inApi(TESTS), '?#1'],
 ])('against a closed issue, an item that %s', (_name, close, before, after, expected) => {
   expect(outcome([after], issuesOf([before]).map(close))).toBe(expected);
+});
+
+test.each([
+  ['is ticked', [TESTS, inApi(done(TESTS))], '#1 #2'],
+  ['has left', [TESTS], '#1'],
+  ['is ticked, and its own gains a target', [{ title: TESTS, target: '2027-01-01' }, inApi(done(TESTS))], '#1 #2'],
+])("an unticked item keeps its issue as another document's item of that title %s", (_name, after, expected) => {
+  const [own, other] = issuesOf([TESTS, inApi(TESTS)]);
+  expect(outcome(after, [finished(own), other])).toBe(expected);
+});
+
+test.each([
+  ['a finished item of its title has another text', tests(cache), [done(tests(retry))], 'new'],
+  ['a finished item of its title is in another document', TESTS, [inApi(done(TESTS))], '?#1'],
+  ['its item is ticked', TESTS, [done(TESTS)], '#1'],
+  ['the round before it is ticked', round(2), [done(round(1)), round(2)], 'new #1'],
+])('an issue has lost its marker, and %s', (_name, before, after, expected) => {
+  expect(outcome(after, [{ ...issuesOf([before])[0], claim: { kind: 'orphan' } }], { ours: [] })).toBe(expected);
 });
 
 test.each([

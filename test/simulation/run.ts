@@ -32,11 +32,9 @@ function noteRun(world, result, isWhole) {
     if (isWhole) {
       record.isCloseCall = report.said.some(({ rule }) => rule === 'ambiguous-match' || rule === 'same-title');
       record.wasFinished = entry !== undefined && item.status !== 'open';
-      // A line that the reader is unsure of waits for `review`, which is no question of matching.
-      const awaitsReview = entry?.sure === false && world.installation.version > 1;
       const awaitsIssue =
         item.status === 'open'
-          ? issue !== undefined || !(record.isDeleted || awaitsReview)
+          ? (issue !== undefined || !record.isDeleted) && !world.awaitsReview(item, entry)
           : record.isCloseCall && issue?.state === 'open';
       record.isHeld = entry !== undefined && !isMatched && awaitsIssue && !item.isCut && !record.isForgotten;
     }
@@ -64,7 +62,7 @@ function noteExcuses(world, item) {
   // Each project has a ledger of its own.
   if (isDamaged && world.installation.readersOf(item.file).length > 1) excuses.add('forgotten');
   const isAnothers = projects.some((project) => !world.installation.readersOf(item.file).includes(project));
-  const isFound = [titleOf(item), `${item.id}: ${titleOf(item)}`].includes(issue?.title) && !item.isCut;
+  const isFound = issue?.title.endsWith(titleOf(item)) && !item.isCut;
   if (world.tracker.searchesByTitle && issue && isAnothers && !isFound) excuses.add('notFoundByTitle');
 }
 

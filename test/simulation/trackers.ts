@@ -21,7 +21,7 @@ const github = {
   /** Two runs that create one item's issue at once get one issue. */
   hasDerivedIds: false,
   hasDueDates: false,
-  /** Other projects' issues are fetched only by their exact title. */
+  /** Other projects' issues are fetched only by their title. */
   searchesByTitle: false,
 
   /** Someone with no access opens an issue with this one's text, marker included. */
@@ -52,6 +52,8 @@ export const TRACKERS = {
   linear: {
     open: (settings) => inSandbox('linear', settings),
     hasMarkerInText: false,
+    /** Such an issue is found without its label. A run may have died before it attached the marker. */
+    hasAttachedMarker: ({ sandbox }, { id }) => sandbox.linear.workspace.get('Issue', id).attachments.length > 0,
     hasDerivedIds: true,
     searchesByTitle: true,
     editAsOutsider: (team, issue, change) => editAsOutsider(team, 'linear', issue, change),

@@ -51,6 +51,11 @@ export class World {
     return (isUntrusted && !isRemembered) || projects.some((project) => !this.installation.hasHeirOf(project));
   }
 
+  /** Whether the reader is unsure of the item's line, and no issue that the project can vouch for shows it to be an item. */
+  awaitsReview(item, entry) {
+    return entry?.sure === false && this.installation.version > 1 && (!this.issueOf(item) || this.isUnclaimed(item));
+  }
+
   /** The fields that this tracker has a place for. */
   get fields() {
     return Object.keys(FIELDS).filter((field) => field !== 'target' || this.tracker.hasDueDates);

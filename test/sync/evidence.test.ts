@@ -93,6 +93,12 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
       expect(statesOf(team)).toEqual(['open', 'open']);
     });
 
+    test('does not swallow a plain bullet of its title that is dropped', async () => {
+      const bullet = ({ body }, box = '') => `${box}**Add unit tests**\n  ${body}`;
+      const text = (box) => `${list(index.title, bullet(cache, box))}\n## Done\n\n- ${bullet(retry)}\n`;
+      expect(statesOf((await history([text(''), text('[-] ')])).team)).toEqual(['open', 'dropped']);
+    });
+
     test('closes nothing in its own document either', async () => {
       const versions = [list('[x] Add unit tests', '[ ] Add unit tests'), list('[x] Add unit tests')];
       const { last } = await history(versions, { onRemoved: 'flag' });
@@ -340,11 +346,27 @@ test('a round whose issue was deleted gets no other when it is reworded', async 
   expect(await team.sync()).toMatchObject({ did: [], rules: ['issue-gone'] });
 });
 
-test('on Linear, an issue that a crash left without a marker is reported when its item leaves', async () => {
-  const team = aTeam('linear');
+test('an issue that has lost its comments follows its text again, although the token has changed', async () => {
+  const team = aTeam('github');
   team.write(checklist([cache]));
-  await runUntilKilled(team, 2);
-  team.write(checklist([retry]));
-  expect(await team.sync()).toMatchObject({ did: ['create'], rules: ['removed'] });
-  expect((await team.sync()).rules).toEqual(['removed']);
+  await team.sync();
+  team.person.deleteMarker(team.issues()[0]);
+  team.sandbox.github.addMember('lena', 'ADMIN');
+  team.sandbox.github.addToken('bot', { login: 'lena' });
+  await team.sync();
+  team.write(checklist([{ ...cache, body: `${cache.body} Ask Sam first.` }]));
+  expect(await team.sync()).toMatchObject({ did: ['update'], rules: [] });
 });
+
+test.each(['with', 'without'])(
+  'on Linear, %s the ledger, an issue that a crash left unmarked is reported when its item leaves',
+  async (ledger) => {
+    const team = aTeam('linear');
+    team.write(checklist([cache]));
+    await runUntilKilled(team, 2);
+    if (ledger === 'without') team.loseLedger();
+    team.write(checklist([retry]));
+    expect(await team.sync()).toMatchObject({ did: ['create'], rules: ['removed'] });
+    expect((await team.sync()).rules).toEqual(['removed']);
+  },
+);

@@ -153,6 +153,29 @@ test('an untrusted issue that a person has retitled still holds its item', async
   expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue'] });
 });
 
+test('an untrusted issue that a person has closed is no earlier round of an item that gains a target', async () => {
+  const team = await syncedByLeaver([cache]);
+  team.person.close(team.issues()[0]);
+  team.write(checklist([{ ...cache, fields: { Target: '2028-03-01' } }]));
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['unclaimed-issue'] });
+});
+
+test.each([
+  ['its own document', 'DEBT.md', { did: [], rules: ['same-title'] }],
+  ['another document', 'more.md', { did: ['create'], rules: [] }],
+])(
+  "on Linear, another project's issue with no marker meets an item of its title in %s",
+  async (_name, path, expected) => {
+    const team = aTeam('linear');
+    team.write(checklist([cache]));
+    await team.sync();
+    team.person.deleteMarker(team.issues()[0]);
+    team.project.name = 'store';
+    team.write({ 'DEBT.md': null, [path]: checklist([cache]) });
+    expect(await team.sync()).toMatchObject(expected);
+  },
+);
+
 test("a former project's issue that was closed by hand holds its item in another document", async () => {
   const team = aTeam('github');
   team.write({ 'web/TODO.md': checklist([cache]) });
@@ -235,6 +258,25 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     team.write({ 'web/TODO.md': numbered(tests(retry), mailer), 'api/TODO.md': numbered(tests(cache)) });
     await team.run();
     expect(team.issues().map(({ state }) => state)).toEqual(['open', 'open', 'open']);
+  });
+
+  test('one that moves to another project under a new ID takes its issue along', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['api', 'api/*.md']);
+    for (const project of team.config.projects) project.idInTitle = true;
+    team.write({ 'web/TODO.md': numbered(mailer, index, tests(cache)), 'api/TODO.md': numbered(retry) });
+    await team.run();
+    team.write({ 'web/TODO.md': numbered(mailer, index), 'api/TODO.md': numbered(retry, tests(cache)) });
+    expect(didIn(await team.run())).toEqual(['api update']);
+  });
+
+  test('the next round in a shared file is not held by the issue of the round that was ticked', async () => {
+    const team = withProjects(['all', '**/*.md']);
+    team.write({ 'web/TODO.md': checklist([tests(cache)]) });
+    await team.run();
+    team.config.projects.unshift({ ...team.project, name: 'web', documents: ['web/*.md'] });
+    const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });
+    team.write({ 'web/TODO.md': checklist([round(2029), round(2028, true)]) });
+    expect(didIn(await team.run())).toEqual(['web create', 'all close']);
   });
 
   test("one that is ticked in a renamed, shared file closes no other's issue", async () => {

@@ -39,9 +39,16 @@ const isListEntry = ({ shape }: Candidate): boolean => shape === 'list' || shape
 
 const targetOf = ({ facts }: Candidate): string | undefined => factsNamed(facts, 'target')[0]?.value;
 
-/** Entries of one section that each have a text or a target of their own are two items, even if only one has a box. */
-function areNeighbours(a: Candidate, b: Candidate): boolean {
-  if (!isListEntry(a) || !isListEntry(b) || a.place.section.join('\n') !== b.place.section.join('\n')) return false;
+const isOver = (candidate: Candidate): boolean =>
+  isFiledAsFinished(candidate) || isFinished(factsNamed(candidate.facts, 'status')[0]?.value);
+
+/**
+ * List entries that each have a text or a target of their own are two items, even if only one has a box. An entry of
+ * another section may still be the note that finishes an open one.
+ */
+function areSeparateEntries(a: Candidate, b: Candidate): boolean {
+  if (!isListEntry(a) || !isListEntry(b)) return false;
+  if (a.place.section.join('\n') !== b.place.section.join('\n') && !(isOver(a) && isOver(b))) return false;
   if (targetOf(a) && targetOf(b) && targetOf(a) !== targetOf(b)) return true;
   return a.body !== '' && b.body !== '' && likenessOf(a.body, b.body).overlap < 0.5;
 }
@@ -82,7 +89,7 @@ const RULES: Record<Exclude<Tie, 'wording'>, TieRule> = {
     kept: nameOf,
     sought: nameOf,
     holds: (main, repeat) =>
-      (mayBeOne(main, repeat) && !areNeighbours(main, repeat)) ||
+      (mayBeOne(main, repeat) && !areSeparateEntries(main, repeat)) ||
       (main.shape === 'headings' &&
         main.headline.title === repeat.headline.title &&
         contentOf(main).length > TELLING_TEXT &&

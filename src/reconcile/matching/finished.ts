@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/group.js';
+import { markerOf } from '../../model/issue.js';
 import { hashOf } from '../../model/marker.js';
 import { byPathAndId, type ItemSide, type KnownSide, type Side } from './sides.js';
 import { Similarity } from './similarity.js';
@@ -63,8 +64,9 @@ export class FinishedItems {
     return mayBeAnothers && item.identity.path !== identity.path && isRecorded(stamp.slice(0, NAME_LENGTH));
   }
 
-  /** Whether one of the finished items that the issue recorded has since been edited, moved or deleted. */
-  hasLostTrack({ finishedAlike = [] }: KnownSide): boolean {
+  /** Whether one of the finished items that the issue recorded has since been edited, moved or deleted, or the record is lost. */
+  hasLostTrack({ finishedAlike = [], issue }: KnownSide): boolean {
+    if (issue && !markerOf(issue)) return true;
     if (finishedAlike.length === 0) return false;
     this.#stamps ??= new Set([...this.#byTitle.values()].flat().map(stampOf));
     return finishedAlike.some((stamp) => !this.#stamps?.has(stamp));
@@ -77,7 +79,8 @@ export class FinishedItems {
     return this.#sameTitle(item).some((round) => {
       const day = round.target ?? '';
       if (day < from || day >= to) return false;
-      return known.finished || (this.#unmatched.has(round) && !this.wasFinished(round, known));
+      if (!known.finished) return this.#unmatched.has(round) && !this.wasFinished(round, known);
+      return [known, item].some(({ identity }) => identity.path === round.identity.path) || round.target === from;
     });
   }
 

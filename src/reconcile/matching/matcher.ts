@@ -46,7 +46,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
     return !this.#knownByPath.has(path);
   }
 
-  /** Whether the item is in the document where it was. An issue that has lost its marker could be from any. */
+  /** Whether the item is in the document where it was. An issue that does not say could be from any. */
   isSameDocument({ identity: now }: ItemSide, { identity: before }: KnownSide): boolean {
     if (before.path === now.path || before.path === '') return true;
     // A file that is one item is moved to `done/` and back.

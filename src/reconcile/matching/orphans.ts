@@ -1,7 +1,7 @@
 import type { Issue, IssueHandle } from '../../model/issue.js';
 import type { Identity } from '../../model/marker.js';
 import { Pairing } from '../../model/pairing.js';
-import { type IssueSide, issueSide, type Side } from './sides.js';
+import { byPathAndTitle, type IssueSide, issueSide, type Side } from './sides.js';
 import { Similarity } from './similarity.js';
 import { plainTitle } from './words.js';
 
@@ -12,11 +12,6 @@ export function pairOrphans(sent: readonly Identity[], orphans: readonly Issue[]
     orphans.map((issue) => issueSide(issue)),
   );
   const similarity = new Similarity([]);
-  pairing.pairBy(
-    (side) => side.plainTitle,
-    (item, orphan) =>
-      String(orphan.issue?.values.body).includes(`\`${item.identity.path}\``) &&
-      !similarity.bodiesDisagree(item, orphan),
-  );
+  pairing.pairBy(byPathAndTitle, (item, orphan) => !similarity.bodiesDisagree(item, orphan));
   return new Map([...pairing.pairs].map(([{ identity }, { handle }]) => [identity, handle]));
 }

@@ -1,8 +1,8 @@
-import type { Day } from '../../model/day.js';
+import { type Day, isDay } from '../../model/day.js';
 import { type Issue, type IssueHandle, markerOf } from '../../model/issue.js';
 import { type Item, isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
-import { itemTextIn, withoutId } from '../issue-body.js';
+import { documentPathIn, itemTextIn, targetIn, withoutId } from '../issue-body.js';
 import { plainTitle, sketchOf } from './words.js';
 
 /** What the ledger remembers of an issue, for when its marker or the issue itself is gone. */
@@ -84,11 +84,17 @@ function guessedIdentity(issue: Issue): Identity {
   const title = withoutId(titleOf(issue), body);
   return {
     key: '',
-    path: '',
+    path: documentPathIn(body) ?? '',
     id: null,
     title,
     sketch: sketchOf({ body: itemTextIn(body), exitCriteria: [], fields: {} }),
   };
+}
+
+/** The day in its text, or else in a date field. */
+function guessedTarget({ values }: Issue): Day | null {
+  const all = [targetIn(String(values.body)), ...Object.values(values)];
+  return all.find((value): value is Day => typeof value === 'string' && isDay(value)) ?? null;
 }
 
 /** The issue by its marker, else by the ledger's memory of it, else by what it says. */
@@ -101,7 +107,7 @@ export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
     identity,
     plainTitle: plainTitle(identity.title),
     finished: agreed ? isFinished(agreed.document) : issue.closure !== null,
-    target: (marker ?? remembered)?.target ?? null,
+    target: known ? ((marker ?? remembered)?.target ?? null) : guessedTarget(issue),
     finishedAlike: marker?.finishedAlike,
     handle: handleOfIssue(issue),
     issue: isGone(issue) ? null : issue,

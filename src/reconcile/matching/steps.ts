@@ -31,7 +31,8 @@ export function pairUp(matcher: Matcher<KnownSide>): void {
     (item, known) => !similarity.bodiesDisagree(item, known),
   );
   pairById(matcher);
-  // Pairs that close and reopen nothing come first, since they show which documents were renamed.
+  matcher.pairBy(byPathAndTitle, (item, known) => !similarity.bodiesDisagree(item, known));
+  // Across documents, pairs that close and reopen nothing come first, since they show which documents were renamed.
   matcher.pairBy(
     byTitle,
     (item, known) => !item.finished && !known.finished && !similarity.bodiesDisagree(item, known),

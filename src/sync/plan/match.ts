@@ -72,11 +72,15 @@ function siblingsThatMatter(context: ProjectContext, matching: Matching, owners:
   return readSiblings(context, isRelevant);
 }
 
-/** Where two projects read one file, an item whose issue is the other's must not take one of this project's. */
-async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
+function splitBlanks(context: ProjectContext): Required<Pick<MatchInput, 'documents' | 'blankPaths'>> {
   const documents = withoutBlanks(context);
   const written = new Set(documents);
-  const blankPaths = context.documents.flatMap((document) => (written.has(document) ? [] : document.path));
+  return { documents, blankPaths: context.documents.flatMap((each) => (written.has(each) ? [] : each.path)) };
+}
+
+/** Where two projects read one file, an item whose issue is the other's must not take one of this project's. */
+async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
+  const { documents, blankPaths } = splitBlanks(context);
   const matching = match({ ...known, documents, blankPaths });
   if (movedPairsIn(matching).length + doubtfulMovesIn(matching).length === 0) return matching;
   const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
@@ -102,7 +106,7 @@ export async function matchProject(
   const first = await matchIn(asRead);
   const context = (await withKeptItems(asRead, first)) ?? asRead;
   const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);
-  const input: PlanInput = { ...settings, documents: withoutBlanks(context), issues, ours };
+  const input: PlanInput = { ...settings, ...splitBlanks(context), issues, ours };
 
   const wanted = matching.newItems.filter(({ item }) => isWanted(item, input));
   const own = new Set([...ours, ...[...matching.pairs.values(), ...matching.leftIssues].map(({ issue }) => issue)]);

@@ -44,8 +44,10 @@ export function claimOf(
   if (own) return { claim: { kind: 'marked', marker: own.marker }, body: parseBody(node.body, own.text) };
 
   // The token may be a person's own, so having been opened with it is not enough to make an issue ours.
-  const body = node.viewerDidAuthor ? withRegionRestored(parseBody(node.body)) : parseBody(node.body);
-  const isOrphan =
-    body.region !== null ? node.viewerDidAuthor || encoded.length > 0 : node.viewerDidAuthor && isLabelled;
+  const written = parseBody(node.body);
+  const body = node.viewerDidAuthor || isLabelled ? withRegionRestored(written) : written;
+  const isOrphan = node.viewerDidAuthor
+    ? body.region !== null || isLabelled
+    : written.region !== null && encoded.length > 0;
   return { claim: { kind: isOrphan ? 'orphan' : 'none' }, body };
 }

@@ -54,7 +54,9 @@ export function oursFilter(workspace: LinearWorkspace, now: number): Variables {
 
 /** Without this, each of the many projects that may share a team would read all the others' issues before a create. */
 function relevantTo(titles: readonly string[], workspace: LinearWorkspace): Variables[] {
-  const sameTitle = titles.length > MOST_TITLES ? [] : [{ title: { in: titles.map((title) => titleOf(title)) } }];
+  // The issue's title may start with an ID that its item no longer has.
+  const sameTitle =
+    titles.length > MOST_TITLES ? [] : [{ or: titles.map((title) => ({ title: { endsWith: titleOf(title) } })) }];
   const unmarked = { and: [UNMARKED, { or: [OPEN, labelled(workspace)] }] };
   return titles.length === 0 ? [unmarked] : [unmarked, { and: [markedAt(MARKER_SITE), ...sameTitle] }];
 }

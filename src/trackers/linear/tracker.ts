@@ -79,13 +79,12 @@ export class LinearTracker implements Tracker {
       linear.api,
       allFilter(linear.workspace, narrowing, this.#setup.context.clock.now()),
     );
-    return records.flatMap((record) => {
+    return records.flatMap((record): Issue | [] => {
       const issue = this.#issueOf(linear, record);
       if (issue.lifecycle === 'moved' && issue.claim.kind === 'none') return [];
-      // Another project's issue that lacks its marker would look like a person's, and hold an item of the same title.
-      return issue.claim.kind === 'none' && creatorOfUnmarked(record, linear.workspace) === 'another project'
-        ? []
-        : issue;
+      const isAnothers =
+        issue.claim.kind === 'none' && creatorOfUnmarked(record, linear.workspace) === 'another project';
+      return isAnothers ? { ...issue, claim: { kind: 'none', isAnothers } } : issue;
     });
   }
 

@@ -32,6 +32,10 @@ const changeLayout = (choose) => async (world, which) => {
   if (installation.layout === before) return;
   await world.team.clock.sleep(LAG_MS);
   configure(() => ({ layout }))(world, which);
+  // An issue whose marker was never attached is known only to the project that made it.
+  for (const [id, item] of world.owners) {
+    if (world.tracker.hasAttachedMarker?.(world.team, { id }) === false) world.recordOf(item).isDamaged = true;
+  }
   forgetIssues(world);
 };
 

@@ -24,7 +24,7 @@ const closeOrReopen = (close) =>
 
 const damage = (act) =>
   onIssue(async ({ world, person, item, issue, record }) => {
-    if (act === 'stripLabel' && !world.tracker.hasMarkerInText) return person.stripLabel(issue);
+    if (act === 'stripLabel' && world.tracker.hasAttachedMarker?.(world.team, issue)) return person.stripLabel(issue);
     const { isDamaged } = record;
     record.isDamaged = true;
     if (!isDecidable(world)) return Object.assign(record, { isDamaged });

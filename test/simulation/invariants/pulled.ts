@@ -20,7 +20,8 @@ function align(world, file, before, after) {
   return before.items.flatMap((was, at) => {
     const item = items.find((each) => world.backlog.lines.get(each) === was.line);
     const isSurplus = titled(before.items.slice(at), was) > titled(rest, was);
-    const mayGo = !item || titled(rest, was) === 0 || (item.status === 'open' && world.issueOf(item)?.state !== 'open');
+    const isClosed = item?.status === 'open' && (world.issueOf(item)?.state ?? 'open') !== 'open';
+    const mayGo = !item || titled(rest, was) === 0 || isClosed;
     const [now] =
       isSurplus && mayGo
         ? []

@@ -79,7 +79,7 @@ function checkUnmatched(world, item, { entry, issue, said }, result) {
     demand(reports.length > 0, 'An item that is passed over is reported', detail);
   } else if (record.isDeleted && said.some(({ rule }) => rule === 'issue-gone')) {
     return;
-  } else if (issue || entry.sure !== false || world.installation.version === 1) {
+  } else if (!world.awaitsReview(item, entry)) {
     // Until a renamed project has its issues back, one brake holds all of its creates.
     const isRenamed = !issue && result.findings.some(({ subject }) => subject === 'renamed');
     demand(isRenamed || isDoubtful(world, item), 'Only a real doubt holds an item', detail);
@@ -105,8 +105,12 @@ function checkItem(world, item, result) {
   demand(open.length <= 1, 'One open issue per item', () => `${nameOf(item)} has ${open.length}`);
   if (!isMatched) return checkUnmatched(world, item, report, result);
 
+  // Only the ledger vouches for an untrusted issue, and a second project that reads the item has its own.
+  const mayAsk = (rule) =>
+    item.isCut ||
+    (rule === 'unclaimed-issue' && record.isUntrusted && world.installation.readersOf(item.file).length > 1);
   const alarms = [
-    ...said.filter(({ rule }) => rule === 'issue-gone' || (QUESTIONS.includes(rule) && !item.isCut)),
+    ...said.filter(({ rule }) => rule === 'issue-gone' || (QUESTIONS.includes(rule) && !mayAsk(rule))),
     ...result.findings.filter((finding) => finding.rule === 'removed' && mentions(finding, issue)),
   ];
   demand(alarms.length === 0, 'No false alarm', () => `${nameOf(item)}: ${rulesOf(alarms)}`);

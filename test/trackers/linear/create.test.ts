@@ -219,10 +219,11 @@ describe('an issue that a crash left without its marker', () => {
     expect(found).toMatchObject([{ ref: 'OPS-1', lifecycle: 'moved', claim: { kind: 'orphan' } }]);
   });
 
-  it('is neither seen nor taken by another project of the team', async ({ shop, project, sandbox }) => {
+  it('is not taken by another project of the team', async ({ shop, project, sandbox }) => {
     await halfMake(sandbox, shop, CACHE);
     const blog = project({ name: 'blog' });
-    expect([await blog.open().listOurs(), await blog.open().listAll()]).toEqual([[], []]);
+    expect(await blog.open().listOurs()).toEqual([]);
+    expect(await blog.open().listAll()).toMatchObject([{ claim: { kind: 'none', isAnothers: true } }]);
     expect(refs(await blog.create([CACHE]))).toEqual(['ENG-2']);
     expect((await shop.read('ENG-1')).claim.kind).toBe('orphan');
   });

@@ -151,10 +151,14 @@ export class Watcher {
     return [...listed.problems, ...problems, ...unread.flat()];
   }
 
-  /** A project that is new to the watch counts as changed only if a sync has noted what it saw. */
+  /**
+   * A project that is new to the watch is compared with its last sync. Many at once are not: that would cost a whole
+   * night, and real changes would wait behind it.
+   */
   async #withStamps(projects: readonly Project[], stamps: ReadonlyMap<string, Watched['stamps']>) {
     const stored = await this.#store.watched.all();
-    const synced = await this.#store.seen.some([...stamps.keys()].filter((id) => !stored.has(id)));
+    const added = [...stamps.keys()].filter((id) => !stored.has(id));
+    const synced = await this.#store.seen.some(added.length <= MOST_AT_ONCE ? added : []);
     const changed: [string, Watched][] = [];
     const watched = projects.flatMap((project): WatchedProject[] => {
       const { id } = project.ref;

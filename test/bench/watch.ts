@@ -36,6 +36,8 @@ function delaysUnder(runner, repositories) {
     });
     await sync(repositories);
     sandbox.latencyMs = LATENCY_MS;
+    // Each poll then takes the share of the allowance that it would take at one a minute.
+    sandbox.github.settings.rateLimits = { pointsPerHour: (5000 * 60) / WATCH_SECONDS };
     const { child, done } = startCli(['worker'], { cwd: folder.path, env });
     const maria = sandbox.github.as('maria', 'acme/service-1');
     const issues = () => sandbox.github.state('acme/service-1').issues;

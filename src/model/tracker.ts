@@ -12,6 +12,8 @@ export interface TrackerProfile {
   isPublic: boolean;
   /** What will not be synced and how to mend it, such as a board that the token cannot reach. */
   limitations: readonly string[];
+  /** Whether `listOurs` leaves out the issues of other projects. */
+  listsByProject?: boolean;
 }
 
 /** The marker has no baselines for `writes` yet. The tracker adds them with `afterWrites`, as each one lands. */

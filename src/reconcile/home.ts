@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Home } from '../model/marker.js';
 import { parseFileAddress, type Snapshot } from '../model/source.js';
-import { documentAddressIn } from './issue-body.js';
+import { documentAddressIn, documentPathIn } from './issue-body.js';
 
 /** A document, named the same way by every project. */
 export interface DocumentLocation {
@@ -47,4 +47,11 @@ export function isFromElsewhere(issue: Issue, home: Home | null | undefined): bo
     return false;
   const location = locationOf(issue);
   return location !== null && !isSameLocation(location, locate(home, marker.path));
+}
+
+/** The same for an issue with no marker, by the line that ends its text. Its link may hold a branch with a `/`. */
+export function saysElsewhere(issue: Issue, home: Home | null | undefined): boolean {
+  const [location, path] = [locationOf(issue), documentPathIn(String(issue.values.body))];
+  if (!home || !location || path === undefined) return false;
+  return !isSameRepository(location, home) || !`/${location.path}`.endsWith(`/${locate(home, path).path}`);
 }

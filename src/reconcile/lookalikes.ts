@@ -45,9 +45,10 @@ function titlesOf(side: IssueSide): { title: string; side: IssueSide }[] {
 }
 
 function isFromDocumentOf({ identity }: ItemSide, issue: Issue, home: Home | null): boolean {
-  const location = home && locationOf(issue);
+  const marker = anyMarkerOf(issue);
+  const location = home && (marker?.home ? locate(marker.home, marker.path) : locationOf(issue));
   if (home && location) return isSameLocation(location, locate(home, identity.path));
-  return markerOf(issue)?.path === identity.path;
+  return marker?.path === identity.path;
 }
 
 /** A search among `others`. A person's issue needs the very title; one made from the same document may be reworded. */

@@ -33,8 +33,10 @@ const command = (flag: string, { path, line }: Item): string => `"debtsync sync 
 const eitherWay = (ref: string, item: Item): string =>
   `If it is the same work, add "Issue: ${ref}" to the item; if not, run ${command('--allow-same-title', item)}.`;
 
+const GONE = 'was deleted, moved or hidden from us';
+
 function goneFinding(item: Item, { handle, issue }: IssueSide): Finding {
-  const fate = issue ? 'is archived. Restore it' : 'was deleted, moved or hidden from us. Bring it back';
+  const fate = issue ? 'is archived. Restore it' : `${GONE}. Bring it back`;
   const remedy = `drop the item, or run ${command('--recreate', item)} for a new issue`;
   return runFinding('issue-gone', item, `${quoted(item)} had issue ${handle.ref}, which ${fate}, ${remedy}.`);
 }
@@ -44,7 +46,11 @@ export function closeCallFinding(item: Item, candidates: readonly IssueSide[]): 
     candidates.map(({ handle, identity }) => `${handle.ref} ${quoted(identity)}`),
     3,
   );
-  const ref = candidates[0]?.handle.ref ?? '';
+  const ref = candidates.find(({ issue }) => issue)?.handle.ref;
+  if (ref === undefined) {
+    const remedy = `Bring it back, drop the item, or run ${command('--allow-same-title', item)} for a new issue.`;
+    return runFinding('ambiguous-match', item, `${quoted(item)} may be the item of ${names}, which ${GONE}. ${remedy}`);
+  }
   const message = isFinished(item.status)
     ? `${quoted(item)} is finished, and may be the item of ${names}, which is still open. If it is the same work, add "Issue: ${ref}" to the item, or close the issue; if not, put the issue's own item back, or close it as not planned.`
     : `${quoted(item)} has too much in common with ${names} to be sure that it is new, so it has no issue yet. ${eitherWay(ref, item)}`;

@@ -37,6 +37,7 @@ export interface Claims {
 function blocks({ issue, isSameDocument, isSameText, isUnfinished }: Lookalike, input: PlanInput): boolean {
   const marker = markerOf(issue);
   if (issue.claim.kind === 'none') return issue.claim.isAnothers ? isSameDocument : input.holdsSameTitle;
+  if (issue.claim.kind === 'orphan') return isSameText === true;
   if (!marker) return true;
   // Projects may well share titles, and those made from one template share texts too.
   const isKnown = marker.project !== input.project && input.isConfigured(marker.project);
@@ -124,28 +125,40 @@ export function settleClaims(
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
   [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path || !side.certain);
 
-/** The close calls that an issue of another document has a part in. */
-export const doubtfulMovesIn = ({ closeCalls }: Matching): ItemSide[] =>
-  [...closeCalls].flatMap(([item, sides]) =>
-    sides.some(({ identity }) => identity.path !== item.identity.path) ? item : [],
-  );
-
-/** Those that only seem to have moved: a project which reads them too has a better issue for them. */
-export function falseMovesIn(matching: Matching, siblings: readonly Sibling[], issues: readonly Issue[]): ItemSide[] {
-  const theirs = siblings.flatMap((sibling) => (sibling.overlaps ? [...matchingOf(sibling, issues).pairs] : []));
-  const pathsByKey = new Map(theirs.map(([{ item }, { identity }]) => [item.key, identity.path]));
+/** Those that another project which reads them may have a better issue for: moved, over a new text, or in doubt. */
+export function looseItemsIn(matching: Matching): ItemSide[] {
   const similarity = new Similarity([]);
-  const isTheirs = ([side, ours]: [ItemSide, IssueSide]): boolean => {
-    const { key, path } = side.item;
-    if (!ours.certain && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(key))) return true;
-    return pathsByKey.get(key) === path || (pathsByKey.has(key) && similarity.bodiesDisagree(side, ours));
-  };
-  return [
-    ...movedPairsIn(matching)
-      .filter(isTheirs)
-      .map(([item]) => item),
-    ...doubtfulMovesIn(matching).filter(({ item }) => pathsByKey.get(item.key) === item.path),
-  ];
+  const isRewritten = ([item, side]: [ItemSide, IssueSide]) =>
+    item.identity.sketch !== side.identity.sketch && similarity.bodiesDisagree(item, side);
+  const pairs = [...movedPairsIn(matching), ...[...matching.pairs].filter(isRewritten)];
+  return [...new Set([...pairs.map(([item]) => item), ...matching.closeCalls.keys()])];
+}
+
+/** Those of the loose items for which a project that reads them too does have a better issue. */
+export function siblingsItemsIn(
+  matching: Matching,
+  siblings: readonly Sibling[],
+  issues: readonly Issue[],
+): ItemSide[] {
+  const pairs = siblings.flatMap((sibling) => (sibling.overlaps ? [...matchingOf(sibling, issues).pairs] : []));
+  const byKey = new Map(pairs.map(([{ item }, side]) => [item.key, side]));
+  const similarity = new Similarity([]);
+  return looseItemsIn(matching).filter((item) => {
+    const { key, path } = item.item;
+    const [ours, theirs] = [matching.pairs.get(item), byKey.get(key)];
+    // A project that goes first cannot see a doubt about an issue that has no trusted marker, and will act.
+    const isUnseen = ours
+      ? !ours.certain
+      : matching.closeCalls.get(item)?.every(({ issue }) => !issue || !markerOf(issue));
+    if (isUnseen && siblings.some(({ goesFirst, wanted }) => goesFirst && wanted.has(key))) return true;
+    if (!theirs) return false;
+    const [isOurText, isTheirText] = [
+      ours && !similarity.bodiesDisagree(item, ours),
+      !similarity.bodiesDisagree(item, theirs),
+    ];
+    if (ours && isOurText !== isTheirText) return isTheirText;
+    return theirs.identity.path === path && (!ours?.certain || ours.identity.path !== path);
+  });
 }
 
 /** For each issue whose item now stands in another project, which has no issue for it yet: the item as it is there. */

@@ -1,7 +1,6 @@
 import { type Finding, runFinding } from '../model/finding.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { IssueLink } from '../model/item.js';
-import { isSameLocation, locate, locationOf } from './home.js';
 import type { Intent } from './intent.js';
 import { findLosses, type Loss, registerOf } from './losses.js';
 import type { PlanContext } from './matched-items.js';
@@ -93,12 +92,10 @@ function absenceFinding(
 }
 
 /** An issue with no marker is known only by its own words. That is enough to report it, and too little to close it. */
-function decideUnmarked(side: IssueSide, { documents, blankPaths, home }: PlanContext): Decision {
+function decideUnmarked(side: IssueSide, { documents, blankPaths }: PlanContext): Decision {
   const { issue, identity, certain } = side;
   if (certain || issue?.closure !== null || issue.lifecycle !== 'live') return {};
   const { path } = identity;
-  const location = locationOf(issue);
-  if (!home || !location || !isSameLocation(location, locate(home, path))) return {};
   const document = documents.find((each) => each.path === path);
   const hasLeft = document?.readable && document.items.every(({ title }) => plainTitle(title) !== side.plainTitle);
   if (!hasLeft && !blankPaths?.includes(path)) return {};

@@ -14,6 +14,7 @@ const linkSchema = z.object({
   identity: identitySchema,
   adopted: z.boolean(),
   target: z.string().optional(),
+  isSurplus: z.literal(true).optional(),
   askedAbout: z.string().optional(),
 });
 
@@ -39,6 +40,8 @@ export class ProjectState {
   readonly creates: Records<Create>;
   /** The ids of others' issues that hold back a create. Reading these spares a listing of all. */
   readonly blockers: Records<true>;
+  /** By this project's key: all issues were searched, and none was its own. */
+  readonly searches: Records<true>;
   readonly #tokens: Records<FencingToken>;
   readonly #dashboards: Records<KnownDashboard>;
 
@@ -47,6 +50,7 @@ export class ProjectState {
     this.links = new Records<KnownIssue>(ledger, `links/${key}`, linkSchema);
     this.creates = new Records(ledger, `creates/${key}`, createSchema);
     this.blockers = new Records(ledger, `blockers/${key}`, z.literal(true));
+    this.searches = new Records(ledger, 'searches', z.literal(true));
     this.#tokens = new Records(ledger, 'tenures', tokenSchema);
     this.#dashboards = new Records(ledger, 'dashboards', knownDashboardSchema);
   }
@@ -92,6 +96,7 @@ export class ProjectState {
 
   async erase(): Promise<void> {
     await this.rememberDashboard(null);
+    await this.searches.forget([this.key]);
     await Promise.all([this.#tokens.forget([this.key]), this.links.drop(), this.creates.drop(), this.blockers.drop()]);
   }
 }

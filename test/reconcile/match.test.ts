@@ -161,6 +161,25 @@ describe('against open issues', () => {
       [{ ...round(1), section: ['Later'] }, round(2)],
       '#1 #2',
     ],
+    ['two rounds are ticked at once', ['Rotate the keys'], [done(round(2)), done(round(1))], 'new #1'],
+    [
+      'an item is ticked as an old finished one of its title, with another text, leaves',
+      [tests(cache), done(tests(retry))],
+      [done(tests(cache))],
+      '#1',
+    ],
+    [
+      'an item gains a target as other work of its title is finished in another document',
+      [tests(cache)],
+      [{ ...tests(cache), target: '2027-01-01' }, inApi(done(tests(retry)))],
+      '#1 new',
+    ],
+    [
+      'an ID is reused, and only a short field is the same',
+      withIds({ ...cache, fields: { Status: 'Open, not started', Area: 'Big web shop' } }),
+      withIds({ ...retry, fields: { Status: 'Open, not started', Area: 'Big web shop' } }),
+      '?#1',
+    ],
     ['a round is only put off', [done(round(1)), round(2)], [done(round(1)), round(3)], 'new #1'],
   ])('%s', (_name, before, after, expected) => {
     expect(outcome(after, issuesOf(before))).toBe(expected);
@@ -207,6 +226,7 @@ test.each([
 test.each([
   ['a finished item of its title has another text', tests(cache), [done(tests(retry))], 'new'],
   ['a finished item of its title is in another document', TESTS, [inApi(done(TESTS))], '?#1'],
+  ['its title is now in another document', TESTS, [inApi(TESTS)], 'new'],
   ['its item is ticked', TESTS, [done(TESTS)], '#1'],
   ['the round before it is ticked', round(2), [done(round(1)), round(2)], 'new #1'],
 ])('an issue has lost its marker, and %s', (_name, before, after, expected) => {

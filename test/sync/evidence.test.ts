@@ -334,6 +334,18 @@ test('new work under an old ID is not taken for a closing note on the night its 
   expect(statesOf(team)).toEqual(['open', 'open']);
 });
 
+test('an item whose issue was deleted is asked about when it is shortened, and gets a new one when told to', async () => {
+  const team = aTeam('github');
+  team.write(list('[ ] Retry failed payment webhooks from the provider, with a growing delay'));
+  await team.sync();
+  team.person.delete(team.issues()[0]);
+  team.write(list(`[ ] ${retry.title}`));
+  await team.sync();
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['ambiguous-match'] });
+  expect((await team.sync({ allowSameTitle: true })).did).toEqual(['create']);
+  expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
+});
+
 test('a round whose issue was deleted gets no other when it is reworded', async () => {
   const team = aTeam('github');
   const round = (year, more) => ({ title: 'Add unit tests', fields: { Target: `${year}-03-01` }, ...more });

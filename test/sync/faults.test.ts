@@ -304,6 +304,9 @@ describe('on GitHub, which has no idempotent create', () => {
     await team.sync();
     team.person.transfer(team.issues()[0]);
     expect(await team.sync()).toMatchObject({ rules: ['issue-gone'], mutations: [] });
+    team.write(checklist([{ title: 'Keep baskets in Redis', body: `${cache.body} Ask Sam.` }]));
+    await team.sync();
+    expect(await team.sync()).toMatchObject({ rules: ['issue-gone'], mutations: [] });
   });
 
   test("an outsider's copy of our marker is neither written to nor taken for the item's issue", async () => {

@@ -52,6 +52,16 @@ describe.each([
     expect(openTitles(team)).toEqual([cache, retry, index, mailer].map(({ title }) => title));
   });
 
+  test("an issue with no marker is not taken by another folder's item of its title", async () => {
+    const { team, syncIn } = inCheckout({
+      'web/TODO.md': checklist([cache]),
+      'api/TODO.md': checklist([{ ...cache, body: retry.body }]),
+    });
+    await syncIn('web');
+    team.person.deleteMarker(team.issues()[0]);
+    expect(await syncIn('api')).toMatchObject({ did: ['create'], rules: [] });
+  });
+
   test.each([
     ['its folder is renamed', (checkout) => checkout.git('mv', 'web', 'site') || 'site'],
     [
@@ -97,6 +107,18 @@ describe.each([
     team.config = { projects: ['web', 'api'].map((name) => ({ ...team.project, name, documents: [`${name}/*.md`] })) };
     const split = await team.run();
     expect([didIn(split), rulesIn(split)]).toEqual([['web update', 'api update'], []]);
+  });
+
+  test("a repository's own entry closes the organisation's issue of an item that is ticked meanwhile", async () => {
+    const team = aTeam(kind);
+    team.config = {
+      projects: [{ ...team.project, name: 'all', repository: undefined, organization: { name: 'acme' } }],
+    };
+    team.write(checklist([cache]));
+    await team.run();
+    team.write(checklist([{ ...cache, done: true }]));
+    team.config = { projects: [team.project] };
+    expect(didIn(await team.run())).toEqual(['shop close']);
   });
 
   function twoProjects(second) {
@@ -277,6 +299,14 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });
     team.write({ 'web/TODO.md': checklist([round(2029), round(2028, true)]) });
     expect(didIn(await team.run())).toEqual(['web create', 'all close']);
+  });
+
+  test('one that moves into a shared file, as the one there leaves, keeps its issue', async () => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    team.write({ 'web/TODO.md': checklist([tests(cache), mailer]), 'api/TODO.md': checklist([tests(retry), index]) });
+    await team.run();
+    team.write({ 'web/TODO.md': checklist([tests(retry), mailer]), 'api/TODO.md': checklist([index]) });
+    expect(didIn(await team.run())).toEqual(['web close', 'all update']);
   });
 
   test("one that is ticked in a renamed, shared file closes no other's issue", async () => {

@@ -2,7 +2,7 @@ import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
 import { isFinished } from '../../model/item.js';
 import type { Identity } from '../../model/marker.js';
-import { isGone, type KnownIssue } from './sides.js';
+import { isGone } from './sides.js';
 
 export interface Duplicate {
   duplicate: Issue;
@@ -57,11 +57,4 @@ export function findReplaced(marked: readonly Issue[]): Issue[] {
       other.lifecycle === 'live' && other.createdAt > issue.createdAt && isOneItem(marker, markerOf(other));
     return isGone(issue) && byBirth.get(marker?.key)?.some(isSuccessor);
   });
-}
-
-/** Closed duplicates whose survivor has since been deleted or transferred. The item's issue is still the one that is gone. */
-export function findDuplicatesOfGone(marked: readonly Issue[], gone: readonly KnownIssue[]): Issue[] {
-  return marked.filter(
-    (issue) => issue.closure?.by === 'duplicate' && gone.some(({ identity }) => isOneItem(markerOf(issue), identity)),
-  );
 }

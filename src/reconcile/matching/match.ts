@@ -1,12 +1,14 @@
 import type { Document } from '../../model/document.js';
 import { groupBy } from '../../model/group.js';
 import { type Issue, markerOf } from '../../model/issue.js';
+import type { Home } from '../../model/marker.js';
 import { type Approvals } from '../approvals.js';
+import { saysElsewhere } from '../home.js';
 import { verdictOn } from '../tokens.js';
 import { pairByIssueField } from './by-issue-field.js';
 import { findLikelyFinished } from './by-similarity.js';
-import { type Duplicate, findDuplicates, findDuplicatesOfGone, findReplaced } from './duplicates.js';
-import { Matcher } from './matcher.js';
+import { type Duplicate, findDuplicates, findReplaced } from './duplicates.js';
+import { type MatchCandidate, Matcher } from './matcher.js';
 import { goneSide, type IssueSide, type ItemSide, isGone, issueSide, itemSide, type KnownIssue } from './sides.js';
 import { pairUp } from './steps.js';
 
@@ -14,6 +16,7 @@ export interface MatchInput {
   documents: readonly Document[];
   /** Files that are there with nothing in them. Such a file was not renamed, wherever some of its items went. */
   blankPaths?: readonly string[];
+  home?: Home | null;
   issues: readonly Issue[];
   /** Those of `issues` whose marker is this project's. */
   ours: readonly Issue[];
@@ -35,9 +38,16 @@ export interface Matching {
   /** For some of `leftIssues`: the finished item that is probably theirs. */
   likelyFinished: Map<IssueSide, ItemSide>;
   duplicates: Duplicate[];
+  /** Issues that take no part, because their item has had another: `duplicates`, and those replaced earlier. */
+  surplus: ReadonlySet<Issue>;
 }
 
-function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSide[]; duplicates: Duplicate[] } {
+function issueSides({
+  issues,
+  ours,
+  remembered,
+  home,
+}: MatchInput): { sides: IssueSide[] } & Pick<Matching, 'duplicates' | 'surplus'> {
   const rememberedById = new Map(remembered.map((known) => [known.issue.id, known]));
   const seen = new Set(issues.map(({ id }) => id));
   const gone = remembered.filter(({ issue }) => !seen.has(issue.id));
@@ -45,7 +55,8 @@ function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSid
   const surplus = new Set([
     ...duplicates.map(({ duplicate }) => duplicate),
     ...findReplaced(ours),
-    ...findDuplicatesOfGone(ours, gone),
+    // Its survivor may be gone by now.
+    ...ours.filter(({ id, closure }) => closure?.by === 'duplicate' && rememberedById.get(id)?.isSurplus),
   ]);
   const sides = ours.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   const names = new Map(remembered.map(({ issue, identity }) => [issue.id, identity.key]));
@@ -54,13 +65,15 @@ function issueSides({ issues, ours, remembered }: MatchInput): { sides: IssueSid
     // Without a marker to show it, the ledger tells a duplicate that we closed: it has the key of its survivor.
     const survivor = issue.closure?.by === 'duplicate' ? issue.closure.survivor : null;
     if (known && survivor && names.get(survivor.id) === known.identity.key) continue;
-    if (issue.claim.kind === 'orphan' || (known && issue.claim.kind !== 'marked')) sides.push(issueSide(issue, known));
+    const { kind } = issue.claim;
+    if (known ? kind !== 'marked' : kind === 'orphan' && !saysElsewhere(issue, home))
+      sides.push(issueSide(issue, known));
   }
   const asked = new Map(remembered.map(({ issue, askedAbout }) => [issue.id, askedAbout]));
   for (const side of sides) side.askedAbout = asked.get(side.handle.id);
   // The first release did not record `finishedAlike`. Once a later one has run, a marker without it has none.
   if (ours.some((issue) => markerOf(issue)?.finishedAlike)) for (const side of sides) side.finishedAlike ??= [];
-  return { sides: [...sides, ...gone.map(goneSide)], duplicates };
+  return { sides: [...sides, ...gone.map(goneSide)], duplicates, surplus };
 }
 
 /** An item marked `[>]` has moved to another of the same title. That one gets the issue, and this one none. */
@@ -71,9 +84,9 @@ function splitMoved(items: readonly ItemSide[]): { moved: ItemSide[]; rest: Item
 }
 
 function closeCallsOf(matcher: Matcher<IssueSide>): Matching['closeCalls'] {
-  const doubts = matcher.doubts.filter(
-    ({ item, known }) => matcher.areFree(item, known) && known.issue && !(item.finished && known.issue.closure),
-  );
+  const matters = ({ item, known: { issue, finished } }: MatchCandidate<IssueSide>) =>
+    issue ? !(item.finished && issue.closure) : !item.finished && !finished;
+  const doubts = matcher.doubts.filter((doubt) => matcher.areFree(doubt.item, doubt.known) && matters(doubt));
   const byItem = groupBy(doubts, ({ item }) => item);
   return new Map([...byItem].map(([item, own]) => [item, [...new Set(own.map(({ known }) => known))]]));
 }
@@ -113,7 +126,7 @@ function followRenames(matcher: Matcher<IssueSide>): void {
 
 export function match(input: MatchInput): Matching {
   const { documents, blankPaths = [] } = input;
-  const { sides, duplicates } = issueSides(input);
+  const { sides, duplicates, surplus } = issueSides(input);
   const { moved, rest } = splitMoved(
     documents.flatMap(({ readable, items, isItem }) => (readable ? items.map((item) => itemSide(item, isItem)) : [])),
   );
@@ -142,5 +155,5 @@ export function match(input: MatchInput): Matching {
   const newItems = [...matcher.now].filter((item) => !closeCalls.has(item));
   const { pairs, before } = matcher;
   const repeats = moved.filter((item) => !pairs.has(item));
-  return { pairs, closeCalls, newItems, repeats, leftIssues: [...before], likelyFinished, duplicates };
+  return { pairs, closeCalls, newItems, repeats, leftIssues: [...before], likelyFinished, duplicates, surplus };
 }

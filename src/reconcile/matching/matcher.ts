@@ -29,7 +29,7 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
   constructor(items: readonly ItemSide[], known: readonly Known[], paths: ReadonlySet<string>) {
     super(items, known);
     this.similarity = new Similarity(known);
-    this.finished = new FinishedItems(items, this.now);
+    this.finished = new FinishedItems(items, this.now, this.similarity);
     this.#paths = paths;
     this.#knownByPath = groupBy(known, ({ identity }) => identity.path);
     this.#knownById = groupBy(known, byPathAndId);
@@ -70,7 +70,8 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
 
   /** Whether the two cannot be one item, however alike they are. */
   rulesOut(item: ItemSide, known: Known): boolean {
-    if (!item.finished) return this.finished.isLaterRound(item, known);
+    if (this.finished.isLaterRound(item, known)) return true;
+    if (!item.finished) return false;
     if (known.finished && this.isSameDocument(item, known)) return false;
     // The issue's own document is gone, and this item has its text and its date.
     const isRenamed =
@@ -100,7 +101,9 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
     // What remains is a title alone, in another document.
     if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';
     if (known.finished) return hasItsId ? 'ask' : 'refuse';
-    return isClosedByHand(known) && this.#paths.has(known.identity.path) ? 'ask' : 'pair';
+    if (!this.#paths.has(known.identity.path)) return 'pair';
+    if (known.certain === false) return 'refuse';
+    return isClosedByHand(known) ? 'ask' : 'pair';
   }
 
   /** Whether the text of either is that of a third, which is still unpaired and has the better claim. */

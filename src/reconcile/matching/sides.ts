@@ -12,6 +12,8 @@ export interface KnownIssue {
   adopted: boolean;
   /** It tells the rounds of a recurring item apart. */
   target?: Day | undefined;
+  /** Its item has had another issue, which survives it. */
+  isSurplus?: true | undefined;
   /** The `plainTitle` of an item that bears the issue's ID, and that a person was asked about. */
   askedAbout?: string | undefined;
 }
@@ -35,6 +37,8 @@ export interface KnownSide extends Side {
   issue: Issue | null;
   /** As in the marker. Undefined when nothing is known of the items that were finished then. */
   finishedAlike?: readonly string[] | undefined;
+  /** As in `IssueSide`. */
+  certain?: boolean;
   /** As in `KnownIssue`. */
   askedAbout?: string | undefined;
 }
@@ -107,7 +111,7 @@ export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
     identity,
     plainTitle: plainTitle(identity.title),
     finished: agreed ? isFinished(agreed.document) : issue.closure !== null,
-    target: known ? ((marker ?? remembered)?.target ?? null) : guessedTarget(issue),
+    target: marker ? marker.target : (remembered?.target ?? guessedTarget(issue)),
     finishedAlike: marker?.finishedAlike,
     handle: handleOfIssue(issue),
     issue: isGone(issue) ? null : issue,

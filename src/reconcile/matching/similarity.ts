@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import type { ItemSide, Side } from './sides.js';
-import { comparable, hashesIn, hasProse, wordsOf } from './words.js';
+import { comparable, hashesIn, hasProse, proseOf, sketchOf, wordsOf } from './words.js';
 
 /** Fewer words than this say nothing about which item a text belongs to. */
 const SUBSTANTIAL_WORDS = 4;
@@ -78,9 +78,10 @@ export class Similarity {
   }
 
   /** A weaker sign than `of`, for two that also share an ID: their texts or titles are about the same thing. */
-  shareSubject(a: Side, b: Side): boolean {
+  shareSubject(a: ItemSide, b: Side): boolean {
     const body = this.ofBodies(a, b);
-    if (body !== null && body >= BODY.other) return true;
+    const prose = hashesIn(sketchOf({ body: proseOf(a.item).join('\n'), exitCriteria: [], fields: {} }));
+    if (body !== null && body >= BODY.other && sharedBy(prose, this.#featuresOf(b).hashes).length > 0) return true;
     const [left = [], right = []] = [a, b].map((side) =>
       this.#featuresOf(side).words.filter((word) => !GENERIC.has(word)),
     );

@@ -27,11 +27,16 @@ export function wordsOf(text: string): string[] {
   return [...new Set([...words].filter((word) => !FILLER.has(word)).map(stem))];
 }
 
-/** Whether the item says anything in words of its own. A path, an effort and an area would fit many an item. */
-export const hasProse = ({ body, exitCriteria, fields }: Pick<Item, 'body' | 'exitCriteria' | 'fields'>): boolean =>
-  [body, exitCriteria.join(' '), ...Object.values(fields)].some(
-    (text) => text.replace(UNSPACED, characterPairs).trim().split(/\s+/, PROSE_WORDS).length === PROSE_WORDS,
-  );
+type ItemText = Pick<Item, 'body' | 'exitCriteria' | 'fields'>;
+
+const isProse = (text: string): boolean =>
+  text.replace(UNSPACED, characterPairs).trim().split(/\s+/, PROSE_WORDS).length === PROSE_WORDS;
+
+/** What the item says in words of its own. A path, an effort and an area would fit many an item. */
+export const proseOf = ({ body, exitCriteria, fields }: ItemText): string[] =>
+  [body, exitCriteria.join(' '), ...Object.values(fields)].filter(isProse);
+
+export const hasProse = (item: ItemText): boolean => proseOf(item).length > 0;
 
 /** FNV-1a, cut to 25 bits. */
 function hashWord(word: string): number {
@@ -44,11 +49,7 @@ function hashWord(word: string): number {
  * The smallest hashes of the item's words. Two texts that share most of their words share most of these, whatever
  * their length. Markers store the result, so a change to it, or to `wordsOf`, needs a new marker version.
  */
-export function sketchOf({
-  body,
-  exitCriteria,
-  fields,
-}: Pick<Item, 'body' | 'exitCriteria' | 'fields'>): string | undefined {
+export function sketchOf({ body, exitCriteria, fields }: ItemText): string | undefined {
   const hashes = Uint32Array.from(wordsOf([body, ...exitCriteria, ...Object.values(fields)].join('\n')), hashWord);
   const smallest = [...hashes.sort().subarray(0, SKETCH_WORDS)];
   return smallest.map((hash) => hash.toString(32).padStart(HASH_LENGTH, '0')).join('') || undefined;

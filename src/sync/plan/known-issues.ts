@@ -29,6 +29,10 @@ export function knownIssueUpdates(
   for (const issue of input.issues)
     if ((markerOf(issue)?.project ?? input.project) !== input.project) next.set(issue.id, null);
   for (const issue of input.ours) next.set(issue.id, linkOf(issue));
+  for (const { id } of matching.surplus) {
+    const link = next.get(id);
+    if (link) link.isSurplus = true;
+  }
   for (const [item, candidates] of matching.closeCalls) {
     const asked = candidates.find(({ identity }) => identity.id !== null && identity.id === item.identity.id);
     const link = asked && next.get(asked.handle.id);
@@ -42,7 +46,8 @@ export function knownIssueUpdates(
       const link = { issue: handle, identity: item.identity, adopted, target: item.target ?? undefined };
       next.set(handle.id, item.finished ? null : link);
     }
-    for (const { issue, handle } of matching.leftIssues) if (!issue) next.set(handle.id, null);
+    const inDoubt = new Set([...matching.closeCalls.values()].flat());
+    for (const side of matching.leftIssues) if (!side.issue && !inDoubt.has(side)) next.set(side.handle.id, null);
   }
   return [...next].filter(([id, link]) => JSON.stringify(link) !== JSON.stringify(known.get(id) ?? null));
 }

@@ -7,11 +7,11 @@ import { type MatchInput, type Matching, match } from '../../reconcile/matching/
 import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import { decideNewItems, isWanted } from '../../reconcile/new-items.js';
 import {
-  doubtfulMovesIn,
-  falseMovesIn,
+  looseItemsIn,
   movedPairsIn,
   movedToSiblings,
   settleClaims,
+  siblingsItemsIn,
 } from '../../reconcile/other-projects.js';
 import { isOrganizationProject, type Owner, ownIssues, pathsInQuestion } from '../../reconcile/ownership.js';
 import type { Matched } from '../../reconcile/plan.js';
@@ -20,7 +20,7 @@ import { type FormerName, findFormerName } from '../../reconcile/renamed.js';
 import { type ProjectContext, withoutBlanks } from './context.js';
 import type { FetchedIssues } from './fetch.js';
 import { absencesIn, withKeptItems } from './kept-items.js';
-import { issueOwners, overlaps, readSiblings } from './siblings.js';
+import { hasOverlap, issueOwners, overlaps, readSiblings } from './siblings.js';
 
 export type Settings = Omit<PlanInput, 'documents' | 'issues' | 'ours'>;
 
@@ -82,9 +82,9 @@ function splitBlanks(context: ProjectContext): Required<Pick<MatchInput, 'docume
 async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
   const { documents, blankPaths } = splitBlanks(context);
   const matching = match({ ...known, documents, blankPaths });
-  if (movedPairsIn(matching).length + doubtfulMovesIn(matching).length === 0) return matching;
+  if (looseItemsIn(matching).length === 0) return matching;
   const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
-  const shared = falseMovesIn(matching, siblings, known.issues);
+  const shared = siblingsItemsIn(matching, siblings, known.issues);
   if (shared.length === 0) return matching;
   const theirs = new Set(shared.map(({ item }) => item));
   const own = documents.map((document) => ({ ...document, items: document.items.filter((item) => !theirs.has(item)) }));
@@ -102,7 +102,7 @@ export async function matchProject(
   const { all: issues, named } = fetched;
   const ours = await findOurs(asRead, issues, settings);
   const matchIn = (each: ProjectContext) =>
-    matchOwnItems(each, { issues, ours, named, remembered, approvals: settings.approvals });
+    matchOwnItems(each, { issues, ours, named, remembered, home: settings.home, approvals: settings.approvals });
   const first = await matchIn(asRead);
   const context = (await withKeptItems(asRead, first)) ?? asRead;
   const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);
@@ -131,11 +131,10 @@ export async function matchProject(
   const absences = absencesIn(context, matching);
   const moved = movedToSiblings(matching, siblings, input);
   for (const side of moved.keys()) absences.set(side, { kind: 'moved' });
-  const sharesFiles = siblings.some((sibling) => sibling.overlaps);
-  const doubtful = sharesFiles ? doubtfulMovesIn(matching) : [];
-  const movedItems = [...moved.values(), ...movedPairsIn(matching).map(([item]) => item), ...doubtful].map(
-    ({ identity }) => identity,
-  );
+  const loose = looseItemsIn(matching);
+  const sharesFiles = loose.length + wanted.length > 0 && hasOverlap(context);
+  const mayBeSiblings = sharesFiles ? loose : movedPairsIn(matching).map(([item]) => item);
+  const movedItems = [...moved.values(), ...mayBeSiblings].map(({ identity }) => identity);
   return {
     context,
     input,

@@ -42,6 +42,7 @@ export interface Reconciliation {
 /** What items are matched with. */
 interface MatchSources {
   profile: TrackerProfile;
+  state: ProjectState;
   fetched: FetchedIssues;
   links: KnownIssue[];
   creates: Create[];
@@ -90,14 +91,14 @@ function settingsOf(context: ProjectContext, { trackerFields }: TrackerProfile):
 const hasFormerName = ({ input }: MatchedProject): boolean =>
   input.overrides.renamedFrom !== undefined || input.ours.some((issue) => markerOf(issue)?.project !== input.project);
 
-/**
- * Whether a new item's issue may be another project's, under any title: one that reads the same files, or, before the
- * first create of a repository's own entry, the organisation's.
- */
-function needsFullListing(matched: MatchedProject): boolean {
-  const { context, input, newItems, sharesFiles } = matched;
-  const mayHaveLeftOrganization = context.project.entry.repository !== undefined && input.ours.length === 0;
-  return hasFormerName(matched) || (newItems.toCreate.length > 0 && (sharesFiles || mayHaveLeftOrganization));
+/** A new item's issue may be that of a project which reads the same files, under any title. */
+const needsFullListing = (matched: MatchedProject): boolean =>
+  hasFormerName(matched) || (matched.sharesFiles && matched.newItems.toCreate.length > 0);
+
+/** A repository's own entry that has no issues looks for those of an organisation entry: once, and before a create. */
+async function mayHaveLeftOrganization({ context, input, newItems }: MatchedProject, { profile, state }: MatchSources) {
+  if (!profile.listsByProject || context.project.entry.repository === undefined || input.ours.length > 0) return false;
+  return newItems.toCreate.length > 0 || !(await state.searches.get(state.key));
 }
 
 /**
@@ -137,27 +138,26 @@ async function explained({ steps, items }: Plan, context: ProjectContext, { isPu
 }
 
 /** Matches the items with the issues, under the dashboard's answers and ticks, and fetches more issues if that needs it. */
-async function fetchAndMatch(
-  asRead: ProjectContext,
-  { profile, fetched, links, creates }: MatchSources,
-  reading: DashboardReading | null,
-) {
+async function fetchAndMatch(asRead: ProjectContext, sources: MatchSources, reading: DashboardReading | null) {
+  const { profile, state, fetched, links, creates } = sources;
   const answered = await answer(asRead, reading);
   const settings = { ...settingsOf(asRead, profile), approvals: reading?.approvals };
   const matchFetched = () => matchProject(answered.context, fetched, links, settings);
   await fetched.fetchNamed(answered.context.documents);
   let matched = await matchFetched();
   const titles = titlesToList(matched);
-  if (titles && !needsFullListing(matched)) {
+  const isSearch = await mayHaveLeftOrganization(matched, sources);
+  if (titles && !isSearch && !needsFullListing(matched)) {
     if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates);
     await fetched.fetchAll({ titles });
     matched = await matchFetched();
   }
-  if (needsFullListing(matched)) {
+  if (isSearch || needsFullListing(matched)) {
     await waitForListings(asRead, creates);
     await fetched.fetchAll({});
     matched = await matchFetched();
   }
+  if (isSearch && matched.input.ours.length === 0) await state.searches.write([[state.key, true]]);
   return { matched, answered };
 }
 
@@ -176,7 +176,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
   const unmarked = unmarkedCreates(creates.values(), known, links);
   await state.links.write(unmarked);
   for (const [id, link] of unmarked) links.set(id, link);
-  const sources = { profile, fetched, links: [...links.values()], creates: [...creates.values()] };
+  const sources = { profile, state, fetched, links: [...links.values()], creates: [...creates.values()] };
   const first = await readDashboard(at, fetched);
   let { matched, answered } = await fetchAndMatch(asRead, sources, first);
   if (matched.input.ours.length === 0) requireDocuments(matched.context);

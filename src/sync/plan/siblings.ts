@@ -70,6 +70,12 @@ const addressIn = ({ tracker }: Project) => tracker && addressOf(tracker);
 const sharesTracker = ({ config, project }: ProjectContext, entry: Entry): boolean =>
   addressIn(projectOf(config, refOf(entry))) === addressIn(project);
 
+/** Whether another entry that writes to this project's tracker reads any of its files. */
+export const hasOverlap = (context: ProjectContext): boolean =>
+  context.config.entries.some(
+    (entry) => entry.name !== context.project.entry.name && overlaps(context, entry) && sharesTracker(context, entry),
+  );
+
 /** Says whose an issue is, among the projects that write to this one's tracker. */
 export function issueOwners(context: ProjectContext): (issue: Issue) => string | undefined {
   const { config, project, snapshot } = context;

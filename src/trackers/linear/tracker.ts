@@ -51,6 +51,7 @@ export class LinearTracker implements Tracker {
       name: `team ${workspace.team.key}`,
       trackerFields,
       isPublic: false,
+      listsByProject: true,
       // A getter, because a listing can show that labels were refused.
       get limitations() {
         return [

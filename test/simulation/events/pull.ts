@@ -21,7 +21,8 @@ export async function pulledFiles(team) {
       const asRead = await readProject(deps, run, project, await openSource(project, deps));
       if (asRead.snapshot.files.every(({ bytes }) => bytes.length === 0)) continue;
       const { plan, context } = await reconcile(asRead, project.tracker);
-      for (const after of writeEdits(context, plan).files) {
+      // `pull` refuses to write a file that an earlier project has just changed.
+      for (const after of writeEdits(context, plan).files.filter(({ path }) => !files.has(path))) {
         const isThis = ({ path }) => path === after.path;
         files.set(after.path, {
           before: { text: textOf(context.snapshot.files.find(isThis)), items: context.documents.find(isThis).items },

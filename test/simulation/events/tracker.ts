@@ -2,6 +2,7 @@ import { pick } from '../backlog.js';
 import { isDecidable } from '../evidence.js';
 import { FIELDS } from '../fields.js';
 import { sentencesIn, TRACKER_NOTE } from '../subjects.js';
+import { LAG_MS } from '../trackers.js';
 
 /** `act` is given an issue of ours, and the record of its item. */
 const onIssue = (act) => async (world, which, how) => {
@@ -47,7 +48,11 @@ export const TRACKER_EDITS = {
   letGoStale: closeOrReopen('letGoStale'),
   retitleIssue: onIssue(({ person, issue, how }) => person.retitle(issue, `Urgent matter ${how}`)),
   prioritise: onIssue(({ person, issue, how }) => person.prioritise(issue, pick(['P0', 'P3', 'P2'], how))),
-  schedule: onIssue(({ person, issue, how }) => person.schedule?.(issue, pick(['2026-11-01', '2028-01-15'], how))),
+  schedule: onIssue(async ({ world, person, issue, how }) => {
+    // A date on a card that GitHub does not list yet cannot be seen.
+    await world.team.clock.sleep(LAG_MS);
+    await person.schedule?.(issue, pick(['2026-11-01', '2028-01-15'], how));
+  }),
   reassign: onIssue(({ person, issue }) => person.reassign(issue, 'sam')),
   editOurText: onIssue(({ person, issue }) => {
     if (sentencesIn(issue.body).includes(TRACKER_NOTE)) return;

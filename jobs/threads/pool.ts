@@ -7,8 +7,9 @@ import { type Reading, type ReadRequest, readHere } from '../../src/sync/reading
 const WORTH_A_THREAD_BYTES = 150_000;
 /** Each holds the whole reader, and a core is left for the main thread. */
 const MOST_THREADS = 4;
-/** A thread's memory is freed only when it ends. */
 const IDLE_MS = 2000;
+/** A thread keeps its memory until it ends. After a reading this large, planning needs that memory. */
+const LARGE_BYTES = 500_000;
 
 /** Reads documents in worker threads, once there is enough to read. A small run never loads the pool. */
 export class ReaderPool {
@@ -19,13 +20,15 @@ export class ReaderPool {
   readonly read = async (request: ReadRequest): Promise<Reading> => {
     const recent = this.#recent;
     if (recent.underWay === 0 && performance.now() - recent.endedAt > IDLE_MS) recent.bytes = 0;
-    for (const { bytes } of [...request.files, ...request.plans.files]) recent.bytes += bytes.length;
+    const size = [...request.files, ...request.plans.files].reduce((sum, { bytes }) => sum + bytes.length, 0);
+    recent.bytes += size;
     recent.underWay++;
     try {
       return recent.bytes < WORTH_A_THREAD_BYTES ? readHere(request) : await (await this.#open()).run(request);
     } finally {
       recent.underWay--;
       recent.endedAt = performance.now();
+      if (size > LARGE_BYTES && recent.underWay === 0) await this.close();
     }
   };
 
@@ -33,8 +36,11 @@ export class ReaderPool {
     return this.#pool !== undefined;
   }
 
+  /** Ends the threads. A later reading starts new ones. */
   async close(): Promise<void> {
-    await (await this.#pool)?.destroy();
+    const pool = this.#pool;
+    this.#pool = undefined;
+    await (await pool)?.destroy();
   }
 
   #open(): Promise<Piscina<ReadRequest, Reading>> {

@@ -9,6 +9,7 @@ import type { Step } from '../reconcile/step.js';
 import { ChangeLog } from '../state/change-log.js';
 import { ScratchLedger } from '../state/ledgers/scratch.js';
 import type { ProjectState } from '../state/project-state.js';
+import { watchStoreIn } from '../state/watch-store.js';
 import { credentialOf, openTracker, reachedAs } from '../trackers/registry.js';
 import { type ApplyJobDeps, applyBatch } from './apply/job.js';
 import { batchesOf } from './apply/payload.js';
@@ -29,7 +30,7 @@ import { mayLackDocuments, type Project, projectOf, type Services } from './proj
 import { withCache } from './reading/cached.js';
 import { type Reader, readHere } from './reading/request.js';
 import { planUndoJob } from './undo.js';
-import { noteSeen } from './watch/compare.js';
+import { isWatched, seenIn } from './watch/fingerprint.js';
 import { notingWrites } from './watch/own-writes.js';
 
 export interface HandlerDeps extends Services {
@@ -75,7 +76,6 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
   const trackers = new Map<string, { run: string; tracker: Tracker }>();
 
   const readAhead = new ReadAhead(deps);
-  const isWatched = config.runtime.watchSeconds !== undefined;
 
   const trackerFor: ApplyJobDeps['trackerFor'] = async (
     key,
@@ -86,7 +86,7 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
     const options = reachedAs(planned, reachable.get(credential));
     const tracker = kept?.run === run ? kept.tracker : await openTracker({ options, project, people, env, context });
     trackers.set(key, { run, tracker });
-    return isWatched ? notingWrites(tracker, project, ledger) : tracker;
+    return isWatched(deps) ? notingWrites(tracker, project, ledger) : tracker;
   };
 
   /** The apply jobs for a project's steps. */
@@ -143,7 +143,9 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       const { result, reconciliation } = await planProject(asRead);
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
-      if (isWatched && run.overrides.item === undefined) await noteSeen(asRead, reconciliation?.known ?? []);
+      if (isWatched(deps) && run.overrides.item === undefined) {
+        await watchStoreIn(ledger).seen.write([[ref.id, reconciliation?.seen ?? seenIn(asRead, null)]]);
+      }
       if (!reconciliation) return { result, batches: [] };
       const { plan, dashboard, plansAgain = false, tracker, state } = reconciliation;
       const batches = queue(run, project, { ...reconciliation, ...plan });

@@ -36,11 +36,10 @@ export class FetchedIssues {
   }
 
   /** The issues marked as ours, and those that the ledger knows. With `fetchNamed`, that is all that a quiet night needs. */
-  async fetchKnown(remembered: readonly string[], listed?: readonly Issue[]): Promise<Issue[]> {
+  async fetchKnown(remembered: readonly string[], listed?: readonly Issue[]): Promise<void> {
     this.#add(listed ?? (await this.#tracker.listOurs()));
     const unlisted = remembered.filter((id) => !this.#byId.has(id));
     if (unlisted.length > 0) this.#add(await this.#tracker.read(unlisted));
-    return [...this.#byId.values()];
   }
 
   /** The issues that items name. */

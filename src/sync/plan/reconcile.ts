@@ -1,5 +1,5 @@
 import { runFinding } from '../../model/finding.js';
-import { type Issue, markerOf } from '../../model/issue.js';
+import { markerOf } from '../../model/issue.js';
 import { isFromFastClock } from '../../model/service.js';
 import type { Revision } from '../../model/source.js';
 import type { Tracker, TrackerProfile } from '../../model/tracker.js';
@@ -12,10 +12,12 @@ import { isOrganizationProject } from '../../reconcile/ownership.js';
 import { type Plan, plan } from '../../reconcile/plan.js';
 import { markApproved } from '../../reconcile/tokens.js';
 import type { Create, ProjectState } from '../../state/project-state.js';
+import type { Seen } from '../../state/watch-store.js';
 import type { TrackerOptions } from '../../trackers/registry.js';
 import { answer } from '../dashboard/answers.js';
 import type { DashboardPlan } from '../dashboard/plan.js';
 import { type DashboardReading, readDashboard, readDashboardAgain } from '../dashboard/read.js';
+import { isWatched, seenIn } from '../watch/fingerprint.js';
 import { arePrivate, brake } from './brakes.js';
 import { type ProjectContext, requireDocuments, takeOver } from './context.js';
 import { FetchedIssues } from './fetch.js';
@@ -29,8 +31,8 @@ export interface Reconciliation {
   context: ProjectContext;
   tracker: Tracker;
   state: ProjectState;
-  /** The issues that the quiet listing and the ledger led to. */
-  known: Issue[];
+  /** What the plan was made from. Null unless the worker watches. */
+  seen: Seen | null;
   /** Null when the option is off. */
   dashboard: DashboardPlan | null;
   /** The run that the plan's steps take back, after a tick on the dashboard. */
@@ -169,14 +171,12 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
 
   const at = { ...asRead, tracker, profile, state };
   const fetched = new FetchedIssues(tracker);
-  const known = await fetched.fetchKnown(
-    [...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())],
-    asRead.listed?.ours,
-  );
+  await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())], asRead.listed?.ours);
   const unmarked = unmarkedCreates(creates.values(), known, links);
   await state.links.write(unmarked);
   for (const [id, link] of unmarked) links.set(id, link);
   const sources = { profile, state, fetched, links: [...links.values()], creates: [...creates.values()] };
+  const seen = isWatched(asRead) ? seenIn(asRead, fetched) : null;
   const first = await readDashboard(at, fetched);
   let { matched, answered } = await fetchAndMatch(asRead, sources, first);
   if (matched.input.ours.length === 0) requireDocuments(matched.context);
@@ -200,7 +200,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
     context,
     tracker,
     state,
-    known,
+    seen,
     dashboard,
   };
 }

@@ -1,22 +1,14 @@
 import { InputError } from '../../model/errors.js';
-import type { Issue } from '../../model/issue.js';
 import { hashOf } from '../../model/marker.js';
 import { ProjectState } from '../../state/project-state.js';
 import { type WatchedPart, watchStoreIn } from '../../state/watch-store.js';
 import { openTracker } from '../../trackers/registry.js';
 import { newRun } from '../handlers.js';
 import { openProject } from '../open-project.js';
-import { type ProjectContext, readProject, type SyncDeps } from '../plan/context.js';
+import { readProject, type SyncDeps } from '../plan/context.js';
 import { FetchedIssues } from '../plan/fetch.js';
 import type { Project } from '../project.js';
 import { fingerprintOfDocuments, fingerprintOfIssues, NOTHING_SEEN } from './fingerprint.js';
-
-/** Records what a plan was made from. */
-export function noteSeen(asRead: ProjectContext, known: readonly Issue[]): Promise<void> {
-  const { id } = asRead.project.ref;
-  const seen = { documents: fingerprintOfDocuments(asRead), issues: fingerprintOfIssues(id, known) };
-  return watchStoreIn(asRead.ledger).seen.write([[id, seen]]);
-}
 
 /** A mistake counts as a state of the documents: making it and mending it are both changes. */
 async function documentsNow(deps: SyncDeps, central: Project): Promise<string> {
@@ -35,8 +27,8 @@ async function issuesNow({ config, env, context, ledger }: SyncDeps, { ref, trac
   const fetched = new FetchedIssues(
     await openTracker({ options, project: ref.id, people: config.people, env, context }),
   );
-  const remembered = [...(await state.links.all()).keys(), ...(await state.dashboardIds())];
-  return fingerprintOfIssues(ref.id, await fetched.fetchKnown(remembered));
+  await fetched.fetchKnown([...(await state.links.all()).keys(), ...(await state.dashboardIds())]);
+  return fingerprintOfIssues(ref.id, [...fetched.all, ...fetched.dashboards]);
 }
 
 /**

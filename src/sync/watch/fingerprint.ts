@@ -3,7 +3,10 @@ import { type Issue, isSet } from '../../model/issue.js';
 import type { FileSet } from '../../model/source.js';
 import { decodeState } from '../../state/dashboard-state.js';
 import type { Seen } from '../../state/watch-store.js';
-import type { ProjectContext } from '../plan/context.js';
+import type { ProjectContext, SyncDeps } from '../plan/context.js';
+import type { FetchedIssues } from '../plan/fetch.js';
+
+export const isWatched = ({ config }: Pick<SyncDeps, 'config'>): boolean => config.runtime.watchSeconds !== undefined;
 
 export function hashOfFiles({ files, unreadable }: FileSet): string {
   const hash = createHash('sha256').update(JSON.stringify(unreadable));
@@ -40,3 +43,9 @@ function hashOfIssue({ id, claim, lifecycle, closure, listed, values, offer }: I
  */
 export const fingerprintOfIssues = (project: string, issues: readonly Issue[], start = 0): number =>
   issues.reduce((sum, issue) => (concerns(project, issue) ? sum ^ hashOfIssue(issue) : sum), start);
+
+/** `fetched` must hold what `fetchKnown` gave and no more, since that is what the watch compares. */
+export const seenIn = (asRead: ProjectContext, fetched: FetchedIssues | null): Seen => ({
+  documents: fingerprintOfDocuments(asRead),
+  issues: fingerprintOfIssues(asRead.project.ref.id, fetched ? [...fetched.all, ...fetched.dashboards] : []),
+});

@@ -134,7 +134,12 @@ export function merge(
   only?: readonly Field[],
 ): Merged {
   const all = trackerFields.flatMap((trackerField) => judgeField(intent, issue, trackerField));
-  const judged = relevant(intent, issue, all);
+  const before = markerOf(issue);
+  const inUse = relevant(intent, issue, all);
+  // A first marker records all that agrees. Otherwise those fields would be conflicts once the issue is reopened.
+  const isFirstRecord = ({ trackerField, verdict }: Judged) =>
+    !before && verdict === 'record' && inUse.every((each) => each.trackerField !== trackerField);
+  const judged = [...inUse, ...all.filter(isFirstRecord)];
   const disputes = new Map<Field, Dispute>();
   for (const { verdict, field, trackerField, wanted, held, baseline } of judged) {
     if (isDisputed(verdict) && !disputes.has(field)) {
@@ -148,7 +153,6 @@ export function merge(
   const withVerdict = (wanted: Verdict) =>
     settled.filter(({ verdict }) => verdict === wanted).map((each) => writeOf(each, each.trackerField));
 
-  const before = markerOf(issue);
   const marker = afterWrites(nextMarker(intent, before), withVerdict('record'), issue.values);
   const writes = withVerdict('write').filter(({ field }) => only?.includes(field) ?? true);
   const hasMoved = () => differs(marker, before) || isFromElsewhere(issue, intent.home);

@@ -3,9 +3,9 @@ import { groupBy } from '../model/group.js';
 import { type Issue, markerOf } from '../model/issue.js';
 import type { Item } from '../model/item.js';
 import { isSelected, type PlanInput } from './input.js';
-import type { Lookalike } from './lookalikes.js';
+import { type Lookalike, lookalikesAmong } from './lookalikes.js';
 import { type Matching, match } from './matching/match.js';
-import type { IssueSide, ItemSide } from './matching/sides.js';
+import { byPathAndTitle, type IssueSide, type ItemSide } from './matching/sides.js';
 import { Similarity } from './matching/similarity.js';
 import { plainTitle } from './matching/words.js';
 import { verdictOn } from './tokens.js';
@@ -125,12 +125,13 @@ export function settleClaims(
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
   [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path || !side.certain);
 
-/** Those that another project which reads them may have a better issue for: moved, over a new text, or in doubt. */
+/** Those that another project which reads them may have a better issue for: moved, reopened, over a new text, or in doubt. */
 export function looseItemsIn(matching: Matching): ItemSide[] {
   const similarity = new Similarity([]);
-  const isRewritten = ([item, side]: [ItemSide, IssueSide]) =>
-    item.identity.sketch !== side.identity.sketch && similarity.bodiesDisagree(item, side);
-  const pairs = [...movedPairsIn(matching), ...[...matching.pairs].filter(isRewritten)];
+  const hasChanged = ([item, side]: [ItemSide, IssueSide]) =>
+    (side.finished && !item.finished) ||
+    (item.identity.sketch !== side.identity.sketch && similarity.bodiesDisagree(item, side));
+  const pairs = [...movedPairsIn(matching), ...[...matching.pairs].filter(hasChanged)];
   return [...new Set([...pairs.map(([item]) => item), ...matching.closeCalls.keys()])];
 }
 
@@ -157,8 +158,36 @@ export function siblingsItemsIn(
       !similarity.bodiesDisagree(item, theirs),
     ];
     if (ours && isOurText !== isTheirText) return isTheirText;
+    if (ours?.finished && !item.finished && !theirs.finished) return true;
     return theirs.identity.path === path && (!ours?.certain || ours.identity.path !== path);
   });
+}
+
+/**
+ * The loose pairs that rest on a title alone, while an unclaimed issue from the item's own document fits it better.
+ * That is one whose marker is untrusted, or names a project that is no longer configured.
+ */
+export function betterUnclaimedIn(
+  matching: Matching,
+  { issues, ours, home, isConfigured }: Pick<PlanInput, 'issues' | 'ours' | 'home' | 'isConfigured'>,
+): Map<ItemSide, Issue> {
+  const similarity = new Similarity([]);
+  const own = new Set([...ours, ...[...matching.pairs.values()].map(({ issue }) => issue)]);
+  const isUnclaimed = (issue: Issue) =>
+    !own.has(issue) &&
+    (issue.claim.kind === 'marked' ? !isConfigured(issue.claim.marker.project) : issue.claim.kind === 'forged');
+  const lookalikesOf = lookalikesAmong(issues.filter(isUnclaimed), home);
+  const newNames = new Set(matching.newItems.map(byPathAndTitle));
+  const better = looseItemsIn(matching).flatMap((item) => {
+    const side = matching.pairs.get(item);
+    if (!side || item.finished || item.item.issue || similarity.bodiesAgree(item, side)) return [];
+    const hasMovedAlone = side.identity.path !== item.identity.path && !newNames.has(byPathAndTitle(item));
+    const found = lookalikesOf(item).find(
+      ({ isSameDocument, isUnfinished, isSameText }) => isSameDocument && isUnfinished && (isSameText ?? hasMovedAlone),
+    );
+    return found ? [[item, found.issue] as const] : [];
+  });
+  return new Map(better);
 }
 
 /** For each issue whose item now stands in another project, which has no issue for it yet: the item as it is there. */

@@ -38,6 +38,8 @@ function noteRun(world, result, isWhole) {
           : record.isCloseCall && issue?.state === 'open';
       record.isHeld = entry !== undefined && !isMatched && awaitsIssue && !item.isCut && !record.isForgotten;
     }
+    // The ledger follows the item of an issue that is gone.
+    if (report.said.some(({ rule }) => rule === 'issue-gone') && !item.isCut) record.versions.push(versionOf(item));
     if (!issue) continue;
     if (isSeen) {
       Object.assign(record, { versions: [versionOf(item)], isRemembered: true });
@@ -53,7 +55,7 @@ function noteRun(world, result, isWhole) {
 }
 
 /** The documented costs that apply from this run on. */
-function noteExcuses(world, item) {
+export function noteExcuses(world, item) {
   const { excuses, isDamaged, isDeleted, isUntrusted, isRemembered, projects } = world.recordOf(item);
   const issue = world.issueOf(item);
   const isOver = item.status !== 'open' || !isListed(item) || world.backlog.isDisguised(item);

@@ -132,6 +132,27 @@ describe.each(['github', 'linear'])('on %s, with no ledger and onRemoved: close'
     expect(statesOf(team)).toEqual(['open', 'open', 'open']);
   });
 
+  test('of two items of one title, the one that is deleted is done, and the one that is left out is not', async () => {
+    const entry = ({ body }, comment = '') => `[ ] **Add unit tests**${comment}\n  ${body}`;
+    const { team } = await history([
+      list(entry(cache), entry(retry)),
+      list(entry(retry, ' <!-- debtsync: ignore -->')),
+    ]);
+    expect(statesOf(team)).toEqual(['done', 'dropped']);
+  });
+
+  test('an issue that is closed when it gets its marker back follows its item once it is reopened', async () => {
+    const damage = (team) => {
+      team.person.deleteMarker(team.issues()[0]);
+      team.person.close(team.issues()[0]);
+    };
+    const reopen = (team) => {
+      team.person.reopen(team.issues()[0]);
+      team.write(checklist([{ ...cache, title: `${cache.title} at last` }]));
+    };
+    expect((await history([checklist([cache]), damage, reopen])).last).toMatchObject({ did: ['update'], rules: [] });
+  });
+
   test('a short title in bold that is left out is not closed as done', async () => {
     const text = checklist([{ ...cache, title: 'Cart cache' }, retry]);
     const { team } = await history([text, text.replace('Cart cache**', '$& <!-- debtsync: ignore -->')]);

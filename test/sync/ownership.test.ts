@@ -169,6 +169,26 @@ async function syncedByLeaver(items) {
   return team;
 }
 
+test('an item whose issue is untrusted does not write over that of another with its title', async () => {
+  const [own, other] = [cache, retry].map(({ body }) => ({ title: 'Add unit tests', body }));
+  const team = await syncedByLeaver([own]);
+  team.write(checklist([own, other]));
+  await team.sync();
+  team.write(checklist([own]));
+  expect(await team.sync()).toMatchObject({ did: [], rules: ['ambiguous-match'] });
+});
+
+test("on Linear, a reused ID is not asked about if the organisation's entry has made its issue", async () => {
+  const team = aTeam('linear');
+  team.write(numbered(cache));
+  await team.sync();
+  team.config = { projects: [{ ...team.project, name: 'all', repository: undefined, organization: { name: 'acme' } }] };
+  team.write(numbered(retry));
+  await team.run();
+  team.config = { projects: [team.project] };
+  expect(rulesIn(await team.run())).toEqual(['removed']);
+});
+
 test('an untrusted issue that a person has retitled still holds its item', async () => {
   const team = await syncedByLeaver([{ title: cache.title }]);
   team.person.retitle(team.issues()[0], 'Urgent');
@@ -307,6 +327,30 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     await team.run();
     team.write({ 'web/TODO.md': checklist([tests(retry), mailer]), 'api/TODO.md': checklist([index]) });
     expect(didIn(await team.run())).toEqual(['web close', 'all update']);
+  });
+
+  test("the next round in a shared file does not reopen another project's issue of the round before", async () => {
+    const team = withProjects(['all', '**/*.md']);
+    const round = (year, done) => tests(cache, { done, fields: { Target: `${year}-03-01` } });
+    team.write({ 'web/TODO.md': checklist([round(2028)]) });
+    await team.run();
+    team.config.projects.unshift({ ...team.project, name: 'web', documents: ['web/*.md'] });
+    team.write({ 'web/TODO.md': checklist([round(2029), round(2028, true)]) });
+    await team.run();
+    team.write({ 'web/TODO.md': checklist([round(2029)]) });
+    await team.run();
+    expect(team.issues().map(({ state }) => state)).toEqual(['done', 'open']);
+  });
+
+  test("one whose issue is a former project's does not take that of one that left another file", async () => {
+    const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
+    const bare = { title: 'Add unit tests' };
+    team.write({ 'web/TODO.md': checklist([bare]), 'api/TODO.md': checklist([bare, index]) });
+    await team.run();
+    team.config.projects.shift();
+    team.write({ 'api/TODO.md': checklist([index]) });
+    expect(didIn(await team.run())).not.toContain('all update');
+    expect(openTitles(team).sort()).toEqual([bare.title, index.title]);
   });
 
   test("one that is ticked in a renamed, shared file closes no other's issue", async () => {

@@ -1,5 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import type { KnownSide } from './sides.js';
+import { shareIn } from './words.js';
 
 /** A line of a table of contents names an item, and outlives it. */
 const LINK_TO_HEADING = /^[\s>*+\d.-]*\[[^\]]*\]\(#[^)]*\)\s*$/;
@@ -10,6 +11,8 @@ const MOST_PREFIXES = 6;
 /** A shorter title begins too many sentences, so it must be all there is, or be followed by punctuation. */
 const LEAST_LETTERS = 16;
 const INDEXED_LETTERS = 4;
+/** With this share of its words in a document, a text is still there. */
+const TEXT_PRESENT = 0.6;
 
 /** The ways to read a line or cell as a title: from its first word, or from after a prefix in capitals. */
 function* readingsOf(cell: string): Generator<{ whole: string; lead: string }> {
@@ -51,4 +54,19 @@ export function findTitles<Known extends KnownSide>(text: string, issues: readon
     }
   }
   return found;
+}
+
+/** Where several issues have one title and fewer lines do, those whose text has left while the others' is there. */
+export function outnumbered<Known extends KnownSide>(
+  text: string,
+  issues: readonly Known[],
+  linesOf: (issue: Known) => number[],
+): Set<Known> {
+  const groups = [...groupBy(issues, ({ plainTitle }) => plainTitle).values()].filter((group) => group.length > 1);
+  const shareOf = groups.length > 0 ? shareIn(text) : () => 0;
+  const left = groups.flatMap((group) => {
+    const missing = group.filter(({ identity }) => shareOf(identity.sketch) < TEXT_PRESENT);
+    return group.length - missing.length >= linesOf(group[0]).length ? missing : [];
+  });
+  return new Set(left);
 }

@@ -124,6 +124,15 @@ function followRenames(matcher: Matcher<IssueSide>): void {
   }
 }
 
+/** Makes a close call of the item's pair. */
+export function doubtPair({ pairs, closeCalls, leftIssues }: Matching, item: ItemSide): void {
+  const side = pairs.get(item);
+  if (!side) return;
+  pairs.delete(item);
+  closeCalls.set(item, [side]);
+  leftIssues.push(side);
+}
+
 export function match(input: MatchInput): Matching {
   const { documents, blankPaths = [] } = input;
   const { sides, duplicates, surplus } = issueSides(input);

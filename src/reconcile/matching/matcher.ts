@@ -101,9 +101,8 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
     // What remains is a title alone, in another document.
     if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';
     if (known.finished) return hasItsId ? 'ask' : 'refuse';
-    if (!this.#paths.has(known.identity.path)) return 'pair';
     if (known.certain === false) return 'refuse';
-    return isClosedByHand(known) ? 'ask' : 'pair';
+    return isClosedByHand(known) && this.#paths.has(known.identity.path) ? 'ask' : 'pair';
   }
 
   /** Whether the text of either is that of a third, which is still unpaired and has the better claim. */

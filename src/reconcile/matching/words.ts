@@ -55,6 +55,15 @@ export function sketchOf({ body, exitCriteria, fields }: ItemText): string | und
   return smallest.map((hash) => hash.toString(32).padStart(HASH_LENGTH, '0')).join('') || undefined;
 }
 
+/** The share of a sketch's words that are anywhere in the text. */
+export function shareIn(text: string): (sketch: string | undefined) => number {
+  const all = new Set(wordsOf(text).map(hashWord));
+  return (sketch) => {
+    const hashes = hashesIn(sketch);
+    return hashes.filter((hash) => all.has(Number.parseInt(hash, 32))).length / Math.max(1, hashes.length);
+  };
+}
+
 export const hashesIn = (sketch = ''): string[] => sketch.match(new RegExp(`.{${HASH_LENGTH}}`, 'g')) ?? [];
 
 /** Both sketches, cut at the hash up to which each is complete. */

@@ -1,6 +1,6 @@
 import { groupBy } from '../../model/group.js';
 import { decodeText } from '../../model/text.js';
-import { findTitles } from '../../reconcile/matching/in-text.js';
+import { findTitles, outnumbered } from '../../reconcile/matching/in-text.js';
 import type { Matching } from '../../reconcile/matching/match.js';
 import { recover } from '../../reconcile/matching/recover.js';
 import type { IssueSide } from '../../reconcile/matching/sides.js';
@@ -21,8 +21,11 @@ function missingByDocument({ documents, snapshot }: ProjectContext, { leftIssues
     const [issues, file] = [missing.get(document.path), files.get(document.path)];
     if (!issues || !file || !document.readable) return [];
     const starts = new Set(document.items.map(({ line }) => line));
-    const found = findTitles(decodeText(file.bytes).text, issues);
-    const linesOf = (side: IssueSide) => (found.get(side) ?? []).filter((line) => !starts.has(line));
+    const { text } = decodeText(file.bytes);
+    const found = findTitles(text, issues);
+    const titledLines = (side: IssueSide) => (found.get(side) ?? []).filter((line) => !starts.has(line));
+    const deleted = outnumbered(text, issues, titledLines);
+    const linesOf = (side: IssueSide) => (deleted.has(side) ? [] : titledLines(side));
     return { document, issues, starts, linesOf };
   });
 }

@@ -3,10 +3,11 @@ import { type Issue, markerOf } from '../../model/issue.js';
 import type { Identity } from '../../model/marker.js';
 import type { PlanInput } from '../../reconcile/input.js';
 import { lookalikesAmong } from '../../reconcile/lookalikes.js';
-import { type MatchInput, type Matching, match } from '../../reconcile/matching/match.js';
+import { doubtPair, type MatchInput, type Matching, match } from '../../reconcile/matching/match.js';
 import type { KnownIssue } from '../../reconcile/matching/sides.js';
 import { decideNewItems, isWanted } from '../../reconcile/new-items.js';
 import {
+  betterUnclaimedIn,
   looseItemsIn,
   movedPairsIn,
   movedToSiblings,
@@ -78,18 +79,27 @@ function splitBlanks(context: ProjectContext): Required<Pick<MatchInput, 'docume
   return { documents, blankPaths: context.documents.flatMap((each) => (written.has(each) ? [] : each.path)) };
 }
 
-/** Where two projects read one file, an item whose issue is the other's must not take one of this project's. */
-async function matchOwnItems(context: ProjectContext, known: Omit<MatchInput, 'documents'>): Promise<Matching> {
+/** An item whose issue is another project's, or waits to be reclaimed, must not take one of this project's. */
+async function matchOwnItems(
+  context: ProjectContext,
+  known: Omit<MatchInput, 'documents'> & Pick<Settings, 'home' | 'isConfigured'>,
+): Promise<Matching> {
   const { documents, blankPaths } = splitBlanks(context);
-  const matching = match({ ...known, documents, blankPaths });
+  let matching = match({ ...known, documents, blankPaths });
   if (looseItemsIn(matching).length === 0) return matching;
   const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
-  const shared = siblingsItemsIn(matching, siblings, known.issues);
-  if (shared.length === 0) return matching;
-  const theirs = new Set(shared.map(({ item }) => item));
-  const own = documents.map((document) => ({ ...document, items: document.items.filter((item) => !theirs.has(item)) }));
-  const again = match({ ...known, documents: own, blankPaths });
-  return { ...again, newItems: [...again.newItems, ...shared] };
+  const unclaimed = [...betterUnclaimedIn(matching, known)];
+  const renamed = unclaimed.flatMap(([item, issue]) => (markerOf(issue) ? item : []));
+  const others = [...new Set([...siblingsItemsIn(matching, siblings, known.issues), ...renamed])];
+  if (others.length > 0) {
+    const theirs = new Set(others.map(({ item }) => item));
+    const own = documents.map((each) => ({ ...each, items: each.items.filter((item) => !theirs.has(item)) }));
+    matching = match({ ...known, documents: own, blankPaths });
+    matching.newItems.push(...others);
+  }
+  // Anyone can forge a marker, so an untrusted one only raises a doubt.
+  for (const [item] of others.length > 0 ? betterUnclaimedIn(matching, known) : unclaimed) doubtPair(matching, item);
+  return matching;
 }
 
 /** Matches the items with the issues fetched so far: first the project's own, then those that look like new items'. */
@@ -101,8 +111,7 @@ export async function matchProject(
 ): Promise<MatchedProject> {
   const { all: issues, named } = fetched;
   const ours = await findOurs(asRead, issues, settings);
-  const matchIn = (each: ProjectContext) =>
-    matchOwnItems(each, { issues, ours, named, remembered, home: settings.home, approvals: settings.approvals });
+  const matchIn = (each: ProjectContext) => matchOwnItems(each, { ...settings, issues, ours, named, remembered });
   const first = await matchIn(asRead);
   const context = (await withKeptItems(asRead, first)) ?? asRead;
   const matching = context === asRead ? first : withoutRepeats(await matchIn(context), asRead);

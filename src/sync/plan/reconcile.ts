@@ -107,8 +107,15 @@ async function mayHaveLeftOrganization({ context, input, newItems }: MatchedProj
  * The titles to look for among all issues, or null if the quiet listing is enough. A create rests on an issue's absence,
  * and a pair made on less than key and title might lose to an issue that the quiet listing missed.
  */
-function titlesToList({ matching, newItems, movedItems }: MatchedProject): string[] | null {
-  const sought = [...newItems.toCreate.map(({ identity }) => identity), ...movedItems];
+function titlesToList({ matching, newItems, movedItems }: MatchedProject, profile: TrackerProfile): string[] | null {
+  // Before it asks about a reused ID: the item's own issue may be one that a former project made.
+  const unasked = [...matching.closeCalls].flatMap(([{ identity, plainTitle }, sides]) =>
+    profile.listsByProject &&
+    sides.some((side) => identity.id !== null && side.identity.id === identity.id && side.askedAbout !== plainTitle)
+      ? identity
+      : [],
+  );
+  const sought = [...newItems.toCreate.map(({ identity }) => identity), ...movedItems, ...unasked];
   const hasLoosePair = [...matching.pairs].some(
     ([{ identity, plainTitle }, known]) =>
       known.issue?.lifecycle === 'live' &&
@@ -147,7 +154,7 @@ async function fetchAndMatch(asRead: ProjectContext, sources: MatchSources, read
   const matchFetched = () => matchProject(answered.context, fetched, links, settings);
   await fetched.fetchNamed(answered.context.documents);
   let matched = await matchFetched();
-  const titles = titlesToList(matched);
+  const titles = titlesToList(matched, profile);
   const isSearch = await mayHaveLeftOrganization(matched, sources);
   if (titles && !isSearch && !needsFullListing(matched)) {
     if (matched.newItems.toCreate.length > 0) await waitForListings(asRead, creates);

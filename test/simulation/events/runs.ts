@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { pick } from '../backlog.js';
 import { checkWrites } from '../invariants/writes.js';
-import { run, sync } from '../run.js';
+import { noteExcuses, run, sync } from '../run.js';
 import { LAG_MS } from '../trackers.js';
 import { loseLedger } from './configuration.js';
 import { TRACKER_EDITS } from './tracker.js';
@@ -62,6 +62,9 @@ export const RUNS = {
         await checkWrites(world, folder);
         world.log?.(`    after the plan: ${name}`);
         await edit(world, which, how);
+        // Another project may plan after the edit.
+        if (world.installation.layout !== 'repository')
+          for (const item of world.backlog.items) noteExcuses(world, item);
       };
       const apply =
         (work) =>

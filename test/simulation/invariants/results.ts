@@ -28,7 +28,8 @@ export function reportOn(world, item, { items, findings }) {
 const isBraked = (world, item, { findings }) =>
   findings.some(
     ({ rule, path }) =>
-      rule === 'brake' && (path === null || world.recordOf(item).versions.some((version) => version.path === path)),
+      rule === 'brake' &&
+      [null, item.file.path, ...world.recordOf(item).versions.map((version) => version.path)].includes(path),
   );
 
 function checkFields(world, item, { issue, said }, result) {

@@ -179,7 +179,7 @@ export async function reconcile(asRead: ProjectContext, options: TrackerOptions)
   const at = { ...asRead, tracker, profile, state };
   const fetched = new FetchedIssues(tracker);
   await fetched.fetchKnown([...links.keys(), ...blockers.keys(), ...(await state.dashboardIds())], asRead.listed?.ours);
-  const unmarked = unmarkedCreates(creates.values(), known, links);
+  const unmarked = unmarkedCreates(creates.values(), fetched.all, links);
   await state.links.write(unmarked);
   for (const [id, link] of unmarked) links.set(id, link);
   const sources = { profile, state, fetched, links: [...links.values()], creates: [...creates.values()] };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type DashboardIssue, isDashboard } from '../../model/dashboard.js';
 import type { Document } from '../../model/document.js';
 import type { Issue } from '../../model/issue.js';
@@ -63,6 +64,8 @@ export class FetchedIssues {
   }
 
   #add(issues: readonly Issue[]): void {
-    for (const issue of issues) this.#byId.set(issue.id, issue);
+    // An earlier match still holds the copy that it used, so keeping both would double the memory of a large project.
+    for (const issue of issues)
+      if (!isDeepStrictEqual(this.#byId.get(issue.id), issue)) this.#byId.set(issue.id, issue);
   }
 }

@@ -50,14 +50,20 @@ function matchingOf({ owns, documents }: Sibling, issues: readonly Issue[]): Mat
   return match({ documents, issues: ours, ours, named: new Map(), remembered: [] });
 }
 
-/** The issues of siblings whose items are no longer there. */
-function leftBehindBy(siblings: readonly Sibling[], issues: readonly Issue[]): Set<Issue | null> {
-  const left = siblings.flatMap((sibling) => {
-    const { leftIssues, closeCalls } = matchingOf(sibling, issues);
-    const inDoubt = new Set([...closeCalls.values()].flat());
-    return leftIssues.filter((side) => !inDoubt.has(side) && !side.finished && side.issue?.lifecycle === 'live');
-  });
-  return new Set(left.map(({ issue }) => issue));
+/** Tells whether an issue is that of a sibling, whose item is no longer there or has given way to other text. */
+function movedFrom(siblings: readonly Sibling[], issues: readonly Issue[]): (lookalike: Lookalike) => boolean {
+  const matchings = siblings.map((sibling) => matchingOf(sibling, issues));
+  const inDoubt = new Set(matchings.flatMap(({ closeCalls }) => [...closeCalls.values()].flat()));
+  const unfinished = (sides: IssueSide[]) =>
+    new Set(
+      sides.flatMap((side) =>
+        !inDoubt.has(side) && !side.finished && side.issue?.lifecycle === 'live' ? side.issue : [],
+      ),
+    );
+  const left = unfinished(matchings.flatMap(({ leftIssues }) => leftIssues));
+  const rewritten = unfinished(matchings.flatMap(rewrittenPairsIn).map(([, side]) => side));
+  return ({ issue, isSameText }) =>
+    left.has(issue) ? isSameText !== false : rewritten.has(issue) && isSameText === true;
 }
 
 /** By item key: the project that reads the item too, and has an issue for it or is the one to create it. */
@@ -91,27 +97,29 @@ export function settleClaims(
 ): Claims {
   const { overrides } = input;
   const alike = [...lookalikes.values()].flat().map(({ issue }) => issue);
-  const leftBehind = leftBehindBy(
+  const hasMovedHere = movedFrom(
     siblings.filter(({ owns }) => alike.some(owns)),
     input.issues,
   );
-  const hasMovedHere = ({ issue, isSameText }: Lookalike): boolean => leftBehind.has(issue) && isSameText !== false;
   const overlapping = siblings
     .filter(({ overlaps }) => overlaps && lookalikes.size > 0)
     .map((sibling) => ({ sibling, matching: matchingOf(sibling, input.issues) }));
   const readers = readersAmong(overlapping);
   const claims: Claims = { takenOver: new Map(), blocked: new Map(), shared: new Map() };
+  const takenOver = new Set<Issue>();
   const taken = new Set(overlapping.flatMap(({ matching }) => [...matching.pairs.values()].map(({ issue }) => issue)));
   for (const [item, all] of bestFits(lookalikes)) {
-    const free = all.filter(({ issue }) => !taken.has(issue));
+    const free = all.filter(({ issue }) => !taken.has(issue) && !takenOver.has(issue));
     const blocker = free.find((each) => blocks(each, input));
     const reclaims = overrides.reclaim && isSelected(item.item, overrides.item) && blocker?.issue.claim.kind !== 'none';
     const verdict = blocker && verdictOn(item.item, [blocker], ({ issue }) => issue.id, input.approvals);
-    const own = free.find(hasMovedHere) ?? (reclaims || verdict === blocker ? blocker : undefined);
+    const own =
+      all.find((each) => hasMovedHere(each) && !takenOver.has(each.issue)) ??
+      (reclaims || verdict === blocker ? blocker : undefined);
     const reader = readers.get(item.item.key);
     if (reader) claims.shared.set(item, reader);
     else if (own) {
-      taken.add(own.issue);
+      takenOver.add(own.issue);
       claims.takenOver.set(item, {
         ...own.side,
         adopted: markerOf(own.issue)?.adopted ?? own.issue.claim.kind === 'none',
@@ -125,13 +133,18 @@ export function settleClaims(
 export const movedPairsIn = ({ pairs }: Matching): [ItemSide, IssueSide][] =>
   [...pairs].filter(([item, side]) => item.identity.path !== side.identity.path || !side.certain);
 
-/** Those that another project which reads them may have a better issue for: moved, reopened, over a new text, or in doubt. */
-export function looseItemsIn(matching: Matching): ItemSide[] {
+/** The pairs whose item has nothing of the issue's text. */
+export function rewrittenPairsIn({ pairs }: Matching): [ItemSide, IssueSide][] {
   const similarity = new Similarity([]);
-  const hasChanged = ([item, side]: [ItemSide, IssueSide]) =>
-    (side.finished && !item.finished) ||
-    (item.identity.sketch !== side.identity.sketch && similarity.bodiesDisagree(item, side));
-  const pairs = [...movedPairsIn(matching), ...[...matching.pairs].filter(hasChanged)];
+  return [...pairs].filter(
+    ([item, side]) => item.identity.sketch !== side.identity.sketch && similarity.bodiesDisagree(item, side),
+  );
+}
+
+/** The items that may have a better issue elsewhere: moved, reopened, over a new text, or in doubt. */
+export function looseItemsIn(matching: Matching): ItemSide[] {
+  const reopened = [...matching.pairs].filter(([item, side]) => side.finished && !item.finished);
+  const pairs = [...movedPairsIn(matching), ...reopened, ...rewrittenPairsIn(matching)];
   return [...new Set([...pairs.map(([item]) => item), ...matching.closeCalls.keys()])];
 }
 
@@ -192,9 +205,9 @@ export function betterUnclaimedIn(
 
 /** For each issue whose item now stands in another project, which has no issue for it yet: the item as it is there. */
 export function movedToSiblings(
-  { leftIssues }: Matching,
+  { leftIssues }: Pick<Matching, 'leftIssues'>,
   siblings: readonly Sibling[],
-  { issues, documents }: PlanInput,
+  { issues, documents }: Pick<PlanInput, 'issues' | 'documents'>,
 ) {
   const left = leftIssues.filter(({ finished }) => !finished);
   const titles = new Set(left.map((side) => side.plainTitle));
@@ -217,4 +230,19 @@ export function movedToSiblings(
     moved.set(side, item);
   }
   return moved;
+}
+
+/** The items that only have the title of an issue, whose own item has gone to another project with its text. */
+export function replacementsIn(
+  matching: Matching,
+  siblings: readonly Sibling[],
+  input: Pick<PlanInput, 'issues' | 'documents'>,
+): ItemSide[] {
+  const rewritten = rewrittenPairsIn(matching).filter(([{ item }]) => item.issue === null);
+  const moved = movedToSiblings({ leftIssues: rewritten.map(([, side]) => side) }, siblings, input);
+  const similarity = new Similarity([]);
+  return rewritten.flatMap(([item, side]) => {
+    const elsewhere = moved.get(side);
+    return elsewhere && similarity.bodiesAgree(elsewhere, side) ? item : [];
+  });
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { people } from '../config/schema.js';
 import { type Issue, markerOf } from '../model/issue.js';
+import { isFinished } from '../model/item.js';
 import type { Ledger } from '../model/ledger.js';
 import { handleOfIssue, identityOf, type KnownIssue } from '../reconcile/matching/sides.js';
 import { identitySchema } from '../trackers/marker-format.js';
@@ -14,6 +15,7 @@ const linkSchema = z.object({
   identity: identitySchema,
   adopted: z.boolean(),
   target: z.string().optional(),
+  finished: z.literal(true).optional(),
   isSurplus: z.literal(true).optional(),
   askedAbout: z.string().optional(),
 });
@@ -105,6 +107,7 @@ export class ProjectState {
 export function linkOf(issue: Issue): KnownIssue | null {
   const marker = markerOf(issue);
   if (!marker) return null;
-  const { adopted, target } = marker;
-  return { issue: handleOfIssue(issue), identity: identityOf(marker), adopted, target: target ?? undefined };
+  const { adopted, target, baselines } = marker;
+  const finished = isFinished(baselines.state?.document) || undefined;
+  return { issue: handleOfIssue(issue), identity: identityOf(marker), adopted, target: target ?? undefined, finished };
 }

@@ -207,6 +207,7 @@ test.each([
   ['comes back to another document with its text', finished, cache, inApi(cache), '#1'],
   ['has its title in another document', finished, TESTS, inApi(TESTS), 'new'],
   ['has its title over another text', finished, cache, { ...cache, body: retry.body }, 'new'],
+  ['has its title under a fresh ID', finished, withIds(TESTS)[0], { title: TESTS, id: 'TD-3' }, 'new'],
   ['has its ID and nothing else', finished, withIds(cache)[0], withIds(retry)[0], '?#1'],
   ['is still open where it was', closedByHand, TESTS, TESTS, '#1'],
   ['has its title in another document, never having been ticked', closedByHand, TESTS, inApi(TESTS), '?#1'],

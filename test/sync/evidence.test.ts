@@ -367,6 +367,17 @@ test('an item whose issue was deleted is asked about when it is shortened, and g
   expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
 });
 
+test('a finished issue that was deleted does not hold new work of its title', async () => {
+  const team = aTeam('github');
+  for (const box of ['[ ]', '[x]']) {
+    team.write(list(`${box} TD-1: Add unit tests`));
+    await team.sync();
+  }
+  team.person.delete(team.issues()[0]);
+  team.write(list('[ ] TD-2: Add unit tests'));
+  expect(await team.sync()).toMatchObject({ did: ['create'], rules: [] });
+});
+
 test('a round whose issue was deleted gets no other when it is reworded', async () => {
   const team = aTeam('github');
   const round = (year, more) => ({ title: 'Add unit tests', fields: { Target: `${year}-03-01` }, ...more });

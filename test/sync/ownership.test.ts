@@ -353,6 +353,17 @@ describe.each(['github', 'linear'])('on %s, among items of one title', (kind) =>
     expect(openTitles(team).sort()).toEqual([bare.title, index.title]);
   });
 
+  test.each(['api/*.md', '**/*.md'])(
+    'one that moves to a project of %s keeps its issue from the one that comes in its place',
+    async (glob) => {
+      const team = withProjects(['web', 'web/*.md'], ['api', glob]);
+      team.write({ 'web/TODO.md': checklist([tests(cache)]), 'api/TODO.md': checklist([index]) });
+      await team.run();
+      team.write({ 'web/TODO.md': checklist([tests(retry)]), 'api/TODO.md': checklist([index, tests(cache)]) });
+      expect(didIn(await team.run())).toEqual(['web create', 'api update']);
+    },
+  );
+
   test("one that is ticked in a renamed, shared file closes no other's issue", async () => {
     const team = withProjects(['web', 'web/*.md'], ['all', '**/*.md']);
     team.write({ 'web/TODO.md': checklist([tests(cache), mailer]), 'api/TODO.md': checklist([tests(retry)]) });

@@ -52,15 +52,17 @@ function issueSides({
   const seen = new Set(issues.map(({ id }) => id));
   const gone = remembered.filter(({ issue }) => !seen.has(issue.id));
   const duplicates = findDuplicates(ours.filter((issue) => !isGone(issue)));
+  // A duplicate that we closed stays one, although its survivor may be gone by now, or its marker untrusted.
+  const wasSurplus = ({ id, closure }: Issue) => closure?.by === 'duplicate' && rememberedById.get(id)?.isSurplus;
   const surplus = new Set([
     ...duplicates.map(({ duplicate }) => duplicate),
     ...findReplaced(ours),
-    // Its survivor may be gone by now.
-    ...ours.filter(({ id, closure }) => closure?.by === 'duplicate' && rememberedById.get(id)?.isSurplus),
+    ...issues.filter(wasSurplus),
   ]);
   const sides = ours.filter((issue) => !surplus.has(issue)).map((issue) => issueSide(issue));
   const names = new Map(remembered.map(({ issue, identity }) => [issue.id, identity.key]));
   for (const issue of issues) {
+    if (surplus.has(issue)) continue;
     const known = rememberedById.get(issue.id);
     // Without a marker to show it, the ledger tells a duplicate that we closed: it has the key of its survivor.
     const survivor = issue.closure?.by === 'duplicate' ? issue.closure.survivor : null;

@@ -97,6 +97,8 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
       if (isOtherText) return 'refuse';
       if (!isSameDocument) return 'ask';
     }
+    const hasFreshId = item.identity.id !== null && known.identity.id !== null && !hasItsId && !this.hasUsedId(item);
+    if (hasFreshId && known.finished && !item.finished) return 'refuse';
     if (isSameDocument) return 'pair';
     // What remains is a title alone, in another document.
     if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';

@@ -12,6 +12,8 @@ export interface KnownIssue {
   adopted: boolean;
   /** It tells the rounds of a recurring item apart. */
   target?: Day | undefined;
+  /** As in `Side`. */
+  finished?: true | undefined;
   /** Its item has had another issue, which survives it. */
   isSurplus?: true | undefined;
   /** The `plainTitle` of an item that bears the issue's ID, and that a person was asked about. */
@@ -120,12 +122,12 @@ export function issueSide(issue: Issue, remembered?: KnownIssue): IssueSide {
   };
 }
 
-export function goneSide({ issue, identity, adopted, target }: KnownIssue): IssueSide {
+export function goneSide({ issue, identity, adopted, target, finished }: KnownIssue): IssueSide {
   const title = plainTitle(identity.title);
   return {
     identity,
     plainTitle: title,
-    finished: false,
+    finished: finished ?? false,
     target: target ?? null,
     handle: issue,
     issue: null,

@@ -11,6 +11,8 @@ import {
   looseItemsIn,
   movedPairsIn,
   movedToSiblings,
+  replacementsIn,
+  rewrittenPairsIn,
   settleClaims,
   siblingsItemsIn,
 } from '../../reconcile/other-projects.js';
@@ -87,10 +89,15 @@ async function matchOwnItems(
   const { documents, blankPaths } = splitBlanks(context);
   let matching = match({ ...known, documents, blankPaths });
   if (looseItemsIn(matching).length === 0) return matching;
-  const siblings = await readSiblings(context, (entry) => overlaps(context, entry));
+  const isRewritten = rewrittenPairsIn(matching).length > 0;
+  const siblings = await readSiblings(
+    context,
+    (entry) => overlaps(context, entry) || (isRewritten && !entry.organization),
+  );
+  const replacements = replacementsIn(matching, siblings, { ...known, documents });
   const unclaimed = [...betterUnclaimedIn(matching, known)];
   const renamed = unclaimed.flatMap(([item, issue]) => (markerOf(issue) ? item : []));
-  const others = [...new Set([...siblingsItemsIn(matching, siblings, known.issues), ...renamed])];
+  const others = [...new Set([...siblingsItemsIn(matching, siblings, known.issues), ...replacements, ...renamed])];
   if (others.length > 0) {
     const theirs = new Set(others.map(({ item }) => item));
     const own = documents.map((each) => ({ ...each, items: each.items.filter((item) => !theirs.has(item)) }));

@@ -60,10 +60,11 @@ export const TRACKER_EDITS = {
   }),
   addNote: onIssue(({ world, person, issue }) => {
     // Where no marker encloses our text, a note beside it is an edit of it, which `--prefer doc` overrules.
-    if (world.tracker.hasMarkerInText) {
+    const isEnclosed = world.tracker.hasMarkerInText && issue.body.includes('debtsync:begin');
+    if (isEnclosed) {
       world.additions.push({ id: issue.id, what: 'note', holds: ({ body }) => body.includes('Seen on Friday.') });
     }
-    const note = world.tracker.hasMarkerInText ? 'Seen on Friday.' : `${TRACKER_NOTE}.`;
+    const note = isEnclosed ? 'Seen on Friday.' : `${TRACKER_NOTE}.`;
     return person.rewrite(issue, (body) => `${note}\r\n\r\n${body.replaceAll(/\r?\n/g, '\r\n')}`);
   }),
   label: onIssue(({ world, person, issue }) => {

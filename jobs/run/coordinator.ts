@@ -121,13 +121,19 @@ export class RunCoordinator {
       .map((project) => new ProjectRun(project, this.#deps, this.#request, this.#jobs));
   }
 
-  /** The first project of each group fetches for all of it. Only one whose lease is held may be fetched early. */
+  /**
+   * The first plan job fetches for the first group, the second job for the second group, and that group's second for the
+   * third. So each is fetched while the one before is planned. Only a project whose lease is held may be fetched early.
+   */
   async #group(): Promise<void> {
     if (this.#projects.length < 2) return;
     const isHeld = await Promise.all(this.#projects.map((project) => project.tryLease()));
     const held = this.#projects.filter((_, index) => isHeld[index]);
-    for (const [first, ...rest] of chunksOf(held, GROUP_SIZE)) {
-      if (first) first.following = rest.map(({ project }) => project);
+    const groups = chunksOf(held, GROUP_SIZE);
+    for (const each of held) each.following = [];
+    for (const [index, group] of groups.entries()) {
+      const fetcher = index === 0 ? group[0] : groups[index - 1]?.[1];
+      if (fetcher) fetcher.following = group.flatMap((each) => (each === fetcher ? [] : each.project));
     }
   }
 

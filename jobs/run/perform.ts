@@ -10,7 +10,7 @@ const UNSTATED_THROTTLE_MS = 60_000;
 async function call(handlers: JobHandlers, job: Job): Promise<JobResult> {
   switch (job.kind) {
     case 'discover':
-      return { discovery: await handlers.discover(job.entries) };
+      return { discovery: await handlers.discover(job.entries, job.run) };
     case 'plan':
       return { plan: await handlers.plan(job.run, job.project, job.following) };
     case 'apply': {

@@ -33,8 +33,8 @@ export class ProjectRun {
   /** Why it could not be planned. */
   fault: JobFault | null = null;
   isPlanned = false;
-  /** The projects that its first plan job fetches along with it. */
-  following: ProjectRef[] = [];
+  /** For its first plan job; see `JobHandlers.plan`. */
+  following: ProjectRef[] | null = null;
   /** The run was stopped while this project had work left. */
   isStopped = false;
   readonly #deps: RunDeps;
@@ -87,7 +87,8 @@ export class ProjectRun {
 
   async plan(holder: string): Promise<JobFault | null> {
     const { run, planOnly } = this.#request;
-    const following = this.following.length > 0 && { following: this.following.splice(0) };
+    const following = this.following && { following: this.following };
+    this.following = null;
     const result = await this.#submit({ kind: 'plan', run, project: this.project, holder, ...following });
     if (!result || result.fault) return result?.fault ?? null;
     this.isPlanned = true;

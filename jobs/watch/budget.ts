@@ -3,9 +3,9 @@ import type { Clock, Usage } from '../../src/model/service.js';
 import type { JobHandlers } from '../../src/sync/handlers.js';
 
 const HOUR_MS = 3_600_000;
-/** Shares of a credential's hourly allowance. With the poll that passes the bound, an hour stays under a quarter. */
+/** Shares of an hourly allowance. With the step that passes a bound, an hour stays under a quarter. */
 const PER_HOUR = 0.18;
-const AT_ONCE = 0.04;
+const AT_ONCE = { poll: 0.04, run: 0.05 };
 
 /** What watching has used of each credential's allowance, as a leaky bucket. Scheduled runs do not count. */
 export class WatchBudget {
@@ -17,15 +17,15 @@ export class WatchBudget {
     this.#clock = clock;
   }
 
-  /** A credential that has none left for now, if there is one. */
-  get spentCredential(): string | undefined {
-    return [...this.#used.keys()].find((credential) => this.#shareOf(credential) > AT_ONCE);
+  /** An allowance that has too little left for now, if there is one. Polls give way before a run does. */
+  spentFor(work: keyof typeof AT_ONCE): string | undefined {
+    return [...this.#used.keys()].find((allowance) => this.#shareOf(allowance) > AT_ONCE[work]);
   }
 
   /** To be told of every request of the process. */
   count(usage: Usage | undefined): void {
     if (!usage || !this.#isCounted.getStore()) return;
-    this.#used.set(usage.credential, { share: this.#shareOf(usage.credential) + usage.share, at: this.#clock.now() });
+    this.#used.set(usage.allowance, { share: this.#shareOf(usage.allowance) + usage.share, at: this.#clock.now() });
   }
 
   counting<T>(task: () => T): T {
@@ -37,13 +37,14 @@ export class WatchBudget {
     const counted = this.#isCounted;
     return {
       ...handlers,
+      discover: (entries, run) => counted.run(run?.isWatch === true, () => handlers.discover(entries, run)),
       plan: (run, ...rest) => counted.run(run.isWatch === true, () => handlers.plan(run, ...rest)),
       apply: (run, batch) => counted.run(run.isWatch === true, () => handlers.apply(run, batch)),
     };
   }
 
-  #shareOf(credential: string): number {
-    const { share = 0, at = 0 } = this.#used.get(credential) ?? {};
+  #shareOf(allowance: string): number {
+    const { share = 0, at = 0 } = this.#used.get(allowance) ?? {};
     return Math.max(0, share - (Math.abs(this.#clock.now() - at) / HOUR_MS) * PER_HOUR);
   }
 }

@@ -24,6 +24,8 @@ const MOST_AT_ONCE = 50;
 const SETTLE_MS = 1000;
 /** After that the change waits for another, or for the scheduled run, which also tells the channels. */
 const MOST_FAILURES = 4;
+/** A run that overdraws the budget is stopped, and stays due. It first makes this many changes, to be worth its plan. */
+const LEAST_CHANGES = 50;
 const HOUR_MS = 3_600_000;
 const PARTS: WatchedPart[] = ['documents', 'issues'];
 
@@ -131,7 +133,7 @@ export class Watcher {
 
   /** Resolves to what went wrong. */
   async #poll(): Promise<string[]> {
-    const spent = this.#options.budget.spentCredential;
+    const spent = this.#options.budget.spentFor('poll');
     if (spent) return [`Polls are slowed down, to stay within a quarter of the allowance of ${spent}.`];
     const [startedAt, listed] = [this.#now, await this.#projects.list()];
     // The state of a project whose run ends during this poll is that run's to write.
@@ -140,7 +142,10 @@ export class Watcher {
     const watched = await this.#withStamps(resting, stamps);
     if (stamps.size === listed.projects.length) this.#polledAt = startedAt;
 
-    const moved = watched.filter(({ state }) => state.moved.length > 0).slice(0, MOST_AT_ONCE);
+    const moved = watched
+      .filter(({ state }) => state.moved.length > 0)
+      .sort((a, b) => a.state.comparedAt - b.state.comparedAt)
+      .slice(0, MOST_AT_ONCE);
     if (moved.length > 0) await this.#runtime.context.clock.sleep(SETTLE_MS);
     const inTurn = pLimit(this.#runtime.options.concurrency);
     const unread = await Promise.all(moved.map((each) => inTurn(() => this.#compare(each))));
@@ -168,6 +173,7 @@ export class Watcher {
       const state: Watched = {
         stamps: { ...last?.stamps, ...fresh },
         moved: last || synced.has(id) ? [...new Set([...(last?.moved ?? []), ...moved])] : [],
+        comparedAt: last?.comparedAt ?? 0,
         due: last?.due ?? null,
       };
       if (!last || moved.length > 0) changed.push([id, state]);
@@ -182,16 +188,18 @@ export class Watcher {
     const lease = this.#stop.signal.aborted ? null : await this.#runtime.leases.take(projectLease(project.ref.id));
     if (!lease) return [];
     const problems: string[] = [];
+    let mayPass = false;
     try {
       if (await hasChanged(this.#deps, project, state.moved)) state.due = { at: this.#now, failures: 0 };
     } catch (error) {
       if (!(error instanceof ServiceError || error instanceof InputError)) throw error;
       problems.push(`${project.ref.name}: ${error.message}`);
-      if (error instanceof ServiceError && (error.kind === 'transient' || error.kind === 'throttled')) return problems;
+      mayPass = error instanceof ServiceError && ['transient', 'throttled', 'auth'].includes(error.kind);
     } finally {
       await lease.release();
     }
-    state.moved = [];
+    if (!mayPass) state.moved = [];
+    state.comparedAt = this.#now;
     await this.#store.watched.write([[project.ref.id, state]]);
     return problems;
   }
@@ -206,12 +214,16 @@ export class Watcher {
   }
 
   async #run(due: readonly WatchedProject[]): Promise<void> {
+    const overdrawn = new AbortController();
     const request = {
       run: { ...newRun(this.#now, this.#options.today, {}), isWatch: true },
       entries: [...new Set(due.map(({ project }) => project.ref.entry))],
       projects: due.map(({ project }) => project.ref.name),
-      signal: this.#stop.signal,
+      signal: AbortSignal.any([this.#stop.signal, overdrawn.signal]),
       busyWaitMs: Number.POSITIVE_INFINITY,
+      onProgress: (done: number) => {
+        if (done >= LEAST_CHANGES && this.#options.budget.spentFor('run')) overdrawn.abort();
+      },
     };
     const outcome = await this.#runtime.run(this.#handlers, request, 'watch').catch(async (error: unknown) => {
       // As when one of the repositories has been renamed or archived.

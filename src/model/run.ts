@@ -16,6 +16,17 @@ export interface Tracked {
   closedOn: Day | null;
 }
 
+/** An issue that a run with no digest closed, and that is still closed. */
+export interface EarlierClose {
+  /** The key and title that its item had then. */
+  item: string;
+  title: string;
+  status: 'done' | 'dropped';
+  issue: IssueLink;
+  /** Such a run also made it, so no digest has told of its item. */
+  isNew: boolean;
+}
+
 export interface ProjectResult {
   name: string;
   /**
@@ -34,6 +45,8 @@ export interface ProjectResult {
   unread?: string[] | undefined;
   /** The open issues of items that have left their documents, by the key that the item had. */
   departed?: Record<string, IssueLink> | undefined;
+  /** Since the last digest. Only the report job has them. */
+  closedEarlier?: EarlierClose[] | undefined;
   /** Where the documents can be read on the web; see `documentUrl`. */
   webUrl: string | null;
   /** The open write-back pull request. */

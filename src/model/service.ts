@@ -47,7 +47,8 @@ export type Stamp = string | null;
 
 /** What one request used of its credential's hourly allowance. */
 export interface Usage {
-  credential: string;
+  /** Names it: the credential, and which of its allowances if it has several. */
+  allowance: string;
   /** 1 is the whole allowance. */
   share: number;
 }

@@ -15,25 +15,26 @@ const watched = z.object({
   stamps: z.partialRecord(part, z.string()),
   /** The parts whose stamps have moved, and that have not been compared with `Seen` yet. */
   moved: z.array(part),
+  /** Those that were compared longest ago go first. */
+  comparedAt: z.number().default(0),
   /** Set from when a change is found until a run has dealt with it. */
   due: z.object({ at: z.number(), failures: z.number() }).nullable(),
 });
 export type Watched = z.infer<typeof watched>;
 
-/** A close that no digest has been given yet. */
-const untoldClose = z.object({
+/** An issue that runs with no digest have made or closed. */
+const untoldIssue = z.object({
   project: z.string(),
-  item: z.string(),
-  title: z.string(),
-  status: z.enum(['done', 'dropped']).optional(),
-  issue: z.object({ ref: z.string(), url: z.string().nullable() }).optional(),
+  issue: z.object({ ref: z.string(), url: z.string().nullable() }),
+  isNew: z.boolean(),
+  close: z.object({ item: z.string(), title: z.string(), status: z.enum(['done', 'dropped']) }).nullable(),
   at: z.number(),
 });
-export type UntoldClose = z.infer<typeof untoldClose>;
+export type UntoldIssue = z.infer<typeof untoldIssue>;
 
 /** The ledger's tables for watching. The first two are by project id. */
 export const watchStoreIn = (ledger: Ledger) => ({
   seen: new Records(ledger, 'watch-seen', seen),
   watched: new Records(ledger, 'watch-projects', watched),
-  closes: new Records(ledger, 'watch-closes', untoldClose),
+  untold: new Records(ledger, 'watch-untold', untoldIssue),
 });

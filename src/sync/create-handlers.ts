@@ -30,7 +30,7 @@ import { mayLackDocuments, type Project, projectOf, type Services } from './proj
 import { withCache } from './reading/cached.js';
 import { type Reader, readHere } from './reading/request.js';
 import { planUndoJob } from './undo.js';
-import { isWatched, seenIn } from './watch/fingerprint.js';
+import { isWatched, NOTHING_SEEN, seenIn } from './watch/fingerprint.js';
 import { notingWrites } from './watch/own-writes.js';
 
 export interface HandlerDeps extends Services {
@@ -120,14 +120,14 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       return found;
     },
 
-    async plan(run, ref, following = []) {
+    async plan(run, ref, following) {
       const central = projectOf(config, ref);
       if (run.undoes !== undefined) {
         const undo = await planUndoJob(deps, run, run.undoes, central);
         return undo && { result: undo.result, batches: queue(run, central, undo) };
       }
-      readAhead.start(run, [ref, ...following]);
-      const ahead = readAhead.take(run, ref);
+      if (following) readAhead.start(run, [ref, ...following]);
+      const ahead = following && readAhead.take(run, ref);
       const opened = await (ahead ?? openProject(central, deps)).catch((error: unknown) => {
         if (error instanceof ConfigError) return error;
         throw error;
@@ -144,7 +144,9 @@ export function createHandlers(setup: HandlerDeps): JobHandlers {
       // A repository that has lost its documents is watched for as long as it has open issues.
       await (isBare && isComplete(result) ? known?.dismiss(ref) : known?.enrol(ref));
       if (isWatched(deps) && run.overrides.item === undefined) {
-        await watchStoreIn(ledger).seen.write([[ref.id, reconciliation?.seen ?? seenIn(asRead, null)]]);
+        // An undo puts the other changes off, so the next poll must find the project changed.
+        const seen = reconciliation?.undoes ? NOTHING_SEEN : (reconciliation?.seen ?? seenIn(asRead, null));
+        await watchStoreIn(ledger).seen.write([[ref.id, seen]]);
       }
       if (!reconciliation) return { result, batches: [] };
       const { plan, dashboard, plansAgain = false, tracker, state } = reconciliation;

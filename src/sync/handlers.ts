@@ -71,12 +71,13 @@ export interface JobHandlers {
   readonly credentials: readonly string[];
   readonly entries: readonly { name: string; schedule: string; timezone: string }[];
   /** The projects of these entries. `lost` are results that are already final: a failed listing, a vanished repository. */
-  discover(entries: readonly string[]): Promise<{ projects: ProjectRef[]; lost: ProjectResult[] }>;
+  discover(entries: readonly string[], run?: Run): Promise<{ projects: ProjectRef[]; lost: ProjectResult[] }>;
   /**
    * Null for an organisation's repository that has no document: it is left out of the run's result.
    * Throws when the project cannot be planned; a `ServiceError` says whether to try again.
    * `plansAgain` asks for a second plan once the batches are applied. There is never a third.
-   * `following` are projects whose leases the run holds and whose plans come next, so they may be fetched now.
+   * `following` are projects whose leases the run holds and whose plans come soon, so they may be fetched now. Only a
+   * project's first plan has that list, and only with it may a plan use what was fetched earlier.
    */
   plan(
     run: Run,

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { MemoryLeases } from '../../jobs/local/memory-leases.js';
 import { projectLease } from '../../jobs/run/leases.js';
 import { PUBLISHED_LIMITS } from '../sandbox/linear/index.js';
+import { backlogOf, backlogText } from '../support/backlog.js';
 import { makeFolder } from '../support/cli.js';
 import { DOUBTFUL, dashboardOf } from '../support/dashboard.js';
 import { anOrganization } from '../support/organization.js';
@@ -162,6 +163,106 @@ describe('the digest', () => {
     await team.sync();
     expect(told(team)).toEqual([]);
   });
+
+  const undo = (team) => dashboardOf(team, 'github').tick('Undo this run');
+  test.each([
+    ['the item is unticked and removed', 'flag', [debt(ticked(CART), LOGS), debt(CART, LOGS), debt(LOGS)]],
+    ['the run is undone', 'close', [debt(LOGS), undo]],
+    [
+      'the item comes back, and is reworded',
+      'close',
+      [debt(LOGS), debt(CART, LOGS), debt('- [ ] Replace the cart cache soon\n', LOGS)],
+    ],
+  ])('calls nothing paid off whose issue is open again because %s', async (_, onRemoved, steps) => {
+    const { team, poll } = await watching('github', { project: { onRemoved } });
+    for (const step of steps) {
+      if (step === undo) undo(team);
+      else team.write(step);
+      await poll();
+    }
+    await team.sync();
+    expect(team.issues().map(({ state }) => state)).toEqual(['open', 'open']);
+    expect(told(team).join()).not.toMatch(/paid off/i);
+  });
+
+  test('tells of a tick once, although its close lands only later', async () => {
+    const { team, poll } = await watching();
+    team.write(debt(ticked(CART), LOGS));
+    team.sandbox.fail(({ mutation }) => mutation, { times: Infinity });
+    await team.sync();
+    expect(told(team).join()).toContain('Paid off');
+    team.sandbox.clearFaults();
+    team.write(debt(ticked(CART), LOGS, NODE));
+    expect((await poll()).did).toContain('close');
+    await team.sync();
+    expect(told(team).join()).not.toMatch(/paid off/i);
+  });
+
+  test('keeps a close that was made during the scheduled run for the next', async () => {
+    const { team, poll } = await watching('github', { project: { onRemoved: 'close' } });
+    const plan = (work) => async (run, project) => {
+      const planned = await work.plan(run, project);
+      team.write(debt(LOGS));
+      expect((await poll()).did).toEqual(['close']);
+      return planned;
+    };
+    await team.sync({ wrap: (work) => ({ ...work, plan: plan(work) }) });
+    await team.sync();
+    expect(told(team).at(-1)).toMatch(/Paid off.*cart cache/);
+  });
+});
+
+test('a commit that an undo puts off is synced at the next poll', async () => {
+  const { team, poll } = await watching();
+  team.write(debt(ticked(CART), LOGS));
+  await poll();
+  dashboardOf(team, 'github').tick('Undo this run');
+  team.write(debt(ticked(CART), LOGS, NODE));
+  expect([(await poll()).did, (await poll()).did, (await poll()).synced]).toEqual([['reopen'], ['create'], []]);
+});
+
+test('a large import is paused when it overdraws the budget, and taken up again', async () => {
+  const { team, poll } = await watching('github', { project: { limits: { creates: 200 } } });
+  team.sandbox.github.settings.rateLimits = { pointsPerHour: 200, createsPerMinute: 1000 };
+  team.write(backlogText(backlogOf(80)));
+  await poll();
+  expect(team.issues()).toHaveLength(52);
+  await team.clock.sleep(3_600_000);
+  await poll();
+  expect(team.issues()).toHaveLength(82);
+});
+
+describe('among many repositories', () => {
+  async function watched(config = {}) {
+    const names = Array.from({ length: 60 }, (_, at) => `service-${at}`);
+    const repositories = Object.fromEntries(names.map((name) => [name, { 'README.md': name }]));
+    const options = { organization: { onboarding: false }, project: { dashboard: false } };
+    const { team, maria, state } = anOrganization(repositories, {
+      ...options,
+      config: { watchSeconds: 600, ...config },
+    });
+    const { poll } = aWatch(team);
+    await poll();
+    return { names, maria, state, poll };
+  }
+
+  test('fifty that are always busy hold up no other', async () => {
+    const { names, maria, poll } = await watched();
+    maria('service-55').commit({ 'DEBT.md': debt(CART) });
+    const did = [];
+    for (const round of ['one', 'two']) {
+      for (const name of names.slice(0, 50)) maria(name).commit({ 'index.ts': round });
+      did.push(...(await poll()).did);
+    }
+    expect(did).toEqual(['create']);
+  });
+
+  test("the day's runs share the limit on creates", async () => {
+    const { names, maria, state, poll } = await watched({ limits: { creates: 55 } });
+    for (const name of names) maria(name).commit({ 'DEBT.md': debt(CART) });
+    for (let polls = 0; polls < 8; polls++) await poll();
+    expect(names.flatMap((name) => state(name).issues)).toHaveLength(55);
+  });
 });
 
 describe('replicas', () => {
@@ -194,6 +295,13 @@ describe('failures', () => {
     expect(warnings).toEqual([expect.stringMatching(/^Watching: .*502/)]);
     team.sandbox.clearFaults();
     expect((await poll()).did).toEqual(['close']);
+  });
+
+  test('a token that is refused for a moment loses no change', async () => {
+    const { team, poll } = await watching();
+    team.write(debt(ticked(CART), LOGS));
+    team.sandbox.fail('Head', { status: 401 });
+    expect([(await poll()).did, (await poll()).did]).toEqual([[], ['close']]);
   });
 
   test('a run that keeps failing is tried four times, and then left to the schedule', async () => {

@@ -167,6 +167,15 @@ describe('many repositories', () => {
     expect(night.projects.map(({ error }) => error)).toEqual(Array(20).fill(null));
   });
 
+  test("a project's second plan does not use what a replica fetched for its first", async () => {
+    const { team, maria } = await synced(2);
+    const [run, replica] = [newRun(team.clock.now(), null, {}), createHandlers(team.setup())];
+    const [first, second] = (await replica.discover(['all'])).projects;
+    await replica.plan(run, first, [second]);
+    maria('service-1').close(1);
+    expect((await replica.plan(run, second)).result.findings).toMatchObject([{ rule: 'drift' }]);
+  });
+
   test('one that vanishes after the listing fails alone', async () => {
     const acme = await synced(3);
     acme.team.sandbox.before('Head', () => acme.github.deleteRepository('acme/service-1'));

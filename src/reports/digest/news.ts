@@ -1,10 +1,9 @@
-import type { Change } from '../../model/change.js';
 import { type Day, daysBetween } from '../../model/day.js';
 import type { Finding } from '../../model/finding.js';
 import { groupBy } from '../../model/group.js';
 import { type Item, isFinished, nameOf } from '../../model/item.js';
 import { hashOf } from '../../model/marker.js';
-import { awaitsAnswer, type ProjectResult } from '../../model/run.js';
+import { awaitsAnswer, type EarlierClose, type ProjectResult } from '../../model/run.js';
 import { type ChannelFilters, wantsPriority, wantsRule } from './filters.js';
 import { countIn, type KnownItem, type KnownProject, type RemovedItem } from './memory.js';
 import { isRunProblem, runProblemsOf } from './problems.js';
@@ -58,16 +57,6 @@ function noteFindings(news: ProjectNews, findings: readonly Finding[], item: Ite
 const wantsEnd = (filters: ChannelFilters, { openSince, priority, told }: KnownItem): boolean =>
   openSince !== undefined && wantsPriority(filters, priority) && (!filters.rules || told.length > 0);
 
-/** An item that came and went between two digests, as it can with `watchSeconds`, is known only by its issue's close. */
-const wantsBriefItem = ({ isFirst, project }: ProjectNews, filters: ChannelFilters, priority: Item['priority']) =>
-  !isFirst && project.error === null && !filters.rules && wantsPriority(filters, priority);
-
-const removedBy = ({ item, title, status = 'done' }: Change, { departed }: ProjectResult): RemovedItem => ({
-  title,
-  status,
-  issue: departed?.[item],
-});
-
 function noteItem(
   news: ProjectNews,
   { item, names, known }: RecognizedItem,
@@ -96,6 +85,22 @@ function noteItem(
   news.known.items.push({ ...names, issue, priority: item.priority ?? undefined, openSince, told });
 }
 
+const removedBy = ({ title, status, issue }: EarlierClose): RemovedItem => ({ title, status, issue });
+
+/** An item that came and went between two digests is known only by the close of its issue. */
+function noteBrief(news: ProjectNews, recognized: RecognizedItem[], missing: KnownItem[], filters: ChannelFilters) {
+  const brief = news.project.closedEarlier?.filter(({ isNew }) => isNew) ?? [];
+  if (brief.length === 0 || news.isFirst || filters.rules) return;
+  const present = new Map(recognized.map((each) => [each.item.issue?.ref, each]));
+  const told = new Set(missing.map(({ issue }) => issue));
+  for (const close of brief) {
+    const { item, known } = present.get(close.issue.ref) ?? {};
+    if (known || told.has(hashOf(close.issue.ref)) || !wantsPriority(filters, item?.priority)) continue;
+    if (!item) news.removed.push(removedBy(close));
+    else if (isFinished(item.status)) news.finished.push(item);
+  }
+}
+
 /** An item is not finished just because it is missing. Only the closing of its issue says so. */
 function noteMissing(news: ProjectNews, missing: readonly KnownItem[], before: KnownProject, filters: ChannelFilters) {
   const { project, today } = news;
@@ -103,30 +108,22 @@ function noteMissing(news: ProjectNews, missing: readonly KnownItem[], before: K
     project.changes.filter(({ type }) => type === 'close').map((each) => [hashOf(each.item), each]),
   );
   for (const { key } of closes.size > 0 ? project.items : []) closes.delete(hashOf(key));
-  // An item may have been renamed since the last digest, and then its key is not the one that is known.
-  const byIssue = groupBy(closes.values(), ({ item }) => hashOf(project.departed?.[item]?.ref ?? ''));
-  const unknown = new Set(closes.values());
+  // By issue, since the item may have been renamed before it left.
+  const closedEarlier = new Map(project.closedEarlier?.map((each) => [hashOf(each.issue.ref), each]));
   const removed = new Map<KnownItem, RemovedItem>();
   for (const known of missing) {
-    const close = closes.get(known.key) ?? byIssue.get(known.issue ?? '')?.[0];
-    if (close) unknown.delete(close);
+    const [close, earlier] = [closes.get(known.key), closedEarlier.get(known.issue ?? '')];
     const missingSince = known.missingSince ?? today;
     if (project.error !== null) news.known.items.push(known);
     else if (known.shipped) removed.set(known, known.shipped);
+    else if (earlier) removed.set(known, removedBy(earlier));
     else if (close?.outcome === 'applied' || close?.outcome === 'planned') {
-      removed.set(known, removedBy(close, project));
+      removed.set(known, { title: close.title, status: close.status ?? 'done', issue: project.departed?.[close.item] });
     } else if (close || Math.abs(daysBetween(missingSince, today)) < REMEMBER_MISSING_DAYS) {
       news.known.items.push({ ...known, missingSince });
     }
   }
   news.removed = [...removed].flatMap(([known, item]) => (wantsEnd(filters, known) ? item : []));
-  if (wantsBriefItem(news, filters, null)) {
-    news.removed.push(
-      ...[...unknown].flatMap((close) =>
-        close.status && close.outcome === 'applied' ? removedBy(close, project) : [],
-      ),
-    );
-  }
   if (removed.size === 0) return;
   news.ifUnsent = { ...before, items: before.items.map((known) => ({ ...known, shipped: removed.get(known) })) };
 }
@@ -159,14 +156,8 @@ export function newsOf(
   );
   const { recognized, missing } = recognize(project.items, before?.items ?? []);
   for (const each of recognized) noteItem(news, each, byItem.get(each.item.key) ?? [], filters);
-  const closed = new Set(
-    project.changes.flatMap(({ type, outcome, item }) => (type === 'close' && outcome === 'applied' ? item : [])),
-  );
-  for (const { item, known } of recognized) {
-    const isBrief = !known && isFinished(item.status) && closed.has(item.key);
-    if (isBrief && wantsBriefItem(news, filters, item.priority)) news.finished.push(item);
-  }
   if (before) noteMissing(news, missing, before, filters);
+  noteBrief(news, recognized, missing, filters);
   // An item that has left its document keeps the priority that it last had.
   const priorities = new Map(missing.map(({ key, priority }) => [key, priority]));
   const others = (byItem.get(null) ?? []).filter(({ item }) =>

@@ -176,8 +176,9 @@ export class GitHubTransport {
     );
     const errors = outcome instanceof GitHubError ? [outcome] : outcome.errors.map(({ error }) => error);
     const throttle = errors.find(({ kind }) => kind === 'throttled');
-    const allowance = Number(seen.response?.headers.get('x-ratelimit-limit'));
-    const usage = allowance > 0 ? { credential: this.credential, share: points / allowance } : undefined;
+    const limit = Number(seen.response?.headers.get('x-ratelimit-limit'));
+    const allowance = `${this.credential} (${seen.response?.headers.get('x-ratelimit-resource')})`;
+    const usage = limit > 0 ? { allowance, share: points / limit } : undefined;
     this.#context.countRequest('github', throttle ? 'throttled' : errors.length > 0 ? 'failed' : 'ok', usage);
     this.#state.aheadMs = Math.max(0, clock.now() - Date.parse(seen.response?.headers.get('date') ?? '') || 0);
     if (throttle) this.#state.refusals += 1;

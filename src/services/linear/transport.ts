@@ -48,7 +48,7 @@ export class LinearTransport {
     context.countRequest(
       'linear',
       'ok',
-      headers && { credential: this.credential, share: shareUsed(headers, this.#secret) },
+      headers && { allowance: this.credential, share: shareUsed(headers, this.#secret) },
     );
     if (headers) await this.#obeyLimits(headers);
     return data;

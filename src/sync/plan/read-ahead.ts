@@ -14,7 +14,7 @@ type Fetched = OpenedProject & FetchedAhead;
 
 /**
  * Fetches the documents and issues of many projects at once, so that they share requests although few are planned at a
- * time. The run must hold all their leases. What was fetched is handed out once: a second plan fetches afresh.
+ * time. The run must hold all their leases. What was fetched is handed out once.
  */
 export class ReadAhead {
   readonly #deps: SyncDeps;

@@ -23,10 +23,12 @@ export class RunLimit {
    */
   claim(run: Run, project: string, count: number, limit: number): Promise<number> {
     return this.#inTurn(async () => {
+      // Or watching would get past the limit, a few projects at a time.
+      const sharers = run.isWatch ? `watch ${Math.floor(run.startedAt / DAY_MS)}` : run.id;
       const key = `${run.id} ${project}`;
-      await this.#claims.write([[key, { run: run.id, startedAt: run.startedAt, count }]]);
+      await this.#claims.write([[key, { run: sharers, startedAt: run.startedAt, count }]]);
       const others = [...(await this.#claims.all())].filter(([each]) => each !== key);
-      const claimed = others.reduce((sum, [, claim]) => sum + (claim.run === run.id ? claim.count : 0), 0);
+      const claimed = others.reduce((sum, [, claim]) => sum + (claim.run === sharers ? claim.count : 0), 0);
       const expired = others.filter(([, { startedAt }]) => startedAt < run.startedAt - KEPT_MS).map(([each]) => each);
       await this.#claims.forget(claimed + count > limit ? [key, ...expired] : expired);
       return claimed;

@@ -12,9 +12,8 @@ import { currentItems, isUnreadIn } from './versions.js';
 
 /** The history after this run. A deleted item was paid off if the run closed its issue as done. */
 function historyAfter(past: DebtHistory | undefined, project: ProjectResult, day: Day): DebtHistory {
-  const paid = new Set(
-    project.changes.flatMap(({ type, status, item }) => (type === 'close' && status !== 'dropped' ? item : [])),
-  );
+  const closes = [...project.changes.filter(({ type }) => type === 'close'), ...(project.closedEarlier ?? [])];
+  const paid = new Set(closes.flatMap(({ status, item }) => (status === 'dropped' ? [] : item)));
   return advance(past ?? emptyHistory('snapshots', 'no earlier snapshot is kept'), {
     day,
     items: currentItems(project),
@@ -51,7 +50,12 @@ async function takeSnapshot(store: SnapshotStore, project: ProjectResult, run: R
   if (!isDeepStrictEqual(history, past)) await store.writeHistory(name, { entry, day, value: history });
   if (!keepsResult) return;
   // A brake is about the next sync, not about the debt.
-  const value = { ...project, changes: [], findings: findings.filter(({ rule }) => rule !== 'brake') };
+  const value = {
+    ...project,
+    changes: [],
+    closedEarlier: undefined,
+    findings: findings.filter(({ rule }) => rule !== 'brake'),
+  };
   await store.results.write(name, { entry, day, value });
 }
 

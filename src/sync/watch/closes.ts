@@ -1,54 +1,57 @@
-import type { Change } from '../../model/change.js';
 import { DAY_MS } from '../../model/day.js';
 import { groupBy } from '../../model/group.js';
 import type { Ledger } from '../../model/ledger.js';
-import type { ProjectResult, RunResult } from '../../model/run.js';
-import { type UntoldClose, watchStoreIn } from '../../state/watch-store.js';
+import { isIssueClosed, type ProjectResult, type RunResult } from '../../model/run.js';
+import { type UntoldIssue, watchStoreIn } from '../../state/watch-store.js';
 import { type JobHandlers, sendsDigest } from '../handlers.js';
 
 /** For a project that no run has reported since. */
 const KEPT_MS = 120 * DAY_MS;
 
+function untoldIn({ name: project, items, changes, departed }: ProjectResult, at: number): UntoldIssue[] {
+  const byKey = new Map(items.map((item) => [item.key, item]));
+  return changes.flatMap(({ type, outcome, item: key, title, status: asRemoved, restores }): UntoldIssue[] => {
+    const item = byKey.get(key);
+    const issue = asRemoved ? departed?.[key] : item?.issue;
+    if (outcome !== 'applied' || restores || !issue) return [];
+    const status = asRemoved ?? (item?.status === 'dropped' ? 'dropped' : 'done');
+    if (type === 'close') return [{ project, issue, isNew: false, close: { item: key, title, status }, at }];
+    return type === 'create' ? [{ project, issue, isNew: true, close: null, at }] : [];
+  });
+}
+
 /**
  * Keeps a watch run's closes for the next digest. That finds all other news by comparing the items with what it last
  * told. But of an item that has gone, or came and went, only its close shows that the work was done.
  */
-export function keepCloses(ledger: Ledger, { projects }: RunResult, at: number): Promise<void> {
-  const rows = projects.flatMap(({ name: project, changes, departed }) =>
-    changes
-      .filter(({ type, outcome, restores }) => type === 'close' && outcome === 'applied' && !restores)
-      .map(({ item, title, status }) => {
-        const close: UntoldClose = { project, item, title, status, issue: departed?.[item], at };
-        return [JSON.stringify([project, item]), close] as const;
-      }),
-  );
-  return watchStoreIn(ledger).closes.write(rows);
+export async function keepCloses(ledger: Ledger, { projects }: RunResult, at: number): Promise<void> {
+  const { untold } = watchStoreIn(ledger);
+  const rows = projects
+    .flatMap((project) => untoldIn(project, at))
+    .map((row) => [`${row.project} ${row.issue.ref}`, row] as const);
+  const before = await untold.some(rows.map(([key]) => key));
+  await untold.write(rows.map(([key, row]) => [key, { ...row, isNew: row.isNew || before.get(key)?.isNew === true }]));
 }
 
-function withCloses(project: ProjectResult, closes: readonly UntoldClose[] = []): ProjectResult {
-  if (closes.length === 0) return project;
-  const earlier = closes.map(
-    ({ item, title, status }): Change => ({
-      type: 'close',
-      item,
-      title,
-      status,
-      fields: [],
-      outcome: 'applied',
-      reason: null,
-    }),
+/** Leaves out an issue that is open again, whether a person, a run or an undo reopened it. */
+function withCloses(project: ProjectResult, rows: readonly UntoldIssue[] | undefined): ProjectResult {
+  if (!rows || project.error !== null) return project;
+  const ofItems = project.items.map((item) => (isIssueClosed(item, project.tracked) ? null : item.issue));
+  const open = new Set([...ofItems, ...Object.values(project.departed ?? {})].map((issue) => issue?.ref));
+  const closedEarlier = rows.flatMap(({ issue, isNew, close }) =>
+    close && !open.has(issue.ref) ? { ...close, issue, isNew } : [],
   );
-  const departed = Object.fromEntries(closes.flatMap(({ item, issue }) => (issue ? [[item, issue]] : [])));
-  return { ...project, changes: [...earlier, ...project.changes], departed: { ...departed, ...project.departed } };
+  return { ...project, closedEarlier };
 }
 
-/** The result as if this run had also made the closes that were kept, and the keys of those that it takes. */
-export async function withKeptCloses(ledger: Ledger, result: RunResult, now: number) {
+/** The result with the closes that were kept for it, and their keys. One made since it began is left for the next. */
+export async function withKeptCloses(ledger: Ledger, result: RunResult, startedAt: number) {
   const read = new Set(result.projects.flatMap(({ name, error }) => (error === null ? name : [])));
-  const rows = [...(await watchStoreIn(ledger).closes.all())];
-  const taken = rows.filter(([, { project, at }]) => read.has(project) || Math.abs(now - at) > KEPT_MS);
+  const taken = [...(await watchStoreIn(ledger).untold.all())].filter(
+    ([, { project, at }]) => (read.has(project) && at <= startedAt) || Math.abs(startedAt - at) > KEPT_MS,
+  );
   const byProject = groupBy(
-    taken.map(([, close]) => close),
+    taken.map(([, row]) => row),
     ({ project }) => project,
   );
   const projects = result.projects.map((project) => withCloses(project, byProject.get(project.name)));
@@ -63,7 +66,7 @@ export function withWatchedCloses(handlers: JobHandlers, { ledger }: { ledger: L
       if (!sendsDigest(run)) return handlers.report(run, own);
       const { result, keys } = await withKeptCloses(ledger, own, run.startedAt);
       const failures = await handlers.report(run, result);
-      await watchStoreIn(ledger).closes.forget(keys);
+      await watchStoreIn(ledger).untold.forget(keys);
       return failures;
     },
   };

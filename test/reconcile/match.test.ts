@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { findTitles } from '../../src/reconcile/matching/in-text.js';
+import { pairOrphans } from '../../src/reconcile/matching/orphans.js';
 import { plainTitle } from '../../src/reconcile/matching/words.js';
 import { DEBTS } from '../support/documents.js';
 import { closedByHand, finished, issuesOf, planFor } from './planning.js';
@@ -246,4 +247,13 @@ test.each([
 ])('whether the title is found in %j: %s', (text, isFound) => {
   const issue = { plainTitle: plainTitle(cache.title) };
   expect(findTitles(`# Debt\n\n${text}\n`, [issue]).get(issue)).toEqual(isFound ? [3] : undefined);
+});
+
+test('of two creates with one title and like fields, each is paired with the unmarked issue that has its text', () => {
+  const fields = { Status: 'Open, not started', Area: 'Big web shop' };
+  const issues = issuesOf([cache, retry].map((each) => ({ ...tests(each), fields })));
+  const sent = issues.map(({ claim }) => claim.marker);
+  const orphans = issues.map((issue) => ({ ...issue, claim: { kind: 'orphan' } })).reverse();
+  const paired = pairOrphans(sent, orphans);
+  expect(sent.map((identity) => paired.get(identity)?.ref)).toEqual(['#1', '#2']);
 });

@@ -12,6 +12,7 @@ export function pairOrphans(sent: readonly Identity[], orphans: readonly Issue[]
     orphans.map((issue) => issueSide(issue)),
   );
   const similarity = new Similarity([]);
+  pairing.pairBy(byPathAndTitle, (item, orphan) => similarity.bodiesAgree(item, orphan));
   pairing.pairBy(byPathAndTitle, (item, orphan) => !similarity.bodiesDisagree(item, orphan));
   return new Map([...pairing.pairs].map(([{ identity }, { handle }]) => [identity, handle]));
 }

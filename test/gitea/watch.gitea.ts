@@ -30,6 +30,9 @@ it('the watch finds a commit and a closed issue, and not its own writes', async 
 
   team.person.close(team.issue(retry.title));
   expect((await untilSynced()).projects[0].findings).toMatchObject([{ rule: 'drift' }]);
-  expect([(await poll()).synced, (await poll()).requests.length]).toEqual([[], 2]);
+  const later = [await poll(), await poll(), await poll(), await poll()];
+  expect(later.flatMap(({ synced }) => synced)).toEqual([]);
+  // The server may date a repository again at any time, and that poll then compares it.
+  expect(Math.min(...later.map(({ requests }) => requests.length))).toBe(2);
   expect(watch.warnings).toEqual([]);
 });

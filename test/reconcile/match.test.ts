@@ -229,6 +229,7 @@ test.each([
   ['a finished item of its title has another text', tests(cache), [done(tests(retry))], 'new'],
   ['a finished item of its title is in another document', TESTS, [inApi(done(TESTS))], '?#1'],
   ['its title is now in another document', TESTS, [inApi(TESTS)], 'new'],
+  ['its document is renamed', { title: TESTS, path: 'old.md' }, [TESTS], '#1'],
   ['its item is ticked', TESTS, [done(TESTS)], '#1'],
   ['the round before it is ticked', round(2), [done(round(1)), round(2)], 'new #1'],
 ])('an issue has lost its marker, and %s', (_name, before, after, expected) => {

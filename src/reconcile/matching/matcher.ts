@@ -103,8 +103,10 @@ export class Matcher<Known extends KnownSide> extends Pairing<ItemSide, Known> {
     // What remains is a title alone, in another document.
     if (item.finished) return known.finished || known.finishedAlike ? 'pair' : 'ask';
     if (known.finished) return hasItsId ? 'ask' : 'refuse';
-    if (known.certain === false) return 'refuse';
-    return isClosedByHand(known) && this.#paths.has(known.identity.path) ? 'ask' : 'pair';
+    const isStillThere = this.#paths.has(known.identity.path);
+    // An issue with no marker may be another project's, so its title follows only a renamed document.
+    if (known.certain === false && (isStillThere || !this.isNewDocument(item.identity.path))) return 'refuse';
+    return isClosedByHand(known) && isStillThere ? 'ask' : 'pair';
   }
 
   /** Whether the text of either is that of a third, which is still unpaired and has the better claim. */

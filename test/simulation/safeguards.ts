@@ -115,8 +115,8 @@ export const SAFEGUARDS = [
   {
     name: 'an item that was finished before closes nothing',
     file: 'src/reconcile/matching/finished.ts',
-    sound: 'if (finishedAlike.length === 0) return false;',
-    broken: 'return false;',
+    sound: 'const finishedAlike = known.finishedAlike?.filter(mayBeItem) ?? [];',
+    broken: 'const finishedAlike: string[] = [];',
   },
   {
     name: 'each round of a recurring item has its own issue',

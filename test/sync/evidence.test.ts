@@ -378,6 +378,20 @@ test('a finished issue that was deleted does not hold new work of its title', as
   expect(await team.sync()).toMatchObject({ did: ['create'], rules: [] });
 });
 
+test.each([
+  ['a past round that is ignored is not the round that left', '2027', true, 'done'],
+  ['a round that is ticked and ignored is left out', '2028', true, 'dropped'],
+  ['a round that is ignored and brought forward is left out', '2027', false, 'dropped'],
+])('%s', async (_, year, done, state) => {
+  const team = aTeam('github', { project: { onRemoved: 'close' } });
+  const round = (title, at, more) => ({ title, fields: { Target: `${at}-03-01` }, ...more });
+  team.write(checklist([cache, round('Rotate the signing keys', '2028')]));
+  await team.sync();
+  team.write(checklist([cache, round('Rotate the signing keys <!-- debtsync: ignore -->', year, { done })]));
+  await team.sync();
+  expect(team.issue('Rotate the signing keys').state).toBe(state);
+});
+
 test('a round whose issue was deleted gets no other when it is reworded', async () => {
   const team = aTeam('github');
   const round = (year, more) => ({ title: 'Add unit tests', fields: { Target: `${year}-03-01` }, ...more });

@@ -1,4 +1,5 @@
 import { groupBy } from '../../model/group.js';
+import { isFinished } from '../../model/item.js';
 import { decodeText } from '../../model/text.js';
 import { findTitles, outnumbered } from '../../reconcile/matching/in-text.js';
 import type { Matching } from '../../reconcile/matching/match.js';
@@ -26,7 +27,7 @@ function missingByDocument({ documents, snapshot }: ProjectContext, { leftIssues
     const titledLines = (side: IssueSide) => (found.get(side) ?? []).filter((line) => !starts.has(line));
     const deleted = outnumbered(text, issues, titledLines);
     const linesOf = (side: IssueSide) => (deleted.has(side) ? [] : titledLines(side));
-    return { document, issues, starts, linesOf };
+    return { document, text, issues, starts, linesOf };
   });
 }
 
@@ -63,13 +64,25 @@ export async function withKeptItems(context: ProjectContext, matching: Matching)
   });
 }
 
+/** The targets of the document's finished items by line, ignored ones included. Such a line may be a past round. */
+async function finishedTargets({ read, optionsFor }: ProjectContext, path: string, text: string) {
+  const bytes = Buffer.from(text.replace(/<!--\s*debtsync\b[^>\n]*-->/gi, ''));
+  const options = { ...optionsFor(path), keep: undefined };
+  const { documents } = await read({ files: [{ path, bytes, options }], plans: { files: [], unreadable: [] } });
+  const finished = documents.flatMap(({ items }) => items).filter(({ status }) => isFinished(status));
+  return new Map(finished.map(({ line, target }) => [line, target]));
+}
+
 /** The issues whose item is still in its document's text, although it is not read as an item. */
-export function absencesIn(context: ProjectContext, matching: Matching): Map<IssueSide, Absence> {
+export async function absencesIn(context: ProjectContext, matching: Matching): Promise<Map<IssueSide, Absence>> {
   const absences = new Map<IssueSide, Absence>();
-  for (const { document, issues, linesOf } of missingByDocument(context, matching)) {
+  for (const { document, text, issues, linesOf } of missingByDocument(context, matching)) {
     const isLeftOut = (line: number) => document.leftOut?.some(({ from, to }) => from <= line && line <= to);
+    const mayRecur = issues.some((side) => side.target && linesOf(side).some(isLeftOut));
+    const finishedFor = mayRecur ? await finishedTargets(context, document.path, text) : null;
     for (const side of issues) {
-      const lines = linesOf(side);
+      const isEarlierRound = (line: number) => (finishedFor?.get(line) ?? side.target ?? '') < (side.target ?? '');
+      const lines = linesOf(side).filter((line) => !isEarlierRound(line));
       const line = lines.find(isLeftOut) ?? lines[0];
       if (line !== undefined) absences.set(side, { kind: isLeftOut(line) ? 'left-out' : 'unread', line });
     }

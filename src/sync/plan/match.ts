@@ -144,7 +144,7 @@ export async function matchProject(
     if (formerName && markerOf(issue)?.project === formerName.project) claims.blocked.delete(item);
   }
 
-  const absences = absencesIn(context, matching);
+  const absences = await absencesIn(context, matching);
   const moved = movedToSiblings(matching, siblings, input);
   for (const side of moved.keys()) absences.set(side, { kind: 'moved' });
   const loose = looseItemsIn(matching);

@@ -29,10 +29,8 @@ async function firstSyncMs(isLogged) {
 /** The same first sync with the change log and with it taken out, in turns, after one round to warm up. */
 export async function benchHistory() {
   progress(`${figure(ITEMS)} items with and without the change log`);
-  const { fetch } = globalThis;
   const rounds = [];
   for (let round = 0; round <= ROUNDS; round++) rounds.push([await firstSyncMs(true), await firstSyncMs(false)]);
-  globalThis.fetch = fetch;
   const [logged, unlogged] = [0, 1].map((side) => median(rounds.slice(1).map((pair) => pair[side])));
   const row = [ITEMS, unlogged, logged].map((value) => figure(value));
   return {

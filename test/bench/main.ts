@@ -66,9 +66,12 @@ const settings = readArguments();
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${figure(totalmem() / 2 ** 30)} GiB, ${type()}`;
 console.log(`Node ${process.versions.node} on ${machine}. Load average at the start: ${figure(loadavg()[0], 1)}.\n`);
 
+const { fetch } = globalThis;
 const targets = [];
 for (const name of settings.sections) {
   const section = await SECTIONS[name](settings);
+  // A team in this process takes its place.
+  globalThis.fetch = fetch;
   console.log(`${section.text}\n`);
   targets.push(...section.targets);
 }

@@ -32,7 +32,8 @@ it('the watch finds a commit and a closed issue, and not its own writes', async 
   expect((await untilSynced()).projects[0].findings).toMatchObject([{ rule: 'drift' }]);
   const later = [await poll(), await poll(), await poll(), await poll()];
   expect(later.flatMap(({ synced }) => synced)).toEqual([]);
-  // The server may date a repository again at any time, and that poll then compares it.
-  expect(Math.min(...later.map(({ requests }) => requests.length))).toBe(2);
+  // The search has as many pages as the other tests' issues fill, since they share this owner.
+  const besideSearch = ({ requests }) => requests.filter(({ search }) => !search.includes('owner=')).length;
+  expect(Math.min(...later.map(besideSearch))).toBe(1);
   expect(watch.warnings).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { detect } from '../src/documents/detect/detect.js';
 import type { Model } from '../src/documents/detect/model.js';
 import { parseDocument } from '../src/documents/pipeline.js';
-import type { Answers, Choice, Question } from '../src/model/document.js';
+import type { Answers, Choice } from '../src/model/document.js';
 import type { Label, LabelledDocument } from './corpus.js';
 
 /** How many items were read, how many are labelled, and how many are both. */
@@ -29,14 +29,14 @@ function count(lines: readonly number[], labels: readonly Label[]): Counts {
   return { read: judged.length, labelled: labels.filter(({ optional }) => !optional).length, right };
 }
 
-/** The choice that takes the most labelled items and the fewest other lines. */
-function truthfulChoice({ choices }: Question, labels: readonly Label[]): Choice {
-  const worth = (line: number) => {
+/** Items found, less lines that are no item. An optional item, or a second mention of one, counts neither way. */
+function gainOf({ lines }: Choice, labels: readonly Label[]): number {
+  const strays = lines.filter((line) => !labelAt(labels, line));
+  const found = lines.filter((line) => {
     const label = labelAt(labels, line);
-    return label ? Number(!label.optional && label.line === line) : -1;
-  };
-  const total = ({ lines }: Choice) => lines.reduce((sum, line) => sum + worth(line), 0);
-  return choices.reduce((best, choice) => (total(choice) > total(best) ? choice : best));
+    return label?.line === line && !label.optional;
+  });
+  return found.length - strays.length;
 }
 
 /** Reads the document with the model, then answers its questions as the labels would, and reads it again. */
@@ -54,7 +54,10 @@ export function evaluate({ path, text, labels }: LabelledDocument, model: Model)
   let [last, questions] = [first, 0];
   for (let round = 0; round < ROUNDS && last.questions.length > 0; round++) {
     questions += last.questions.length;
-    for (const question of last.questions) Object.assign(answers, truthfulChoice(question, labels).answers);
+    for (const { choices } of last.questions) {
+      const [answer] = choices.toSorted((a, b) => gainOf(b, labels) - gainOf(a, labels));
+      Object.assign(answers, answer?.answers);
+    }
     last = read(answers);
   }
   return {

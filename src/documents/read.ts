@@ -23,9 +23,7 @@ function missingFrom(files: readonly SourceFile[], links: readonly { path: strin
   return [...new Set(links.map(({ path }) => path))].filter((path) => !known.has(path));
 }
 
-/**
- * The items of each file, with dependencies resolved across all of them. No content makes it throw.
- */
+/** The items of each file, with dependencies resolved across all of them. No content makes it throw. */
 export function readDocuments(files: readonly SourceFile[], optionsFor: OptionsFor = () => ({})): Document[] {
   return readLinked(files, optionsFor).documents;
 }
@@ -42,11 +40,10 @@ export async function readWithPlans(
   files: readonly SourceFile[],
   optionsFor: OptionsFor,
   source: Pick<Source, 'linked'>,
-): Promise<{ documents: Document[]; plans: FileSet }> {
+): Promise<{ documents: Document[] }> {
   const { documents, links } = readLinked(files, optionsFor);
   const wanted = missingFrom(files, links);
   const more = wanted.length > 0 ? await source.linked(wanted) : { files: [], unreadable: [] };
-  const plans = { files: [...files, ...more.files], unreadable: more.unreadable };
-  fillFromPlans(links, plans);
-  return { documents, plans };
+  fillFromPlans(links, { files: [...files, ...more.files], unreadable: more.unreadable });
+  return { documents };
 }

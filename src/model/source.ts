@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Checkup } from './checkup.js';
 
 /** Paths use `/`, and are relative to the configuration file or to the repository's root. */
@@ -37,6 +38,12 @@ export interface Snapshot {
 }
 
 export type FileSet = Pick<Snapshot, 'files' | 'unreadable'>;
+
+export function hashOfFiles({ files, unreadable }: FileSet): string {
+  const hash = createHash('sha256').update(JSON.stringify(unreadable));
+  for (const { path, bytes } of files) hash.update(JSON.stringify([path, bytes.length])).update(bytes);
+  return hash.digest('base64url');
+}
 
 export interface Source {
   read(): Promise<Snapshot>;

@@ -279,13 +279,18 @@ describe('on GitHub, which has no idempotent create', () => {
     expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
   });
 
-  test('the twin that a lost ledger lets through is closed by the next run, and only once', async () => {
+  async function withTwin() {
     const team = aTeam('github', lagging);
     team.write(checklist([cache]));
     await team.sync();
     team.loseLedger();
     await team.sync();
     await team.nextNight();
+    return team;
+  }
+
+  test('the twin that a lost ledger lets through is closed by the next run, and only once', async () => {
+    const team = await withTwin();
     expect((await team.sync()).did).toEqual(['close-twin']);
     expect(team.issues().map(({ state }) => state)).toEqual(['open', 'dropped']);
     expect(await team.sync()).toMatchObject({ rules: [], mutations: [] });
@@ -295,12 +300,7 @@ describe('on GitHub, which has no idempotent create', () => {
   });
 
   test('a closed twin does not stand in for the issue that was transferred', async () => {
-    const team = aTeam('github', lagging);
-    team.write(checklist([cache]));
-    await team.sync();
-    team.loseLedger();
-    await team.sync();
-    await team.nextNight();
+    const team = await withTwin();
     await team.sync();
     team.person.transfer(team.issues()[0]);
     expect(await team.sync()).toMatchObject({ rules: ['issue-gone'], mutations: [] });

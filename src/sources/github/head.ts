@@ -44,13 +44,18 @@ const REPOSITORY = `repository(owner: $owner, name: $name) {
 }`;
 const HEADS_PER_REQUEST = 50;
 
+/** The variables of a query about a branch. Without `isNamed`, the default branch is meant. */
+export const aboutBranch = ({ repository, branch }: BranchAddress) => ({
+  parameters: { owner: 'String!', name: 'String!', branch: 'String!', isNamed: 'Boolean!' },
+  variables: { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null },
+});
+
 /** The branch's latest commit, and the repository's tags. */
 export async function readHead(client: GitHubClient, { repository, branch }: BranchAddress): Promise<Head> {
   const part = {
     name: 'Head',
-    parameters: { owner: 'String!', name: 'String!', branch: 'String!', isNamed: 'Boolean!' },
+    ...aboutBranch({ repository, branch }),
     fields: { repository: REPOSITORY },
-    variables: { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null },
     share: 1 / HEADS_PER_REQUEST,
     points: 0.01,
   };

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Stamp } from '../../model/service.js';
-import { type GitHubClient, ownerAndName } from '../../services/github/client.js';
+import type { GitHubClient } from '../../services/github/client.js';
 import type { BranchAddress } from '../descriptor.js';
+import { aboutBranch } from './head.js';
 
 const BRANCHES_PER_REQUEST = 100;
 const REPOSITORY = `repository(owner: $owner, name: $name) {
@@ -13,12 +14,11 @@ const ref = z.object({ target: z.object({ oid: z.string() }) }).nullish();
 const answer = z.object({ repository: z.object({ defaultBranchRef: ref, ref }).nullable() });
 
 /** The branch's latest commit. What is wrong with one repository is left for the scheduled run to report. */
-export async function pollBranch(client: GitHubClient, { repository, branch }: BranchAddress): Promise<Stamp> {
+export async function pollBranch(client: GitHubClient, address: BranchAddress): Promise<Stamp> {
   const part = {
     name: 'PollBranches',
-    parameters: { owner: 'String!', name: 'String!', branch: 'String!', isNamed: 'Boolean!' },
+    ...aboutBranch(address),
     fields: { repository: REPOSITORY },
-    variables: { ...ownerAndName(repository), branch: `refs/heads/${branch ?? ''}`, isNamed: branch !== null },
     share: 1 / BRANCHES_PER_REQUEST,
     points: 0,
   };

@@ -1,13 +1,10 @@
-import { createHash } from 'node:crypto';
 import type { Cache } from '../../model/cache.js';
+import { hashOfFiles } from '../../model/source.js';
 import type { Reader, Reading, ReadRequest } from './request.js';
 
 function keyOf({ files, plans }: ReadRequest): string {
-  const hash = createHash('sha256').update(JSON.stringify([files.length, plans.unreadable]));
-  for (const { bytes, ...rest } of [...files, ...plans.files]) {
-    hash.update(JSON.stringify([rest, bytes.length])).update(bytes);
-  }
-  return `documents ${hash.digest('hex')}`;
+  const how = JSON.stringify(files.map(({ options, kept }) => [options, kept]));
+  return `documents ${hashOfFiles({ files, unreadable: [] })} ${hashOfFiles(plans)} ${how}`;
 }
 
 /** A project's files share one entry, since an item can depend on another file: as its blocker, its plan or its copy. */

@@ -1,18 +1,12 @@
 import { createHash } from 'node:crypto';
 import { type Issue, isSet } from '../../model/issue.js';
-import type { FileSet } from '../../model/source.js';
+import { hashOfFiles } from '../../model/source.js';
 import { decodeState } from '../../state/dashboard-state.js';
 import type { Seen } from '../../state/watch-store.js';
 import type { ProjectContext, SyncDeps } from '../plan/context.js';
 import type { FetchedIssues } from '../plan/fetch.js';
 
 export const isWatched = ({ config }: Pick<SyncDeps, 'config'>): boolean => config.runtime.watchSeconds !== undefined;
-
-export function hashOfFiles({ files, unreadable }: FileSet): string {
-  const hash = createHash('sha256').update(JSON.stringify(unreadable));
-  for (const { path, bytes } of files) hash.update(JSON.stringify([path, bytes.length])).update(bytes);
-  return hash.digest('base64url');
-}
 
 /** Covers the documents, the plans that they link to, and the repository's own options. */
 export const fingerprintOfDocuments = ({ plans, project: { ownConfig } }: ProjectContext): string =>

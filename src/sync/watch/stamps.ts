@@ -2,11 +2,11 @@ import type { Config } from '../../config/config.js';
 import { InputError, ServiceError } from '../../model/errors.js';
 import { groupBy } from '../../model/group.js';
 import type { Stamp } from '../../model/service.js';
+import { hashOfFiles } from '../../model/source.js';
 import { openHost } from '../../sources/registry.js';
 import type { Watched, WatchedPart } from '../../state/watch-store.js';
 import { credentialOf, pollTrackers } from '../../trackers/registry.js';
 import { localSourceOf, type Project, type Services } from '../project.js';
-import { hashOfFiles } from './fingerprint.js';
 
 /** One question to one service, with an answer for each of its projects in order. */
 interface Question {
